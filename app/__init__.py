@@ -1,0 +1,1 @@
+"""Verb motifs in coreference graphs."""

@@ -1,0 +1,42 @@
+"""The model's fields as GraphML and the stores name and type them."""
+
+from dataclasses import MISSING, fields
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from verbmotif.graph.document import Extra
+
+Kind = Literal["string", "int", "double", "boolean", "list", "extra"]
+
+_KINDS: dict[Any, Kind] = {
+    str: "string",
+    int: "int",
+    int | None: "int",
+    float | None: "double",
+    bool: "boolean",
+    tuple[str, ...]: "list",
+    Extra | None: "extra",
+}
+_STRUCTURE = {"source", "target", "ports", "verbs", "edges", "predicted", "mentions"}
+
+
+class Attribute(NamedTuple):
+    field: str
+    name: str
+    kind: Kind
+    default: Any  # None for a required field
+
+
+@cache
+def attributes(model: type) -> tuple[Attribute, ...]:
+    """The fields of Document, Verb, Port, Edge or Mention that hold values, not other parts."""
+    return tuple(
+        Attribute(f.name, _camel_case(f.name), _KINDS[f.type], None if f.default is MISSING else f.default)
+        for f in fields(model)
+        if f.name not in _STRUCTURE
+    )
+
+
+def _camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.capitalize() for word in rest)

@@ -1,0 +1,127 @@
+"""The document model: verbs, their ports, and the coreference edges between ports.
+
+A field's name in GraphML and in the graph is its camelCase form (`gram_fct` is `gramFct`), so a new field
+reaches the reader, the writer and both stores. An empty string or None means "not known".
+"""
+
+from dataclasses import dataclass, field
+
+ROLES = "SDI"
+MAX_VERBS = 1_000_000
+
+# GraphML attributes that the model has no field for. They are stored and written back.
+Extra = dict[str, str | int | float | bool]
+
+
+@dataclass(slots=True)
+class Port:
+    """One argument of a verb, described by its head token."""
+
+    gram_fct: str
+    tok: str = ""
+    lemma: str = ""
+    pos: str = ""
+    ner: str = "O"
+    stanf_label: str = ""
+    tok_idx: int | None = None
+    upos: str = ""
+    number: str = ""  # as in Universal Dependencies: Sing, Plur
+    person: str = ""  # 1, 2, 3
+    gender: str = ""  # Masc, Fem, Neut
+    determiner: str = ""
+    possessor: str = ""
+    coordinated: bool = False
+    phrase: str = ""  # from the tree, never from a mention's span
+    phrase_start: int | None = None
+    propagated: bool = False
+    sem_class: str = ""  # gold annotation: it comes from the coreference layer
+    extra: Extra | None = None
+
+
+@dataclass(slots=True)
+class Verb:
+    lemma: str
+    tok: str = ""
+    pos: str = ""
+    voice: str = ""
+    stanf_label: str = ""
+    verb_rels: tuple[str, ...] = ()
+    sent_idx: int | None = None
+    tok_idx: int | None = None
+    governor: int | None = None  # tokIdx of the nearest verb above this one in the tree
+    particle: str = ""
+    negated: bool = False
+    speaker: str = ""
+    addressee: str = ""
+    extra: Extra | None = None
+    ports: list[Port] = field(default_factory=list)
+
+    @property
+    def frame(self) -> str:
+        """The verb's roles, each once, in the order S, D, I."""
+        present = [port.gram_fct for port in self.ports]
+        return "".join([role for role in ROLES if role in present])
+
+
+@dataclass(slots=True)
+class Edge:
+    """From a port to the nearest earlier port of its entity. Both ends are places in `Document.ports`."""
+
+    source: int
+    target: int
+    coref_chain: int | None = None
+    repres: str = ""
+    verb_rel: str = ""
+    is_same_arg: bool = False
+    probability: float | None = None  # predicted edges only
+    extra: Extra | None = None
+
+
+@dataclass(slots=True)
+class Mention:
+    """A mention as the coreference layer gives it. All of it is gold annotation, and motifs ignore it."""
+
+    coref_chain: int
+    sent_idx: int
+    tok_idx: int  # the head
+    span_start: int
+    span_end: int  # exclusive
+    phrase: str = ""
+    tok: str = ""
+    lemma: str = ""
+    pos: str = ""
+    upos: str = ""
+    ner: str = "O"
+    stanf_label: str = ""
+    number: str = ""
+    person: str = ""
+    gender: str = ""
+    sem_class: str = ""
+    is_argument: bool = False  # a port stands for it as well
+
+
+@dataclass(slots=True)
+class Document:
+    """The unit of every write. Verbs are in text order, and the ports of a verb in token order."""
+
+    doc_id: str
+    annotated: bool = True
+    genre: str = ""
+    text: str = ""  # a sentence a line, one space between tokens
+    arguments: str = "basic"  # or "propagated"
+    resolver: str = ""  # the fingerprint of the model behind `predicted`, if one has run
+    extra: Extra | None = None
+    verbs: list[Verb] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    predicted: list[Edge] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+
+    @property
+    def ports(self) -> list[Port]:
+        """All ports, by verb and then by token."""
+        return [port for verb in self.verbs for port in verb.ports]
+
+    @property
+    def port_verbs(self) -> list[int]:
+        """The `idx` of each port's verb."""
+        return [idx for idx, verb in enumerate(self.verbs) for _ in verb.ports]

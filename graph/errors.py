@@ -1,0 +1,27 @@
+"""The errors that verbmotif raises on purpose. Each message is one line and names its fix if there is one."""
+
+from typing import Any
+
+
+class VerbmotifError(Exception):
+    """The root of all errors that a user can cause and mend."""
+
+
+class InputError(VerbmotifError):
+    """A file cannot be read. `line` is None where the cause has no line, as in a damaged archive."""
+
+    def __init__(self, file: str, line: int | None, cause: str) -> None:
+        self.file, self.line, self.cause = file, line, " ".join(cause.split())
+        super().__init__(f"{file}:{line}: {self.cause}" if line else f"{file}: {self.cause}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Worker processes send these back.
+        return type(self), (self.file, self.line, self.cause)
+
+
+class StoreError(VerbmotifError):
+    """A store cannot be reached, opened or written."""
+
+
+class QueryError(StoreError):
+    """The engine refused a query."""

@@ -1,0 +1,1 @@
+"""Pair features, forests, ranking and evaluation."""

@@ -1,0 +1,1 @@
+"""Readers that turn corpora into documents, and writers for them."""

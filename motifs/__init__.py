@@ -1,0 +1,1 @@
+"""Motif counts and what is derived from them."""
