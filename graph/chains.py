@@ -37,10 +37,9 @@ def chain_edges(entity_of_port: Iterable[Hashable | None]) -> list[Edge]:
 
 def are_chains(edges: list[Edge]) -> bool:
     """Whether all edges point backwards, with at most one leaving and one reaching any port."""
-    return (
-        all(edge.source > edge.target for edge in edges)
-        and len({edge.source for edge in edges}) == len({edge.target for edge in edges}) == len(edges)
-    )
+    return all(edge.source > edge.target for edge in edges) and len({edge.source for edge in edges}) == len(
+        {edge.target for edge in edges}
+    ) == len(edges)
 
 
 def rebuild_chains(port_count: int, edges: list[Edge]) -> list[Edge]:

@@ -13,7 +13,7 @@ def progress(
     """A bar that shows only if the work takes a while, and writes seldom when stderr is a log file."""
     interval = 0.2 if sys.stderr.isatty() else 10.0
     return tqdm(
-        items,  # type: ignore[arg-type]
+        items,
         desc=task,
         unit=unit,
         total=total,

@@ -78,7 +78,11 @@ _CONVERTERS: dict[str, Convert | None] = {
     "boolean": _boolean,
     "list": _list,
 }
-_EXPECTED: dict[Convert | None, str] = {_integer: "a whole number", float: "a number", _boolean: "true or false"}
+_EXPECTED: dict[Convert | None, str] = {
+    _integer: "a whole number",
+    float: "a number",
+    _boolean: "true or false",
+}
 
 
 class _Keys:
@@ -166,7 +170,9 @@ class _GraphReader:
         values["doc_id"] = values.get("doc_id") or (graph_id if graph_id not in ("", "G") else fallback_id)
         document = Document(**values)
         if document.arguments not in ("basic", "propagated"):
-            raise self._error(graph, f"'arguments' is {document.arguments!r}, but must be basic or propagated")
+            raise self._error(
+                graph, f"'arguments' is {document.arguments!r}, but must be basic or propagated"
+            )
 
         nodes: dict[str, dict[str, Port]] = {}
         edges = []
@@ -224,7 +230,9 @@ class _GraphReader:
 
     def _mention(self, element: Element) -> Mention:
         values = self.mention_keys.values(element, [])
-        if missing := [a.name for a in attributes(Mention) if a.default is None and values.get(a.field) is None]:
+        if missing := [
+            a.name for a in attributes(Mention) if a.default is None and values.get(a.field) is None
+        ]:
             raise self._error(element, f"a mention lacks {', '.join(missing)}")
         return Mention(**values)
 

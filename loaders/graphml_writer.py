@@ -61,8 +61,9 @@ class _GraphWriter:
 
 
 def _values(part: Any) -> dict[str, Any]:
-    values = {}
-    for attribute in attributes(type(part)):
+    values: dict[str, Any] = {}
+    model: type = type(part)
+    for attribute in attributes(model):
         value = getattr(part, attribute.field)
         if attribute.kind == "extra":
             values.update(value or {})

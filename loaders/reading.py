@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BufferedReader
+from typing import Any
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
@@ -14,7 +15,7 @@ class Source:
 
     name: str  # as messages show it
     stem: str  # names a document that has no id of its own
-    stream: BufferedReader
+    stream: "BufferedReader[Any]"
 
 
 @dataclass(frozen=True, kw_only=True)
