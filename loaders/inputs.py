@@ -1,22 +1,22 @@
 """From INPUT paths to documents: folders, compressed files and archives."""
 
-import gzip
 import os
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from io import BufferedReader
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
-from verbmotif.loaders.graphml import read_graphml
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders import selection
+from verbmotif.loaders.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
+from verbmotif.loaders.formats import detect, reader
+from verbmotif.loaders.reading import FORMATS, ReadOptions, ReadReport, Source
+from verbmotif.loaders.selection import Entry
 
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
+MAX_SIBLING = 1 << 26
 
 
 @dataclass(frozen=True)
@@ -25,28 +25,79 @@ class InputFile:
 
     path: Path
     named: bool  # by the user, not found in a folder
+    inner: str = ""  # its path below the folder in which it was found
+    beside_corpus: bool = False  # that folder holds annotated files
 
 
 def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
-    """The files under the inputs, each once, in a fixed order."""
-    found: dict[Path, InputFile] = {}
+    """The files under the inputs, each once, in a fixed order. Links are followed."""
+    found: dict[str, InputFile] = {}
+    visited: set[str] = set()
     for path in map(Path, inputs):
-        if not path.exists():
-            raise InputError(str(path), None, "no such file or folder")
-        members = sorted(p for p in path.rglob("*") if not p.is_dir()) if path.is_dir() else [path]
-        for member in members:
-            found.setdefault(member.resolve(), InputFile(member, named=member == path))
+        try:
+            path.stat()
+            if not path.is_dir():
+                found[os.path.realpath(path)] = InputFile(path, named=True)
+                continue
+            members = sorted(_walk(path, visited), key=lambda member: member[0].split("/"))
+        except FileNotFoundError:
+            raise InputError(str(path), None, "no such file or folder") from None
+        except OSError as error:
+            raise damaged(str(error.filename or path), error) from None
+        beside_corpus = selection.holds_corpus(inner for inner, _ in members)
+        for inner, real in members:
+            # A hidden file is not read, so it must not stand in for a visible link to it.
+            key = f"{path}/{inner}\0" if selection.is_hidden(inner) else real
+            found.setdefault(key, InputFile(path / inner, False, inner, beside_corpus))
     return list(found.values())
+
+
+def _walk(top: Path, visited: set[str]) -> Iterator[tuple[str, str]]:
+    """Each file's path below `top`, and its real path. No folder is entered twice, so a loop ends."""
+    folders = [""]
+    while folders:
+        folder = folders.pop()
+        real = os.path.realpath(top / folder)
+        key = real + "\0" if selection.is_hidden(folder) else real
+        if key in visited:
+            continue
+        visited.add(key)
+        with os.scandir(top / folder) as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
+                target = os.path.realpath(entry) if entry.is_symlink() else f"{real}{os.sep}{entry.name}"
+                if Path(target).is_dir() if entry.is_symlink() else entry.is_dir():
+                    folders.append(f"{folder}{entry.name}/")
+                else:
+                    yield folder + entry.name, target
 
 
 def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """Stream a file's documents. Whatever cannot be read goes to the report and is never raised."""
+    path = file.path
+    entry = Entry(
+        str(path), file.inner or path.name, file.named, file.beside_corpus, partial(_neighbour, path)
+    )
+    if not file.named and selection.is_hidden(entry.inner):
+        report.tally("hidden file(s) skipped", entry.name)
+        return
     try:
-        with file.path.open("rb") as stream:
-            for source in _unpack(str(file.path), stream):
-                yield from _read_source(source, options, report)
-    except _DAMAGE as error:
-        report.fail(InputError(str(file.path), None, f"cannot be read: {error}"))
+        # Opening a pipe that nobody writes to would wait for ever.
+        if not file.named and not path.is_file() and path.exists():
+            report.tally("pipe(s) or device(s) skipped", entry.name)
+            return
+        with path.open("rb", buffering=BUFFER) as stream:
+            assert isinstance(stream, BufferedReader)
+            if is_packed(stream.peek(512)):
+                read = partial(_read_entry, options=options, report=report)
+                yield from Unpacker(os.fstat(stream.fileno()).st_size, read, report).unpack(entry, stream)
+            else:
+                yield from _read_entry(entry, stream, options, report)
+    except InputError as error:
+        report.fail(error)
+    except ExpansionError as error:
+        report.fail(InputError(entry.name, None, str(error)))
+    except DAMAGE as error:
+        report.fail(damaged(entry.name, error))
 
 
 def read_inputs(
@@ -56,30 +107,93 @@ def read_inputs(
         yield from read_file(file, options, report)
 
 
-def _read_source(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    try:
-        for document in read_graphml(source, options, report):
-            if options.annotated is not None:
-                document.annotated = options.annotated
-            yield document
-    except InputError as error:
-        report.fail(error)
+def _read_entry(
+    entry: Entry, stream: "BufferedReader[Any]", options: ReadOptions, report: ReadReport
+) -> Iterator[Document]:
+    if options.partition and selection.partition_of(entry) != options.partition:
+        report.tally(f"file(s) skipped that are not in the {options.partition} partition", entry.name)
+        return
+    if not entry.named and selection.has_better_version(entry):
+        report.tally("OntoNotes file(s) skipped for a version with gold trees or with words", entry.name)
+        return
+    name = entry.file_name
+    kind = _format(entry, name, stream.peek(BUFFER), options)
+    if kind is None:
+        report.tally("file(s) skipped that are no part of a corpus", entry.name)
+        return
+    if kind == "text" and entry.beside_corpus and not options.format:
+        report.tally(
+            "text file(s) beside annotated files skipped; --input-format text reads them", entry.name
+        )
+        return
+    stem = name.rpartition(".")[0] or name
+    if not stem.isascii():
+        stem = stem.encode(errors="replace").decode()
+    for document in reader(kind)(Source(entry.name, stem, stream, partial(_sibling, entry)), options, report):
+        if options.annotated is not None:
+            document.annotated = options.annotated
+        if kind == "graphml" and options.arguments == "propagated" != document.arguments:
+            what = "GraphML document(s) keep their basic arguments: the format has no trees to propagate in"
+            report.tally(what, document.doc_id)
+        yield document
 
 
-def _unpack(name: str, raw: IO[bytes] | Any) -> Iterator[Source]:
-    stream = BufferedReader(raw, 1 << 16)  # type: ignore[type-var]
-    head = stream.peek(512)
-    if head.startswith(b"\x1f\x8b"):
-        yield from _unpack(name, gzip.GzipFile(fileobj=stream))
-    elif head.startswith(b"PK\x03\x04"):
-        with zipfile.ZipFile(stream) as zipped:
-            for entry in zipped.infolist():
-                if not entry.is_dir():
-                    yield from _unpack(f"{name}/{entry.filename}", zipped.open(entry))
-    elif head[257:262] == b"ustar":
-        with tarfile.open(fileobj=stream, mode="r|") as tar:
-            for member in tar:
-                if member.isfile():
-                    yield from _unpack(f"{name}/{member.name}", tar.extractfile(member))
-    else:
-        yield Source(name, PurePosixPath(name.removesuffix(".gz")).stem, stream)
+def _format(entry: Entry, name: str, head: bytes, options: ReadOptions) -> str | None:
+    """The format to read a file in, or None for a stray file."""
+    if options.format and entry.named:
+        return options.format
+    if detected := detect(head, options):
+        return options.format or detected
+    meant = entry.named or selection.is_corpus_name(name)
+    if not meant and selection.is_paperwork(name):
+        return None
+    lower = name.lower()
+    is_text = lower.endswith((".txt", ".text"))
+    # Data that a crash or a full disk has cut off is no stray file.
+    meant |= selection.may_be_corpus_name(name) and not head.strip(b"\0")
+    if options.format and (meant or is_text or selection.may_be_corpus_name(name) or "." not in name):
+        return options.format
+    if is_text:
+        return "text"
+    if not meant:
+        return None
+    if not head.strip():
+        raise InputError(entry.name, 1, "the file is empty")
+    # The reader that the name asks for can say on which line the file goes wrong.
+    for endings, kind in _ENDINGS.items():
+        if lower.endswith(endings):
+            return kind
+    raise InputError(entry.name, 1, f"in no known format: --input-format names one of {', '.join(FORMATS)}")
+
+
+_ENDINGS = {
+    (".graphml",): "graphml",
+    (".conllu",): "conllu",
+    ("conll", "_skel"): "conll2012",
+    (".apf.xml",): "ace",
+}
+
+
+def _neighbour(path: Path, name: str) -> Callable[[], IO[bytes]] | None:
+    other = path.parent / name
+    if not other.is_file():
+        spelled = _names(path.parent, path.parent.stat().st_mtime_ns).get(name.lower())
+        if spelled is None or not (other := path.parent / spelled).is_file():
+            return None
+    return lambda: other.open("rb")
+
+
+@lru_cache(maxsize=4)
+def _names(folder: Path, changed: int) -> dict[str, str]:
+    """A folder's names by their lower case. `changed` only keeps the cache fresh."""
+    return {path.name.lower(): path.name for path in folder.iterdir()}
+
+
+def _sibling(entry: Entry, name: str) -> bytes | None:
+    if not (open_sibling := entry.neighbour(name)):
+        return None
+    with open_sibling() as stream:
+        content = stream.read(MAX_SIBLING)
+    if len(content) == MAX_SIBLING:
+        raise InputError(entry.name, None, f"{name} is larger than {MAX_SIBLING >> 20} MB")
+    return content

@@ -1,12 +1,29 @@
 """What every reader is given: a source, the user's options, and a report to write to."""
 
+import codecs
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BufferedReader
 from typing import Any
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import InputError
+from verbmotif.graph.errors import InputError, VerbmotifError
+
+FORMATS = (
+    "graphml",
+    "conllu",
+    "conll2012",
+    "agiga",
+    "corenlp-xml",
+    "corenlp-json",
+    "ace",
+    "gigaword",
+    "text",
+)
+ARGUMENTS = ("basic", "propagated")
+PARTITIONS = ("train", "dev", "test")
+MAX_WARNINGS = 100
+_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -16,27 +33,91 @@ class Source:
     name: str  # as messages show it
     stem: str  # names a document that has no id of its own
     stream: "BufferedReader[Any]"
+    # The content of a file in the same folder, or None if there is no file of that name.
+    sibling: Callable[[str], bytes | None] = lambda name: None
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     """How inputs become documents. Batch runs compare these to notice changed settings."""
 
+    format: str | None = None  # None: detected from each file's content
+    arguments: str = "basic"
     annotated: bool | None = None  # None: as each source says
+    mentions: bool = False  # keep every gold mention, not only the verbs' arguments
+    doc_types: tuple[str, ...] = ()  # of Gigaword; empty: all
+    partition: str | None = None
+    encoding: str | None = None  # of files that neither start with a byte order mark nor declare one
+    spacy_model: str = "en_core_web_sm"
+
+    def __post_init__(self) -> None:
+        types = self.doc_types
+        names = {name.strip().lower() for name in (types.split(",") if isinstance(types, str) else types)}
+        object.__setattr__(self, "doc_types", tuple(sorted(names - {""})))
+        if self.partition == "development":
+            object.__setattr__(self, "partition", "dev")
+        for name, allowed in ("format", FORMATS), ("arguments", ARGUMENTS), ("partition", PARTITIONS):
+            value = getattr(self, name)
+            if value not in allowed and (value is not None or name == "arguments"):
+                raise VerbmotifError(f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
+        if self.encoding is not None:
+            try:
+                "a".encode(codecs.lookup(self.encoding).name)
+            except LookupError:
+                raise VerbmotifError(f"unknown encoding {self.encoding!r}: try utf-8 or latin-1") from None
+
+
+@dataclass
+class _Tally:
+    line: int  # its place among the warnings
+    count: int = 0
+    examples: list[str] = field(default_factory=list)
 
 
 @dataclass
 class ReadReport:
-    """Everything that did not become a document just as it stood."""
+    """Everything that did not become a document just as it stood. The warnings stay few on any corpus."""
 
     failures: list[InputError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    _tallies: dict[str, _Tally] = field(default_factory=dict, repr=False, compare=False)
 
     def fail(self, error: InputError) -> None:
-        self.failures.append(error)
+        # A traceback would keep the whole document alive.
+        self.failures.append(error.with_traceback(None))
 
     def warn(self, file: str, line: int | None, message: str) -> None:
-        self.warnings.append(str(InputError(file, line, message)))
+        self._add(str(InputError(file, line, message)))
+
+    def tally(self, what: str, example: str, count: int = 1) -> None:
+        """Count something that may happen in every file. One warning sums it up: "12 <what> (a, b, ...)"."""
+        self._count(what, [example], count)
+
+    def merge(self, other: "ReadReport") -> None:
+        """Add a worker's report to this one."""
+        self.failures += other.failures
+        summaries = {tally.line: what for what, tally in other._tallies.items()}
+        for line, warning in enumerate(other.warnings):
+            if what := summaries.get(line):
+                self._count(what, other._tallies[what].examples, other._tallies[what].count)
+            else:
+                self._add(warning)
+
+    def _add(self, warning: str) -> None:
+        if len(self.warnings) < MAX_WARNINGS:
+            self.warnings.append(warning)
+        else:
+            self.tally("more warning(s)", warning)
+
+    def _count(self, what: str, examples: list[str], count: int) -> None:
+        if what not in self._tallies:
+            self._tallies[what] = _Tally(len(self.warnings))
+            self.warnings.append("")
+        tally = self._tallies[what]
+        tally.count += count
+        tally.examples = list(dict.fromkeys(tally.examples + examples))[: _EXAMPLES + 1]
+        shown = tally.examples[:_EXAMPLES] + ["..."] * (len(tally.examples) > _EXAMPLES)
+        self.warnings[tally.line] = " ".join(f"{tally.count:,} {what} ({', '.join(shown)})".split())
 
 
 # A reader raises InputError to give up on a file, and calls `report.fail` to give up on one document of it.

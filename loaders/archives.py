@@ -1,0 +1,217 @@
+"""Open compressed files and archives as streams, within limits that stop an archive bomb."""
+
+import bz2
+import gzip
+import io
+import lzma
+import posixpath
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import IO, Any
+
+from verbmotif.graph.errors import InputError
+from verbmotif.loaders.reading import ReadReport
+from verbmotif.loaders.selection import Entry, holds_corpus, is_hidden, needs_neighbours
+
+MAX_NESTING = 5
+# Corpora shrink to a fiftieth at best. Deflate reaches a thousandth on a run of one byte.
+MAX_EXPANSION = 500
+EXPANSION_ALLOWANCE = 1 << 27
+BUFFER = 1 << 16
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+Stream = io.BufferedReader
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_UNSUPPORTED = {b"7z\xbc\xaf": "7z", b"Rar!\x1a": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard", b"\x1f\x9d": ".Z"}
+_MAGIC = (*_DECOMPRESSORS, *_ZIP, *_UNSUPPORTED)
+_OFFICE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl)$", re.IGNORECASE)
+
+
+class ExpansionError(Exception):
+    """Ends the whole file, where an InputError ends only one member of it."""
+
+
+def is_packed(head: bytes) -> bool:
+    return head.startswith(_MAGIC) or head[257:262] == b"ustar"
+
+
+def damaged(name: str, error: Exception) -> InputError:
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(name, None, f"cannot be read: {error.strerror}")
+    return InputError(name, None, f"damaged or cut short: {error}")
+
+
+@dataclass
+class Unpacker:
+    """Hands each plain file inside one file on disk to `read`. A bad member does not stop the others."""
+
+    size: int
+    read: Callable[[Entry, "Stream[Any]"], Iterator[Any]]
+    report: ReadReport
+    expanded: int = 0
+
+    def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[Any]:
+        head = stream.peek(512)
+        if not is_packed(head) or _OFFICE.search(entry.name):
+            yield from self.read(entry, stream)
+            return
+        if depth >= MAX_NESTING:
+            raise InputError(entry.name, None, f"packed more than {MAX_NESTING} times over: unpack it first")
+        for magic, kind in _UNSUPPORTED.items():
+            if head.startswith(magic):
+                raise InputError(entry.name, None, f"{kind} files are not supported: unpack it first")
+        if head.startswith(_ZIP):
+            yield from self._zip(entry, stream, depth)
+        elif opener := next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None):
+            with opener(stream) as plain:
+                yield from self.unpack(entry, self._metered(plain), depth + 1)
+        else:
+            yield from self._tar(entry, stream, depth)
+
+    def count(self, size: int) -> None:
+        self.expanded += size
+        if self.expanded > EXPANSION_ALLOWANCE + MAX_EXPANSION * self.size:
+            raise ExpansionError(f"expands to over {MAX_EXPANSION} times its size: unpack it if you trust it")
+
+    def _metered(self, stream: IO[bytes]) -> "Stream[Any]":
+        return io.BufferedReader(_Metered(stream, self.count), BUFFER)
+
+    def _member(self, entry: Entry, open_member: Callable[[], IO[bytes]], depth: int) -> Iterator[Any]:
+        if is_hidden(entry.inner):
+            self.report.tally("hidden file(s) skipped", entry.name)
+            return
+        try:
+            with open_member() as stream:
+                yield from self.unpack(entry, self._metered(stream), depth + 1)
+        except InputError as error:
+            self.report.fail(error)
+        except DAMAGE as error:
+            self.report.fail(damaged(entry.name, error))
+
+    def _zip(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[Any]:
+        with ExitStack() as stack:
+            whole: IO[bytes] = stream
+            if not stream.seekable():
+                # A zip file has its index at the end.
+                whole = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(stream, whole)
+            try:
+                archive = stack.enter_context(zipfile.ZipFile(whole))
+            except (NotImplementedError, ValueError) as error:
+                raise damaged(entry.name, error) from None
+            yield from self._zip_members(entry, archive, archive.namelist(), depth)
+
+    def _zip_members(
+        self, entry: Entry, archive: zipfile.ZipFile, names: Iterable[str], depth: int
+    ) -> Iterator[Any]:
+        members = sorted(
+            (i for i in archive.infolist() if not i.filename.endswith("/")), key=lambda i: i.filename
+        )
+        by_name = {info.filename.lower(): info for info in members}
+        beside_corpus = entry.beside_corpus or holds_corpus(names)
+
+        def open_member(info: zipfile.ZipInfo) -> IO[bytes]:
+            name = f"{entry.name}/{info.filename}"
+            if info.flag_bits & 1:
+                raise InputError(name, None, "encrypted: unpack the archive with its password first")
+            try:
+                return archive.open(info)
+            except (NotImplementedError, ValueError) as error:
+                raise InputError(name, None, f"{error}: unpack the archive first") from None
+
+        def neighbour(folder: str, name: str) -> Callable[[], IO[bytes]] | None:
+            info = by_name.get(posixpath.join(folder, name).lower())
+            return partial(open_member, info) if info else None
+
+        for info in members:
+            member = replace(
+                entry.member(info.filename),
+                beside_corpus=beside_corpus,
+                neighbour=partial(neighbour, posixpath.dirname(info.filename)),
+            )
+            yield from self._member(member, partial(open_member, info), depth)
+
+    def _tar(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[Any]:
+        """A tar file is read once, in order. Members that depend on others wait in a temporary zip file."""
+        corpus_names: list[str] = []
+        with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as waiting:
+            try:
+                for name, content in self._tar_members(entry, stream):
+                    if not corpus_names and holds_corpus([name]):
+                        corpus_names.append(name)
+                    if needs_neighbours(name):
+                        self._spool(entry, name, content, waiting)
+                    else:
+                        yield from self._member(entry.member(name), partial(_same, content), depth)
+            except DAMAGE as error:
+                self.report.fail(damaged(entry.name, error))
+            yield from self._zip_members(entry, waiting, corpus_names, depth)
+
+    def _spool(self, entry: Entry, name: str, content: IO[bytes], waiting: zipfile.ZipFile) -> None:
+        if name in waiting.NameToInfo:
+            self.report.fail(InputError(f"{entry.name}/{name}", None, "the archive holds this name twice"))
+            return
+        # Only a member that is whole may be read later.
+        with tempfile.SpooledTemporaryFile(1 << 22) as whole:
+            shutil.copyfileobj(self._metered(content), whole)
+            whole.seek(0)
+            with waiting.open(name, "w", force_zip64=True) as copy:
+                shutil.copyfileobj(whole, copy)
+
+    def _tar_members(self, entry: Entry, stream: "Stream[Any]") -> Iterator[tuple[str, IO[bytes]]]:
+        with tarfile.open(fileobj=stream, mode="r|", errors="replace", tarinfo=_CheckedHeader) as archive:
+            while member := archive.next():
+                # tarfile remembers every header, and a corpus can have millions.
+                archive.members.clear()  # type: ignore[attr-defined]
+                name = posixpath.normpath(member.name).lstrip("/")
+                if member.isfile() and (content := archive.extractfile(member)):
+                    yield name, content
+                elif not member.isdir():
+                    self.report.tally("link(s) or device(s) in archives skipped", f"{entry.name}/{name}")
+        # A compressed file's checksum comes last.
+        while stream.read(BUFFER):
+            pass
+
+
+def _same(stream: IO[bytes]) -> IO[bytes]:
+    return stream
+
+
+class _CheckedHeader(tarfile.TarInfo):
+    """tarfile takes a broken header for the end of the archive, and would drop the rest in silence."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if str(error) == "end of file header":
+                raise
+            raise tarfile.ReadError(str(error)) from None
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], count: Callable[[int], None]) -> None:
+        self.stream, self.count = stream, count
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self.stream.read(len(buffer))
+        self.count(len(content))
+        buffer[: len(content)] = content
+        return len(content)

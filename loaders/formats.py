@@ -1,0 +1,75 @@
+"""Tell a file's format from its first bytes, and find its reader."""
+
+import re
+from functools import cache
+from importlib import import_module
+
+from verbmotif.loaders.decoding import encoding_of
+from verbmotif.loaders.reading import Reader, ReadOptions
+
+# Imported on first use: a run over GraphML pays for no other reader.
+_READERS = {
+    "graphml": ("graphml", "read_graphml"),
+    "conllu": ("conllu", "read_conllu"),
+    "conll2012": ("conll2012", "read_conll2012"),
+    "agiga": ("corenlp_xml", "read_annotated_gigaword"),
+    "corenlp-xml": ("corenlp_xml", "read_corenlp_xml"),
+    "corenlp-json": ("corenlp_json", "read_corenlp_json"),
+    "ace": ("ace", "read_ace"),
+    "gigaword": ("raw_text", "read_gigaword"),
+    "text": ("raw_text", "read_text"),
+}
+_ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "file": "agiga", "source_file": "ace"}
+_USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
+_ROOT = re.compile(
+    r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)([^>]*)", re.DOTALL
+)
+_CORENLP_KEY = re.compile(
+    r'"(?:corefs|basicDependencies|basic-dependencies)"\s*:|"sentences"\s*:\s*\[\s*[{\]]'
+)
+_CONLL2012_START = re.compile(r"#\s*begin document")
+_CONLLU_COMMENT = re.compile(r"#\s*(?:newdoc\b|sent_id\s*=|global\.(?:Entity|columns)\s*=)")
+_CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){7}")
+_CONLL2012_ROW = re.compile(r"\S+\s+-?\d+\s+0\s+\S+\s+\S+\s+(?:\S*\*\S*|[_-])(?:\s+\S+){5}")
+
+
+@cache
+def reader(name: str) -> Reader:
+    module, function = _READERS[name]
+    found: Reader = getattr(import_module(f"verbmotif.loaders.{module}"), function)
+    return found
+
+
+def detect(head: bytes, options: ReadOptions) -> str | None:
+    """The format that a file starts like. Anything could be plain text, so that is never the answer."""
+    if _USUAL_GRAPHML.match(head):
+        return "graphml"
+    text = head.decode(encoding_of(head, options), errors="replace").lstrip()
+    if text.startswith("<"):
+        return _markup(text)
+    if text.startswith(("{", "[")):
+        return "corenlp-json" if _CORENLP_KEY.search(text) else None
+    for line in text.splitlines():
+        if _CONLL2012_START.match(line):
+            return "conll2012"
+        if _CONLLU_COMMENT.match(line):
+            return "conllu"
+        if line.strip() and not line.startswith("#"):
+            return (
+                "conll2012" if _CONLL2012_ROW.match(line) else "conllu" if _CONLLU_ROW.match(line) else None
+            )
+    return None
+
+
+def _markup(text: str) -> str | None:
+    root = _ROOT.match(text)
+    if not root:
+        return None
+    name = root[1].lower()
+    if name == "doc":
+        if "<sentences>" in text or re.search(r"<P>\s*\( ?\([A-Z]", text):
+            return "agiga"
+        return "ace" if re.search("<DOC(?:ID|NO)>", text) and "id" not in root[2].lower() else "gigaword"
+    if name == "root" and "<document" not in text:
+        return None
+    return _ROOTS.get(name)

@@ -1,0 +1,102 @@
+"""Bring UD1, Stanford and spaCy trees to the Universal Dependencies 2 that the conversion reads."""
+
+from functools import lru_cache
+
+from verbmotif.loaders.english import universal_tag
+from verbmotif.loaders.trees import ROOT, Token, Tree
+
+_RENAMED = {
+    "dobj": "obj",
+    "dative": "iobj",
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass",
+    "nmod:agent": "obl:agent",
+    "poss": "nmod:poss",
+    "det:poss": "nmod:poss",
+    "prt": "compound:prt",
+    "rcmod": "acl:relcl",
+    "relcl": "acl:relcl",
+    "partmod": "acl",
+    "infmod": "acl",
+    "vmod": "acl",
+}
+_KEPT_SUBTYPES = {
+    *_RENAMED.values(),
+    "nsubj:outer",
+    "csubj:outer",
+    "advcl:relcl",
+}
+_AUXILIARIES = ("aux", "aux:pass", "cop")
+
+
+@lru_cache(maxsize=4096)
+def relation(label: str) -> str:
+    """A label's UD2 name, without the subtypes that no rule reads."""
+    parts = label.lower().split(":")
+    for name in ":".join(parts[:2]), parts[0]:
+        if name in _RENAMED:
+            return _RENAMED[name]
+        if name in _KEPT_SUBTYPES:
+            return name
+    return parts[0]
+
+
+def normalise(tokens: list[Token], *, unlabelled_agents: bool = False) -> Tree:
+    """Set each token's relation and any missing UPOS, and hang a passive's agent on its verb."""
+    for token in tokens:
+        token.relation = relation(token.label)
+    tree = Tree(tokens)
+    for place, token in enumerate(tokens):
+        if not token.upos:
+            token.upos = _universal_tag(tree, place)
+        # spaCy also calls the "to" of "gave it to her" a dative.
+        if token.label == "dative" and (token.upos == "ADP" or tree.has(place, "pobj")):
+            token.relation = "prep"
+    if not any(token.relation == "agent" or token.form.lower() == "by" for token in tokens):
+        return tree
+    for place in tree.top_down:
+        if tokens[place].upos == "VERB":
+            _mark_agent(tree, place, ("nmod", "obl") if unlabelled_agents else ("nmod",))
+    return Tree(tokens)
+
+
+def _universal_tag(tree: Tree, place: int) -> str:
+    token = tree.tokens[place]
+    upos = universal_tag(token.pos)
+    if upos == "VERB":
+        # Older schemes make "be" the head of "is in Paris". It is a copula all the same; "there is" is not.
+        copula = token.lemma.lower() == "be" and not tree.has(place, "expl")
+        if copula or token.relation in _AUXILIARIES:
+            return "AUX"
+    return upos
+
+
+def _mark_agent(tree: Tree, verb: int, obliques: tuple[str, ...]) -> None:
+    tokens = tree.tokens
+    passive = _is_passive_participle(tree, verb)
+    for place in tree.children[verb]:
+        child = tokens[place]
+        if child.relation == "agent" or (passive and child.relation == "prep" and child.form.lower() == "by"):
+            if (noun := tree.child(place, "pobj")) is not None:
+                tokens[noun].head, tokens[noun].relation = verb, "obl:agent"
+                child.head, child.relation = noun, "case"
+        elif passive and child.relation in obliques:
+            case = tree.child(place, "case")
+            if case is not None and tokens[case].form.lower() == "by":
+                child.relation = "obl:agent"
+
+
+def _is_passive_participle(tree: Tree, verb: int) -> bool:
+    """Also "a man bitten by a dog" and "was seen and bitten by a dog", which have no passive dependent."""
+    token = tree.tokens[verb]
+    if tree.is_passive(verb):
+        return True
+    if token.pos != "VBN" or tree.has(verb, "aux", "nsubj"):
+        return False
+    return (
+        token.relation != "conj"
+        or token.head == ROOT
+        or not tree.has(token.head, "nsubj")
+        or (tree.tokens[token.head].pos != "VBN")
+    )
