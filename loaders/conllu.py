@@ -9,11 +9,11 @@ from verbmotif.graph.errors import InputError
 from verbmotif.loaders.conversion import to_document
 from verbmotif.loaders.decoding import read_lines
 from verbmotif.loaders.lemmas import lemma
+from verbmotif.loaders.parsing import parse_sentences
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.loaders.trees import ROOT, ParsedDocument, Sentence, Span, Token
+from verbmotif.loaders.trees import MAX_OPEN_MENTIONS, ROOT, ParsedDocument, Sentence, Span, Token
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
-MAX_OPEN_MENTIONS = 200
 _NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=(.*)|\s*$)")
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]")
@@ -31,7 +31,7 @@ def read_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Ite
             if current.started:
                 yield from current.finish(options, report)
                 count += 1
-            doc_id = (newdoc[1] or "").strip() or (f"{source.stem}.{count}" if count else source.stem)
+            doc_id = (newdoc[1] or "").strip() or source.fallback_id(count)
             current = _DocumentReader(source.name, doc_id, current.fields)
             current.first_line = number
         else:
@@ -118,8 +118,6 @@ class _DocumentReader:
         if masked:
             cause = "the document has neither words nor dependency labels, so no verbs can be found"
             raise InputError(self.file, self.first_line, cause)
-        from verbmotif.loaders.parsing import parse_sentences
-
         parse_sentences(self.parsed.sentences, options, self.file)
 
     @staticmethod

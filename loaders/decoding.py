@@ -60,6 +60,15 @@ def read_lines(source: Source, options: ReadOptions) -> Iterator[tuple[int, str]
         raise undecodable(source.name, number + 1, encoding) from None
 
 
+def decode(file: str, content: bytes, options: ReadOptions) -> str:
+    """A whole file, with its line endings as they are."""
+    encoding = encoding_of(content, options)
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise undecodable(file, content.count(b"\n", 0, error.start) + 1, encoding) from None
+
+
 def undecodable(file: str, line: int, encoding: str) -> InputError:
     name = encoding.upper().removesuffix("-SIG")
     return InputError(file, line, f"not {name} text: name its encoding, as in --encoding latin-1")

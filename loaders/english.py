@@ -42,7 +42,7 @@ RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
 def universal_tag(pos: str) -> str:
     """Some parsers tag every "be", "have" and "do" AUX or AUXD, so the tree has to tell which are verbs."""
-    return "VERB" if pos.startswith(("VB", "AUX")) else _UNIVERSAL_TAGS.get(pos, "")
+    return "VERB" if pos.startswith(("VB", "AUX", "VERB")) else _UNIVERSAL_TAGS.get(pos, "")
 
 
 def agreement(form: str, pos: str) -> tuple[str, str, str]:
@@ -57,3 +57,42 @@ def agreement(form: str, pos: str) -> tuple[str, str, str]:
 def unescape(form: str) -> str:
     """The word behind a treebank spelling: -LRB- is a bracket, and OntoNotes writes "/." in speech."""
     return form[1] if form in ("/.", "/?", "/-") else _BRACKETS.get(form, form)
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PREPOSITIONS = words(
+    "about across after against among around as at before behind between by during for from in into like of "
+    "off on onto over since than through to toward towards under until upon with within without"
+)
+# A bare noun phrase with such a head tells when: "left last week".
+TIME_NOUNS = words(
+    "second minute hour day night week weekend month quarter year decade century morning afternoon evening "
+    "today tonight tomorrow yesterday time moment while season spring summer autumn fall winter semester "
+    "monday tuesday wednesday thursday friday saturday sunday january february march april may june july "
+    "august september october november december"
+)
+# These verbs take a stretch of time as their object.
+TIME_TAKING_VERBS = words(
+    "spend take have need waste give save get lose remember enjoy celebrate mark love like hate find use set "
+    "make pass want allow require forget describe buy kill"
+)
+# Their lone object is the addressee or the one who is made to act: "told her (that ...)", "asked him to go".
+ADDRESSEE_VERBS = words(
+    "tell ask teach inform remind assure convince persuade warn notify advise urge promise instruct allow "
+    "permit encourage cause"
+)
+# They embed questions: in "know what she wrote", "what" belongs to "wrote". Elsewhere it heads a relative.
+QUESTION_VERBS = words(
+    "know wonder ask tell see understand explain decide determine learn remember forget figure find show "
+    "imagine guess care matter realize realise discover consider think say check examine investigate discuss"
+)
+# "It seems that ...": their "it" refers to nothing.
+IMPERSONAL_VERBS = words("seem appear happen turn matter follow occur")
+GIVING_VERBS = words("give send show offer owe lend hand pay bring sell grant award cost")
+# In "called him a liar" the second noun phrase describes the first.
+NAMING_VERBS = words("call name consider elect appoint declare dub label term deem title rename nickname")
+# The noun phrase after them describes their subject.
+LINKING_VERBS = words("become remain seem stay appear sound")

@@ -36,6 +36,10 @@ class Source:
     # The content of a file in the same folder, or None if there is no file of that name.
     sibling: Callable[[str], bytes | None] = lambda name: None
 
+    def fallback_id(self, number: int) -> str:
+        """The id of the file's document with this number, from 0, if it has none of its own."""
+        return f"{self.stem}.{number}" if number else self.stem
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
@@ -118,6 +122,14 @@ class ReadReport:
         tally.examples = list(dict.fromkeys(tally.examples + examples))[: _EXAMPLES + 1]
         shown = tally.examples[:_EXAMPLES] + ["..."] * (len(tally.examples) > _EXAMPLES)
         self.warnings[tally.line] = " ".join(f"{tally.count:,} {what} ({', '.join(shown)})".split())
+
+
+def wants_type(doc_type: str, options: ReadOptions, report: ReadReport) -> bool:
+    """Whether a Gigaword document of this type is read. The others are counted."""
+    if options.doc_types and doc_type.lower() not in options.doc_types:
+        report.tally("document(s) skipped for their type", doc_type or "none")
+        return False
+    return True
 
 
 # A reader raises InputError to give up on a file, and calls `report.fail` to give up on one document of it.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 ROOT = -1
+# Far above real nesting. It keeps the summed length of the mentions linear in that of the text.
+MAX_OPEN_MENTIONS = 200
 
 
 @dataclass(slots=True)

@@ -1,0 +1,97 @@
+"""Read text without annotation: plain files, and raw Gigaword."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from verbmotif.graph.document import Document
+from verbmotif.graph.errors import InputError
+from verbmotif.loaders.conversion import to_document
+from verbmotif.loaders.decoding import read_lines
+from verbmotif.loaders.parsing import parse_text
+from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
+from verbmotif.loaders.trees import ParsedDocument
+
+MAX_TEXT = 20_000_000
+# A "<" that opens no tag is text: SGML corpora do not always escape it.
+TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*+)((?:\s[^<>]*+)?)/?>")
+ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+
+
+def read_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    """A file is a document."""
+    text = _Text(source.name)
+    for number, line in read_lines(source, options):
+        text.add(number, line + "\n")
+    if not str(text).strip():
+        raise InputError(source.name, 1, "the file is empty")
+    yield _parsed(source.name, ParsedDocument(source.stem), str(text), options)
+
+
+def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    """The `<TEXT>` of each `<DOC>`. Headlines and datelines are left out, as in Annotated Gigaword."""
+    for count, (attributes, text) in enumerate(_blocks(source, options)):
+        doc_id, doc_type = attributes.get("id") or source.fallback_id(count), attributes.get("type", "")
+        if wants_type(doc_type, options, report):
+            if not text.strip():
+                report.tally("document(s) have no sentences", doc_id)
+            text = ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
+            yield _parsed(source.name, ParsedDocument(doc_id, genre=doc_type), text, options)
+
+
+def unescape_entity(entity: str) -> str:
+    """Gigaword writes &AMP; as well as &amp;."""
+    plain = html.unescape(entity)
+    return plain if len(plain) == 1 else entity
+
+
+def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[dict[str, str], str]]:
+    opened_at, count, in_text = 0, 0, False
+    attributes: dict[str, str] = {}
+    text = _Text(source.name)
+    for number, line in read_lines(source, options):
+        # A piece of text, then the three groups of a tag, and so on.
+        pieces = [*TAG.split(line + "\n"), "", "", ""]
+        for piece, closes, name, rest in zip(*[iter(pieces)] * 4, strict=True):
+            if in_text:
+                text.add(number, piece + "\n\n" * (name.upper() in ("P", "TEXT")))
+            elif not opened_at and piece.strip() and not piece.lstrip().startswith(("<?", "<!")):
+                raise InputError(source.name, number, "not Gigaword: there is text outside any <DOC>")
+            if name.upper() == "TEXT":
+                in_text = bool(opened_at) and not closes
+            elif name.upper() == "DOC":
+                if bool(closes) != bool(opened_at):
+                    cause = f"the <DOC> of line {opened_at} is never closed" if opened_at else "no <DOC> is open"
+                    raise InputError(source.name, number, cause)
+                if closes:
+                    yield attributes, str(text)
+                    count += 1
+                attributes = {key.lower(): "".join(value).strip() for key, *value in _ATTRIBUTE.findall(rest)}
+                opened_at, in_text, text = 0 if closes else number, False, _Text(source.name)
+    if opened_at:
+        raise InputError(source.name, opened_at, "this <DOC> is never closed: is the file cut short?")
+    if not count:
+        raise InputError(source.name, 1, "not Gigaword: it has no <DOC>")
+
+
+def _parsed(file: str, parsed: ParsedDocument, text: str, options: ReadOptions) -> Document:
+    parsed.sentences, _ = parse_text(text, options, file)
+    return to_document(parsed, options, file)
+
+
+class _Text:
+    """One document's text, refused before it fills the memory."""
+
+    def __init__(self, file: str) -> None:
+        self.file, self.size = file, 0
+        self.pieces: list[str] = []
+
+    def add(self, line: int, piece: str) -> None:
+        self.pieces.append(piece)
+        self.size += len(piece)
+        if self.size > MAX_TEXT:
+            raise InputError(self.file, line, f"a document has more than {MAX_TEXT:,} characters: split it")
+
+    def __str__(self) -> str:
+        return "".join(self.pieces)
