@@ -25,7 +25,9 @@ def read(path, **options):
 def port_keys(document):
     """Each port as its document, its verb's token and its role."""
     name = document.doc_id.removesuffix(".000")
-    return [(name, verb.sent_idx, verb.tok_idx, port.gram_fct) for verb in document.verbs for port in verb.ports]
+    return [
+        (name, verb.sent_idx, verb.tok_idx, port.gram_fct) for verb in document.verbs for port in verb.ports
+    ]
 
 
 def ports(documents):
@@ -52,7 +54,11 @@ def added_ports(documents):
 
 def scores(found, gold):
     right = len(found & gold)
-    return {"precision": right / len(found), "recall": right / len(gold), "f1": 2 * right / (len(found) + len(gold))}
+    return {
+        "precision": right / len(found),
+        "recall": right / len(gold),
+        "f1": 2 * right / (len(found) + len(gold)),
+    }
 
 
 def constituent_scores(data):

@@ -80,7 +80,7 @@ def _by_rule(tree: Tree) -> list[list[Argument]]:
     for place in tree.top_down:
         token = tokens[place]
         head = token.head
-        if token.relation == "acl:relcl" and head != ROOT:
+        if token.relation in ("acl:relcl", "advcl:relcl") and head != ROOT:
             antecedents[place] = head
         elif token.relation in ("conj", "xcomp", "ccomp") and head in antecedents:
             antecedents[place] = antecedents[head]
@@ -90,7 +90,11 @@ def _by_rule(tree: Tree) -> list[list[Argument]]:
 
         own = _own(tree, place)
         if place in antecedents:
-            own = _resolve_relative(tree, place, own, antecedents[place])
+            noun = antecedents[place]
+            own = [
+                a._replace(place=noun, propagated=True) if _is_relative_pronoun(tree, a.place) else a
+                for a in own
+            ]
         if head != ROOT and not tree.has(place, *_ANY_SUBJECT):
             subject = _inherited_subject(tree, place, arguments[head])
             if subject is not None:
@@ -102,44 +106,11 @@ def _by_rule(tree: Tree) -> list[list[Argument]]:
     return arguments
 
 
-def _resolve_relative(tree: Tree, verb: int, own: list[Argument], noun: int) -> list[Argument]:
-    """ "the man who left" has the man leave, and "the book she wrote" has her write the book."""
-    resolved = [
-        a._replace(place=noun, propagated=True) if _is_relative_pronoun(tree, a.place) else a for a in own
-    ]
-    if tree.tokens[verb].relation == "acl:relcl" and resolved == own and _lacks_object(tree, verb):
-        resolved.append(Argument(noun, "obj", "obj", propagated=True))
-    return resolved
-
-
 def _is_relative_pronoun(tree: Tree, place: int) -> bool:
     token = tree.tokens[place]
     if "PronType=" in token.feats:
         return "Rel" in token.feats.partition("PronType=")[2].partition("|")[0]
     return token.form.lower() in RELATIVE_PRONOUNS and token.pos != "DT"
-
-
-def _lacks_object(tree: Tree, verb: int) -> bool:
-    """Whether the gap of a relative clause without a pronoun can only be the verb's object."""
-    tokens = tree.tokens
-    noun = tokens[tokens[verb].head]
-    if not tree.has(verb, "nsubj") or tree.has(verb, "obj", "xcomp", "ccomp"):
-        return False
-    if noun.lemma.lower() in _ADVERBIAL_NOUNS or noun.upos == "ADV":
-        return False
-    for child in tree.children[verb]:
-        stranded = tokens[child].upos == "ADP" and tokens[child].relation in ("obl", "prep")
-        if stranded and not tree.children[child]:
-            return False
-        if child < verb and any(
-            tokens[word].pos.startswith("W") or _is_relative_pronoun(tree, word)
-            for word in (child, *tree.children[child])
-        ):
-            return False
-    return True
-
-
-_ADVERBIAL_NOUNS = frozenset({"way", "time", "reason", "day", "year", "moment", "place", "night", "minute"})
 
 
 def _inherited_subject(tree: Tree, place: int, above: list[Argument]) -> int | None:

@@ -1,4 +1,4 @@
-"""Subjects, objects and voice from the shape of English clauses. Semantic roles settle what shape leaves open."""
+"""Subjects, objects and voice from the shape of English clauses, helped by semantic roles."""
 
 from verbmotif.loaders import english
 from verbmotif.loaders.constituents import MASK, Node, role_name
@@ -57,7 +57,10 @@ class ClauseRules:
         if child.label == "NP" and role == "ARG1" and child.start < verb and not tree.has(verb, "obj"):
             subject = tree.child(verb, "nsubj")
             # A fronted object, unless a pronoun takes it up again: "John, he left".
-            if subject is not None and tree.role(verb, Node("NP", subject, subject + 1, head=subject)) == "ARG0":
+            if (
+                subject is not None
+                and tree.role(verb, Node("NP", subject, subject + 1, head=subject)) == "ARG0"
+            ):
                 return "obj"
         if child.label in (*CLAUSES, "SBARQ") and tree.is_finite(child.head):
             return "parataxis" if tree.has(verb, "obj", "ccomp", "xcomp") else "ccomp"
@@ -103,8 +106,7 @@ class ClauseRules:
         # "The company yesterday said", and "John, the company said".
         for noun in reversed(before):
             role = tree.role(verb, noun)
-            reflexive = self.tokens[noun.head].form.endswith(("self", "selves"))
-            adverbial = role.startswith("ARGM") if role else tree.is_time(noun) or reflexive
+            adverbial = role.startswith("ARGM") if role else tree.is_time(noun) or self._is_reflexive(noun)
             if not adverbial or (noun is before[0] and not role and tree.is_finite(verb)):
                 # What stands before an imperative and a comma is the one addressed.
                 addressed = self.tokens[verb].pos == "VB" and not tree.has(verb, "aux", "mark")
@@ -155,11 +157,24 @@ class ClauseRules:
         elif tree.lemma(verb) in english.NAMING_VERBS:
             labels = ["obj", "xcomp"]
         else:
-            labels = ["iobj", "obj"] if len(objects) > 1 else ["obj"]
+            labels = ["iobj", "obj"] if self._is_ditransitive(verb, objects) else ["obj"]
         if node.existential:
             self.existentials.add(verb)
         for number, child in enumerate(objects):
             tree.attach(child, verb, labels[number] if number < len(labels) else "obl")
+
+    def _is_ditransitive(self, verb: int, objects: list[Node]) -> bool:
+        """A second noun phrase may also be an adverb, as in "fixed it himself" and "drove it ten miles"."""
+        if len(objects) < 2 or self._is_reflexive(objects[1]):
+            return False
+        return (
+            self.tree.lemma(verb) in english.GIVING_VERBS
+            or self.tokens[objects[0].head].pos == "PRP"
+            or all(self.tree.role(verb, noun) for noun in objects)
+        )
+
+    def _is_reflexive(self, noun: Node) -> bool:
+        return self.tokens[noun.head].form.endswith(("self", "selves"))
 
     def _is_object(self, verb: int, noun: Node, set_off: bool) -> bool:
         tree = self.tree
@@ -179,9 +194,17 @@ class ClauseRules:
             label = "advcl"
         elif clause.label == "SBAR":
             opener = clause.children[0]
-            adverbial = opener.label in ("IN", "RB") and tree.lemma(opener.head) not in ("that", "whether", MASK.lower())
+            adverbial = opener.label in ("IN", "RB") and tree.lemma(opener.head) not in (
+                "that",
+                "whether",
+                MASK.lower(),
+            )
             asks = tree.lemma(verb) in english.QUESTION_VERBS and tree.lemma(opener.head) in ("if", "when")
-            label = "advcl" if set_off or ((adverbial or tree.lemma(opener.head) == "when") and not asks) else "ccomp"
+            label = (
+                "advcl"
+                if set_off or ((adverbial or tree.lemma(opener.head) == "when") and not asks)
+                else "ccomp"
+            )
         elif tree.is_finite(head) or clause.label != "S":
             label = "ccomp"
         elif set_off or tree.lemma(verb) == "be":
@@ -237,10 +260,14 @@ class ClauseRules:
         if auxiliary is None:
             if token.label == "conj" and self.tokens[token.head].pos == "VBN":
                 return token.head in passives
-            return not tree.has(verb, "nsubj")
+            # "with his coat torn". With an object as well, it is a past tense that was tagged wrongly.
+            return not (tree.has(verb, "nsubj") and tree.has(verb, "obj", "ccomp"))
         if tree.lemma(auxiliary) == MASK.lower() or self.tokens[auxiliary].form[1:] == "s":
             # A hidden word or an 's may be "has" or "is".
-            if self.tokens[auxiliary].form.lower() != "is" and self.tokens[auxiliary].pos not in ("VBN", "VBG"):
+            if self.tokens[auxiliary].form.lower() != "is" and self.tokens[auxiliary].pos not in (
+                "VBN",
+                "VBG",
+            ):
                 return self._seems_passive(verb)
             return True
         return tree.lemma(auxiliary) in ("be", "get")
@@ -283,4 +310,6 @@ class ClauseRules:
         if tree.lemma(case) == MASK.lower():
             return role == "ARG0"
         measure = tree.is_time(phrase) or tree.lemma(phrase.head) in ("%", "percent")
-        return tree.lemma(case) == "by" and (role == "ARG0" or not (measure or self.tokens[phrase.head].pos == "CD"))
+        return tree.lemma(case) == "by" and (
+            role == "ARG0" or not (measure or self.tokens[phrase.head].pos == "CD")
+        )

@@ -114,10 +114,14 @@ class _PartReader:
         part, parsed = self.part, self.parsed
         sentences = [rows for rows in part.sentences if rows]
         if part.awaits_end:
-            raise InputError(self.file, part.line, "this document has no #end document: is the file cut short?")
+            raise InputError(
+                self.file, part.line, "this document has no #end document: is the file cut short?"
+            )
         if not sentences:
             raise InputError(self.file, part.line, f"document {part.doc_id!r} has no tokens")
-        has_syntax = any(len(row) > _PARSE + 1 and "(" in row[_PARSE] for rows in sentences for _, row in rows)
+        has_syntax = any(
+            len(row) > _PARSE + 1 and "(" in row[_PARSE] for rows in sentences for _, row in rows
+        )
         parsed.sentences = [self._sentence(rows, has_syntax) for rows in sentences]
         for chain, waiting in self.open.items():
             if waiting:
@@ -129,7 +133,9 @@ class _PartReader:
             for sentence, rows in zip(parsed.sentences, sentences, strict=True):
                 self._attach(sentence.tokens, rows)
         elif masked:
-            raise InputError(self.file, part.line, "the document has neither words nor trees, so no verbs can be found")
+            raise InputError(
+                self.file, part.line, "the document has neither words nor trees, so no verbs can be found"
+            )
         else:
             parse_sentences(parsed.sentences, options, self.file)
         if masked:
@@ -139,21 +145,29 @@ class _PartReader:
         return parsed
 
     def _sentence(self, rows: list[Row], has_syntax: bool) -> Sentence:
-        tokens = []
+        tokens: list[Token] = []
         for line, row in rows:
             if has_syntax and len(row) <= _PARSE + 1:
-                raise InputError(self.file, line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}")
+                raise InputError(
+                    self.file, line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}"
+                )
             # OntoGUM's short form: token number, word, coreference.
             columns = ["", "", *row[:2], "", row[2]] if len(row) == 3 else row
             if len(columns) <= _POS:
-                raise InputError(self.file, line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}")
+                raise InputError(
+                    self.file, line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}"
+                )
             if has_syntax and len(row) != len(rows[0][1]):
                 cause = f"this line has {len(row)} columns, but its sentence starts with {len(rows[0][1])}"
                 raise InputError(self.file, line, cause)
             if len(row) > 3 and not tokens and row[2] not in ("0", "1") and has_syntax:
-                raise InputError(self.file, line, f"a sentence starts at token {row[2][:20]!r}: one blank line too many?")
+                raise InputError(
+                    self.file, line, f"a sentence starts at token {row[2][:20]!r}: one blank line too many?"
+                )
             if len(row) > 3 and tokens and row[2] == "0":
-                raise InputError(self.file, line, "token 0 is in the middle of a sentence: is a blank line missing?")
+                raise InputError(
+                    self.file, line, "token 0 is in the middle of a sentence: is a blank line missing?"
+                )
             tokens.append(self._token(columns, has_syntax))
             if columns[-1] not in _EMPTY:
                 self._mentions(line, columns[-1])
@@ -186,7 +200,9 @@ class _PartReader:
                 self.open.setdefault(opened, []).append((self.token_count, line))
                 self.open_count += 1
                 if self.open_count > MAX_OPEN_MENTIONS:
-                    cause = f"more than {MAX_OPEN_MENTIONS} mentions are open here: closing brackets are missing"
+                    cause = (
+                        f"more than {MAX_OPEN_MENTIONS} mentions are open here: closing brackets are missing"
+                    )
                     raise InputError(self.file, line, cause)
             if chain := opened if closed_at_once else closed:
                 if not self.open.get(chain):

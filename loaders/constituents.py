@@ -18,7 +18,6 @@ class Bracket(NamedTuple):
     end: int  # exclusive
 
 
-
 Roles = dict[int, list[Bracket]]  # a predicate's token -> its arguments
 
 
@@ -65,7 +64,10 @@ def is_flat(constituents: list[Bracket], tokens: list[Token]) -> bool:
     """Whether a sentence was never parsed: it has XX for tags, or nothing below the top but one clause."""
     if all(token.pos in ("XX", "VERB") for token in tokens):
         return True
-    return all(c.label in ("TOP", "ROOT", "S", "X", "NOPARSE") and c.end - c.start == len(tokens) for c in constituents)
+    return all(
+        c.label in ("TOP", "ROOT", "S", "X", "NOPARSE") and c.end - c.start == len(tokens)
+        for c in constituents
+    )
 
 
 def bottom_up(constituents: list[Bracket], tokens: list[Token]) -> list[Node]:

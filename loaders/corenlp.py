@@ -80,8 +80,12 @@ class DocumentBuilder:
         if parsed.sentences and self.unparsed == len(parsed.sentences):
             cause = "the document has no basic dependencies: run CoreNLP with the depparse or parse annotator"
             raise InputError(self.file, self.line, cause)
-        if parsed.sentences and not any(token.pos for sentence in parsed.sentences for token in sentence.tokens):
-            raise InputError(self.file, self.line, "the document has no tags: run CoreNLP with the pos annotator")
+        if parsed.sentences and not any(
+            token.pos for sentence in parsed.sentences for token in sentence.tokens
+        ):
+            raise InputError(
+                self.file, self.line, "the document has no tags: run CoreNLP with the pos annotator"
+            )
         if self.unparsed:
             report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.unparsed)
         if self.second_heads:

@@ -62,7 +62,9 @@ def _decode(file: str, first: int, text: str) -> Iterator[tuple[int, Any]]:
         except json.JSONDecodeError as error:
             raise InputError(file, first + error.lineno - 1, f"not valid JSON: {error.msg}") from None
         except (RecursionError, ValueError):
-            raise InputError(file, line, "not CoreNLP JSON: nested too deeply, or a number is too long") from None
+            raise InputError(
+                file, line, "not CoreNLP JSON: nested too deeply, or a number is too long"
+            ) from None
         yield line, value
 
 
@@ -91,7 +93,9 @@ class _JsonReader:
         for chain in chains:
             self.where = f"chain {chain}"
             for mention in self._get(chains, chain, list):
-                sentence, start, end = (self._get(mention, key, int) for key in ("sentNum", "startIndex", "endIndex"))
+                sentence, start, end = (
+                    self._get(mention, key, int) for key in ("sentNum", "startIndex", "endIndex")
+                )
                 head = self._get(mention, "headIndex", int, 0) or None
                 representative = mention.get("isRepresentativeMention") is True
                 builder.add_mention(self.line, chain, sentence, range(start, end), head, representative)
@@ -101,7 +105,11 @@ class _JsonReader:
         for name in names:
             if name in sentence:
                 return [
-                    (self._get(dep, "governor", int), self._get(dep, "dependent", int), self._get(dep, "dep", str))
+                    (
+                        self._get(dep, "governor", int),
+                        self._get(dep, "dependent", int),
+                        self._get(dep, "dep", str),
+                    )
                     for dep in self._get(sentence, name, list)
                 ]
         return None
@@ -112,7 +120,7 @@ class _JsonReader:
         value = default if parent.get(key) is None else parent[key]
         # Old releases write numbers as strings.
         if kind is int and isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value):
-            value = int(value)  # type: ignore[assignment]
+            value = int(value)
         if not isinstance(value, kind) or isinstance(value, bool):
             given = "missing" if value is None else json.dumps(value)[:30]
             raise self._error(f"{key!r} is {given}, but must be {_KINDS[kind]}")

@@ -97,7 +97,9 @@ def _add_mention(builder: DocumentBuilder, mention: Element, chain: str, numbers
         return whole_number(builder.file, mention, f"<{name}>", mention.findtext(name))
 
     if (sentence := number("sentence")) not in numbers:
-        raise InputError(builder.file, mention.sourceline, f"a mention is in sentence {sentence}: there is none")
+        raise InputError(
+            builder.file, mention.sourceline, f"a mention is in sentence {sentence}: there is none"
+        )
     builder.add_mention(
         mention.sourceline,
         chain,

@@ -24,7 +24,9 @@ def attach_by_roles(tokens: list[Token], roles: Roles) -> None:
         if tokens[verb].lemma == "be":
             tokens[verb].upos = "AUX"
             continue
-        core = sorted((span for span in roles[verb] if _CORE.match(role_name(span.label))), key=lambda s: s.start)
+        core = sorted(
+            (span for span in roles[verb] if _CORE.match(role_name(span.label))), key=lambda s: s.start
+        )
         subject = next((span for span in reversed(core) if span.end <= verb), None)
         passive = _is_passive(tokens, verb, subject)
         if subject and (passive or not _opens_phrase(tokens, subject)):
@@ -32,7 +34,9 @@ def attach_by_roles(tokens: list[Token], roles: Roles) -> None:
         objects: list[Bracket] = []
         for span in core:
             if passive and span.start > verb and role_name(span.label) == "ARG0":
-                _attach(tokens, roles, span._replace(start=min(span.start + 1, span.end - 1)), verb, "obl:agent")
+                _attach(
+                    tokens, roles, span._replace(start=min(span.start + 1, span.end - 1)), verb, "obl:agent"
+                )
             elif span.start == (objects[-1].end if objects else verb + 1) and not _opens_phrase(tokens, span):
                 objects.append(span)
         for span, label in zip(reversed(objects), ("obj", "iobj"), strict=False):
@@ -58,7 +62,10 @@ def _attach(tokens: list[Token], roles: Roles, span: Bracket, verb: int, label: 
     while head + 1 < span.end and tokens[head + 1].form.lower() not in _AFTER_HEAD:
         head += 1
     phrase = range(span.start, head + 1)
-    if any(tokens[place].head != ROOT or (place in roles and tokens[place].upos in ("VERB", "AUX")) for place in phrase):
+    if any(
+        tokens[place].head != ROOT or (place in roles and tokens[place].upos in ("VERB", "AUX"))
+        for place in phrase
+    ):
         return
     for place in phrase:
         tokens[place].head, tokens[place].label = (verb, label) if place == head else (head, "dep")

@@ -17,9 +17,10 @@ def attach_subordinate(tree: PartialTree, node: Node) -> None:
     for child in node.children:
         if child is head:
             continue
-        if child.label.startswith("WH") and child.start < head.start:
+        nominal = _is_fronted_noun(tree, child, head)
+        if nominal or (child.label.startswith("WH") and child.start < head.start):
             tree.fronted[node.head] = child
-        if child.label == "WHNP" and child.start < head.start and clauses:
+        if nominal and clauses:
             _fill_gap(tree, child, node.head)
         elif child.label in ("IN", "DT", "TO", "WDT"):
             tree.attach(child, node.head, "mark")
@@ -27,8 +28,20 @@ def attach_subordinate(tree: PartialTree, node: Node) -> None:
             tree.attach(child, node.head, "conj" if child.label == head.label else "")
 
 
+def _is_fronted_noun(tree: PartialTree, node: Node, clause: Node) -> bool:
+    """Parsers do not always write WHNP, and may tag the "that" of "a dog that barks" as a conjunction."""
+    if node.start > clause.start:
+        return False
+    if node.label == "IN" and tree.lemma(node.head) == "that":
+        return tree.is_finite(clause.head) and not tree.has(clause.head, "nsubj", "csubj", "expl")
+    words = tree.tokens[node.start : node.end]
+    return node.label == "WHNP" or (
+        node.label in ("NP", "WP", "WDT") and any(word.pos.startswith("W") for word in words)
+    )
+
+
 def _fill_gap(tree: PartialTree, phrase: Node, verb: int) -> None:
-    """Go down the chain of complements to the first verb that lacks a subject, or the last that lacks more."""
+    """Go down the chain of complements to the first verb without a subject, or else to the last verb."""
     for _ in range(_MAX_STEPS):
         if tree.is_finite(verb) and not tree.has(verb, "nsubj", "csubj"):
             tree.attach(phrase, verb, "nsubj")
@@ -37,7 +50,8 @@ def _fill_gap(tree: PartialTree, phrase: Node, verb: int) -> None:
         below = tree.child(verb, "xcomp", "ccomp")
         if below is None or tree.tokens[below].upos not in ("VERB", "AUX") or below < verb:
             break
-        if role and below in tree.roles and not tree.role(below, phrase):
+        # In "what can we do to help", the infinitive gives a purpose.
+        if tree.lemma(verb) == "do" or (role and below in tree.roles and not tree.role(below, phrase)):
             break
         verb = below
     role = tree.role(verb, phrase) or ""

@@ -123,7 +123,9 @@ def _noun_relation(tree: PartialTree, child: Node, head: Node) -> str:
     if child.label == "SBAR":
         return "acl:relcl" if tree.is_relative(child) else "acl"
     if child.label == "NP":
-        return "nmod:poss" if _is_possessor(tree, child) else "appos" if child.start > head.start else "compound"
+        return (
+            "nmod:poss" if _is_possessor(tree, child) else "appos" if child.start > head.start else "compound"
+        )
     return _NOUN_MODIFIERS.get(child.label, "")
 
 

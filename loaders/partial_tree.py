@@ -74,12 +74,18 @@ class PartialTree:
 
     def is_relative(self, clause: Node) -> bool:
         """After a noun, "that he left" completes it, while "that left" and "he wrote" describe it."""
-        return self.is_finite(clause.head) and (clause.head in self.fronted or not self.has(clause.head, "mark"))
+        return self.is_finite(clause.head) and (
+            clause.head in self.fronted or not self.has(clause.head, "mark")
+        )
 
     def free_relative(self, clause: Node) -> int:
-        """Make the "what" of "what she wrote" the head, as in "the thing that she wrote". Returns the head."""
+        """Make "what" the head of "what she wrote", as in "the thing that she wrote". Returns the head."""
         phrase = self.fronted.get(clause.head)
-        if phrase and self.lemma(phrase.head) in ("what", "whatever", "whoever") and self.is_finite(clause.head):
+        if (
+            phrase
+            and self.lemma(phrase.head) in ("what", "whatever", "whoever")
+            and self.is_finite(clause.head)
+        ):
             self.link(phrase.head, ROOT, "")
             self.link(clause.head, phrase.head, "acl:relcl")
             clause.head = phrase.head

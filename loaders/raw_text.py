@@ -62,7 +62,9 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[dict[str, st
                 in_text = bool(opened_at) and not closes
             elif name.upper() == "DOC":
                 if bool(closes) != bool(opened_at):
-                    cause = f"the <DOC> of line {opened_at} is never closed" if opened_at else "no <DOC> is open"
+                    cause = (
+                        f"the <DOC> of line {opened_at} is never closed" if opened_at else "no <DOC> is open"
+                    )
                     raise InputError(source.name, number, cause)
                 if closes:
                     yield attributes, str(text)
