@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 ROLES = "SDI"
 MAX_VERBS = 1_000_000
+_PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves"}
 
 # GraphML attributes that the model has no field for. They are stored and written back.
 Extra = dict[str, str | int | float | bool]
@@ -37,6 +38,13 @@ class Port:
     sem_class: str = ""  # gold annotation: it comes from the coreference layer
     extra: Extra | None = None
 
+    @property
+    def participant(self) -> bool:
+        """Whether this is I, you or we: someone who speaks or is spoken to."""
+        if self.person and self.upos == "PRON":
+            return self.person in ("1", "2")
+        return self.pos in ("PRP", "") and (self.tok or self.lemma).lower() in _PARTICIPANTS
+
 
 @dataclass(slots=True)
 class Verb:
@@ -61,6 +69,11 @@ class Verb:
         """The verb's roles, each once, in the order S, D, I."""
         present = [port.gram_fct for port in self.ports]
         return "".join([role for role in ROLES if role in present])
+
+    @property
+    def phrasal(self) -> str:
+        """The lemma with its particle, if it has one: "give up"."""
+        return f"{self.lemma} {self.particle}" if self.particle else self.lemma
 
 
 @dataclass(slots=True)

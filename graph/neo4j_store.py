@@ -1,0 +1,173 @@
+"""The shared store: a Neo4j server, through the official driver."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import neo4j
+import pyarrow as pa
+from neo4j import exceptions
+from neo4j.graph import Node, Path, Relationship
+
+from verbmotif.graph.errors import QueryError, StoreError
+from verbmotif.graph.records import properties
+from verbmotif.graph.server import local_password
+from verbmotif.graph.store import FORMAT, Parameters, Result, Store, statements, used_parameters
+from verbmotif.graph.tables import Tables, place
+
+# The columns that go beside a part's properties, to say what it is joined to.
+_JOINS = {"Verb": [], "Mention": [], "Port": ["verb"], "COREF": ["idx", "target"], "PREDICTED": ["idx", "target"]}
+_WRITE_ATTEMPTS = 5
+
+
+class Neo4jStore(Store):
+    engine = "neo4j"
+    # Community Edition gives a query one core. These sizes let all transactions fit in a heap of 1 GB.
+    parallel_reads = parallel_writes = min(os.cpu_count() or 1, 4)
+    verbs_per_read = 40_000
+    verbs_per_write = 5_000
+
+    def __init__(self, uri: str) -> None:
+        if "@" in uri:
+            raise StoreError("keep the password out of --db: set NEO4J_USERNAME and NEO4J_PASSWORD")
+        self.name = uri
+        try:
+            address = urlsplit(uri)
+            password = os.environ.get("NEO4J_PASSWORD")
+            user = os.environ.get("NEO4J_USERNAME", "neo4j")
+            if not password and (password := local_password(address.hostname, address.port or 7687)):
+                user = "neo4j"
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(user, password) if password else None,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise StoreError(f"{uri} is no Neo4j address, such as bolt://localhost:7687: {error}") from None
+        try:
+            with self._translated():
+                # Transactions would retry for half a minute before saying that no server is there.
+                self._driver.verify_connectivity()
+            for (found,) in self._run(self.read_query("store/format"), {}, write=False):
+                self.check_format(found)
+        except BaseException:
+            self.close()
+            raise
+
+    def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
+        # The driver spends far longer on a record than on a value, so all rows come in one record.
+        row = ", ".join(f"`{name}`" for name in schema.names)
+        ((rows,),) = self._run(f"CALL () {{\n{query}\n}} RETURN collect([{row}])", parameters, write=False)
+        if not rows:
+            return schema.empty_table()
+        columns = zip(zip(*rows, strict=True), schema.types, strict=True)
+        return pa.table([pa.array(values, kind) for values, kind in columns], schema=schema)
+
+    @contextmanager
+    def query(
+        self, query: str, parameters: Parameters, *, write: bool = False, timeout: float | None = None
+    ) -> Iterator[Result]:
+        mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+        with self._translated(timeout), self._driver.session(default_access_mode=mode) as session:
+            found = session.run(neo4j.Query(query, timeout=timeout), used_parameters(query, parameters))
+            yield Result(list(found.keys()), ([_plain(value) for value in record] for record in found))
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        for statement in statements(self.read_query("store/schema")):
+            self._run(statement, {}, write=True)
+        self._run(self.read_query("store/stamp"), {"format": FORMAT}, write=True)
+        yield
+
+    def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
+        count = {"count": len(tables["Document"])}
+        ((first_seq,),) = self._run(self.read_query("store/reserve"), count, write=True)
+        documents = _nested(place(tables, corpus, first_seq), first_seq)
+        # All ids, not only `replaced`: a retry may follow a commit whose answer was lost.
+        ids = [document["properties"]["id"] for document in documents]
+
+        def replace(transaction: neo4j.ManagedTransaction) -> None:
+            transaction.run(self.read_query("store/remove"), ids=ids).consume()
+            transaction.run(self.read_query("store/create"), documents=documents).consume()
+
+        with self._translated(), self._driver.session() as session:
+            for attempt in range(1, _WRITE_ATTEMPTS + 1):
+                try:
+                    return session.execute_write(replace)
+                except exceptions.ClientError as error:
+                    # Another writer created or removed one of these documents under our hands.
+                    raced = isinstance(error, exceptions.ConstraintError) or "EntityNotFound" in str(error.code)
+                    if not raced or attempt == _WRITE_ATTEMPTS:
+                        raise
+
+    def remove(self, ids: Sequence[str]) -> None:
+        self._run(self.read_query("store/remove"), {"ids": list(ids)}, write=True)
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _run(self, query: str, parameters: Parameters, *, write: bool) -> list[neo4j.Record]:
+        routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
+        with self._translated():
+            return self._driver.execute_query(query, used_parameters(query, parameters), routing).records
+
+    @contextmanager
+    def _translated(self, timeout: float | None = None) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError:
+            raise StoreError(f"{self.name} refused the login: set NEO4J_USERNAME and NEO4J_PASSWORD") from None
+        except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable):
+            raise StoreError(
+                f"no Neo4j server answers at {self.name}: start one with `verbmotif neo4j start`, or correct --db"
+            ) from None
+        except exceptions.Neo4jError as error:
+            code = error.code or ""
+            if code.endswith("AccessMode"):
+                raise QueryError("the query would change the store: pass --write if you mean that") from None
+            if timeout is not None and "TransactionTimedOut" in code:
+                raise QueryError(f"the query took more than {timeout:g} s: narrow it, or raise --timeout") from None
+            if "Memory" in code:
+                raise StoreError(f"{self.name} is out of memory: give it a larger heap (--heap)") from None
+            raise QueryError(error.message or code) from None
+        except exceptions.DriverError as error:
+            raise StoreError(f"{self.name}: {error}") from None
+
+
+def _nested(placed: Tables, first_seq: int) -> list[dict[str, Any]]:
+    """Each document with its parts, as store/create.cypher takes them."""
+    documents: list[dict[str, Any]] = [
+        {"properties": row, **{label: [] for label in _JOINS}} for row in _maps("Document", placed["Document"])
+    ]
+    for label, joins in _JOINS.items():
+        table = placed[label]
+        maps = _maps(label, table)
+        rows = zip(*(table[name].to_pylist() for name in joins), maps, strict=True) if joins else maps
+        for seq, row in zip(table["doc"].to_pylist(), rows, strict=True):
+            documents[seq - first_seq][label].append(row)
+    return documents
+
+
+def _maps(label: str, table: pa.Table) -> list[dict[str, Any]]:
+    table = properties(label, table)
+    names = [name for name in table.column_names if table[name].null_count < len(table)]
+    columns = [table[name].to_pylist() for name in names]
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Node):
+        return {"_id": value.element_id, "_label": ":".join(sorted(value.labels)), **value}
+    if isinstance(value, Relationship):
+        source, target = (None if node is None else node.element_id for node in value.nodes)
+        return {"_source": source, "_target": target, "_label": value.type, **value}
+    if isinstance(value, Path):
+        return {"_nodes": _plain(list(value.nodes)), "_relationships": _plain(list(value.relationships))}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return value.to_native() if hasattr(value, "to_native") else value

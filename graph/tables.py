@@ -1,0 +1,185 @@
+"""Documents as Arrow tables, one for each kind of node and edge: the form that both stores take and give.
+
+Every table has `doc`, the document's `seq`, and all but Document have `idx`, a place within the document.
+An edge's `idx` is its source port's.
+"""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from verbmotif.graph.attributes import attributes
+from verbmotif.graph.chains import entities
+from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
+from verbmotif.graph.identity import fingerprint
+
+Tables = dict[str, pa.Table]
+Row = tuple[Any, ...]
+
+MODELS: dict[str, type] = {
+    "Document": Document,
+    "Verb": Verb,
+    "Port": Port,
+    "Mention": Mention,
+    "COREF": Edge,
+    "PREDICTED": Edge,
+}
+# Room for the ports of the largest document below a document's number in a key.
+KEY_BITS = 24
+
+_INT, _STRING = pa.int64(), pa.string()
+_TYPES = {
+    "string": _STRING,
+    "extra": _STRING,
+    "int": _INT,
+    "double": pa.float64(),
+    "boolean": pa.bool_(),
+    "list": pa.list_(_STRING),
+}
+_EDGE_COLUMNS = {"idx": _INT, "target": _INT, "distance": _INT}
+_DERIVED = {
+    "Document": {"verbCount": _INT, "digest": _STRING, "fingerprint": _INT},
+    "Verb": {"idx": _INT, "frame": _STRING, "phrasal": _STRING},
+    "Port": {"idx": _INT, "verb": _INT, "entity": _INT, "role": _INT, "participant": pa.bool_()},
+    "Mention": {"idx": _INT},
+    "COREF": _EDGE_COLUMNS,
+    "PREDICTED": _EDGE_COLUMNS,
+}
+SCHEMAS = {
+    label: pa.schema({"doc": _INT, **_DERIVED[label], **{a.name: _TYPES[a.kind] for a in attributes(model)}})
+    for label, model in MODELS.items()
+}
+
+
+def to_tables(documents: Iterable[Document]) -> Tables:
+    """The documents' tables, with `doc` counting from 0."""
+    rows: dict[str, list[Row]] = {label: [] for label in MODELS}
+    for number, document in enumerate(documents):
+        for label, of_document in _rows(document, number).items():
+            rows[label] += of_document
+    return {label: _table(label, rows[label]) for label in MODELS}
+
+
+def to_documents(tables: Tables) -> list[Document]:
+    """The reverse of `to_tables`, in the order of `doc`."""
+    documents: dict[int, Document] = {row["doc"]: part for row, part in _parts(tables, "Document")}
+    for row, verb in _parts(tables, "Verb"):
+        documents[row["doc"]].verbs.append(verb)
+    for row, port in _parts(tables, "Port"):
+        documents[row["doc"]].verbs[row["verb"]].ports.append(port)
+    for label, field in (("COREF", "edges"), ("PREDICTED", "predicted"), ("Mention", "mentions")):
+        for row, part in _parts(tables, label):
+            getattr(documents[row["doc"]], field).append(part)
+    return list(documents.values())
+
+
+def select(tables: Tables, numbers: Sequence[int]) -> Tables:
+    """Only the documents with these `doc` numbers, renumbered from 0."""
+    wanted = pa.array(numbers, _INT)
+    selected = {}
+    for label, table in tables.items():
+        place = pc.index_in(table["doc"], wanted).cast(_INT)
+        selected[label] = table.set_column(0, "doc", place).filter(pc.is_valid(place))
+    return selected
+
+
+def join(parts: Sequence[Tables]) -> Tables:
+    """Several sets of tables as one, with `doc` counting on."""
+    shifted, first = defaultdict(list), 0
+    for part in parts:
+        for label, table in part.items():
+            shifted[label].append(table.set_column(0, "doc", pc.add(table["doc"], first)))
+        first += len(part["Document"])
+    return {label: pa.concat_tables(tables) for label, tables in shifted.items()}
+
+
+def place(tables: Tables, corpus: str, first_seq: int) -> Tables:
+    """The tables with the properties that depend on where in a store the documents go."""
+    placed = {label: t.set_column(0, "doc", pc.add(t["doc"], first_seq)) for label, t in tables.items()}
+    documents, ports = placed["Document"].rename_columns({"docId": "name"}), placed["Port"]
+    names = documents["name"]
+    placed["Document"] = (
+        documents.append_column("id", pc.binary_join_element_wise(corpus, names, "/"))
+        .append_column("corpus", pa.repeat(corpus, len(names)))
+        .append_column("seq", documents["doc"])
+    )
+    # Unique in the store, so that `p.entity = q.entity` never joins two documents.
+    placed["Port"] = ports.set_column(ports.column_names.index("entity"), "entity", keys(ports, "entity"))
+    return placed
+
+
+def keys(table: pa.Table, column: str = "idx") -> pa.ChunkedArray:
+    """Numbers, unique in a store, for the parts at these places in their documents."""
+    return pc.add(pc.shift_left(table["doc"], KEY_BITS), table[column])
+
+
+@cache
+def _getter(model: type) -> "attrgetter[Row]":
+    return attrgetter(*(a.field for a in attributes(model)))
+
+
+def _rows(document: Document, number: int) -> dict[str, list[Row]]:
+    ports, verb_of = document.ports, document.port_verbs
+    entity = entities(len(ports), document.edges)
+    of_verb, of_port, of_edge, of_mention = map(_getter, (Verb, Port, Edge, Mention))
+
+    def edge_rows(edges: list[Edge]) -> list[Row]:
+        return [(e.source, e.target, verb_of[e.source] - verb_of[e.target], *of_edge(e)) for e in edges]
+
+    rows = {
+        "Verb": [(i, v.frame, v.phrasal, *of_verb(v)) for i, v in enumerate(document.verbs)],
+        "Port": [
+            (i, verb_of[i], entity[i], ROLES.index(p.gram_fct), p.participant, *of_port(p))
+            for i, p in enumerate(ports)
+        ],
+        "Mention": [(i, *of_mention(m)) for i, m in enumerate(document.mentions)],
+        "COREF": edge_rows(document.edges),
+    }
+    # Predictions stay out of the digest, so that loading the input again does not wipe them.
+    own = [getattr(document, a.field) for a in attributes(Document) if a.field != "resolver"]
+    digest = hashlib.blake2b(json.dumps([own, rows], sort_keys=True).encode(), digest_size=16).hexdigest()
+    rows["PREDICTED"] = edge_rows(document.predicted)
+    rows["Document"] = [(len(document.verbs), digest, fingerprint(document), *_getter(Document)(document))]
+    return {label: [(number, *row) for row in of_label] for label, of_label in rows.items()}
+
+
+def _table(label: str, rows: list[Row]) -> pa.Table:
+    schema = SCHEMAS[label]
+    if not rows:
+        return schema.empty_table()
+    columns = []
+    for field, values in zip(schema, zip(*rows, strict=True), strict=True):
+        # An unknown value is null in the graph, but the frame of a verb without ports is known: it is "".
+        if field.type != _STRING or field.name == "frame":
+            columns.append(pa.array(values, field.type))
+        elif not any(values):
+            columns.append(pa.nulls(len(rows), _STRING))
+        elif field.name == "extra":
+            columns.append(pa.array([json.dumps(value) if value else None for value in values], _STRING))
+        else:
+            columns.append(pa.array([value or None for value in values], _STRING))
+    return pa.table(columns, schema=schema)
+
+
+def _parts(tables: Tables, label: str) -> Iterable[tuple[dict[str, Any], Any]]:
+    model, table = MODELS[label], tables[label]
+    order = [(name, "ascending") for name in ("doc", "idx") if name in table.column_names]
+    for row in table.sort_by(order).to_pylist():
+        values = {"source": row["idx"], "target": row["target"]} if model is Edge else {}
+        for attribute in attributes(model):
+            value = row[attribute.name]
+            if attribute.kind == "string":
+                value = value or ""
+            elif attribute.kind == "list":
+                value = tuple(value or ())
+            elif attribute.kind == "extra":
+                value = json.loads(value) if value else None
+            values[attribute.field] = value
+        yield row, model(**values)

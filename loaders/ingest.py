@@ -1,0 +1,122 @@
+"""Put documents into a store: new ones are added, changed ones replaced, and the rest left alone."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import pandas as pd
+import pyarrow.compute as pc
+
+from verbmotif.graph.corpus import check_corpus_name, read_catalog
+from verbmotif.graph.errors import InputError
+from verbmotif.graph.identity import document_id
+from verbmotif.graph.parallel import map_ahead
+from verbmotif.graph.store import Store
+from verbmotif.graph.tables import Tables, join, select
+from verbmotif.loaders.bulk_reading import Chunk
+from verbmotif.loaders.reading import ReadReport
+
+# Neo4j refuses to index a longer key.
+_MAX_KEY_BYTES = 4000
+
+
+@dataclass
+class LoadResult:
+    """Numbers of documents, and all that went wrong or was mended on the way."""
+
+    corpus: str
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    names: list[str] = field(default_factory=list, repr=False)  # of the documents counted above
+    failures: list[InputError] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+class Intake:
+    """Decides for each document that was read whether it is to be written."""
+
+    def __init__(self, corpus: str, report: ReadReport, catalog: pd.DataFrame | None = None) -> None:
+        check_corpus_name(corpus)
+        self.result = LoadResult(corpus, failures=report.failures, warnings=report.warnings)
+        self._seen: dict[str, tuple[str, str]] = {}
+        self._report = report
+        self._stored: dict[str, tuple[str, str]] = {}
+        self._arguments: str | None = None
+        if catalog is not None and len(catalog):
+            versions = zip(catalog["digest"].tolist(), catalog["resolver"].tolist(), strict=True)
+            self._stored = dict(zip(catalog["name"].tolist(), versions, strict=True))
+            self._arguments = catalog["arguments"].iloc[0]
+
+    def batches(self, chunks: Iterable[Chunk], verbs: int) -> Iterator[tuple[Tables, list[str]]]:
+        """Tables of about `verbs` verbs to write, each with the ids of the documents that it replaces."""
+        parts: list[Tables] = []
+        replaced: list[str] = []
+        for chunk in chunks:
+            rows = chunk.tables["Document"].select(["doc", "docId", "digest", "resolver", "arguments"]).to_pylist()
+            oversized = _oversized(chunk.tables)
+            wanted = []
+            for row, file in zip(rows, chunk.files, strict=True):
+                if row["doc"] in oversized:
+                    cause = f"document {row['docId'][:60]!r} has an id or lemma of more than {_MAX_KEY_BYTES} bytes"
+                    self._report.fail(InputError(file, None, cause))
+                elif self._admit(row, file):
+                    wanted.append(row["doc"])
+                    if row["docId"] in self._stored:
+                        replaced.append(document_id(self.result.corpus, row["docId"]))
+            if wanted:
+                parts.append(select(chunk.tables, wanted))
+            if sum(len(part["Verb"]) + len(part["Document"]) for part in parts) >= verbs:
+                yield join(parts), replaced
+                parts, replaced = [], []
+        if parts:
+            yield join(parts), replaced
+
+    def _admit(self, row: dict[str, str], file: str) -> bool:
+        name, digest = row["docId"], row["digest"]
+        self._arguments = self._arguments or row["arguments"]
+        if row["arguments"] != self._arguments:
+            cause = f"document {name!r} has {row['arguments']} arguments, and the corpus {self._arguments} ones"
+            self._report.fail(InputError(file, None, f"{cause}: load it into another --corpus"))
+            return False
+        if name in self._seen:
+            first_digest, first_file = self._seen[name]
+            report_repeated_id(self._report, name, file, first_file, same=digest == first_digest)
+            return False
+        self._seen[name] = digest, file
+        self.result.names.append(name)
+        if name not in self._stored:
+            self.result.added += 1
+            return True
+        stored_digest, stored_resolver = self._stored[name]
+        if digest == stored_digest and row["resolver"] in (None, stored_resolver):
+            self.result.unchanged += 1
+            return False
+        self.result.replaced += 1
+        return True
+
+
+def report_repeated_id(report: ReadReport, name: str, file: str, first_file: str, *, same: bool) -> None:
+    if same:
+        report.warn(file, None, f"document {name!r} repeats the one in {first_file}, and counts once")
+    else:
+        cause = f"left out: document {name!r} has the id of another document in {first_file}"
+        report.fail(InputError(file, None, f"{cause}; rename one, or give each its own corpus"))
+
+
+def ingest(store: Store, corpus: str, chunks: Iterable[Chunk], report: ReadReport) -> LoadResult:
+    """Write what is new or changed, while the next documents are being read."""
+    check_corpus_name(corpus)
+    with store.writing(), ThreadPoolExecutor(store.parallel_writes) as threads:
+        intake = Intake(corpus, report, read_catalog(store, corpus))
+        batches = intake.batches(chunks, store.verbs_per_write)
+        for _ in map_ahead(threads, lambda batch: store.write(corpus, *batch), batches, store.parallel_writes + 1):
+            pass
+    return intake.result
+
+
+def _oversized(tables: Tables) -> set[int]:
+    found = set()
+    for table, column in ((tables["Document"], "docId"), (tables["Verb"], "lemma")):
+        found |= set(table["doc"].filter(pc.greater(pc.binary_length(table[column]), _MAX_KEY_BYTES)).to_pylist())
+    return found

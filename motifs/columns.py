@@ -1,0 +1,50 @@
+"""The columns of motif tables, and of the partial tables that are summed into them.
+
+A partial table names a verb by its signature, `lemma.frame`. A frame has no dot, so the two can be split.
+"""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import ArrayLike
+
+from verbmotif.graph.document import ROLES
+from verbmotif.graph.errors import VerbmotifError
+
+ORDERS = (2, 3)
+# Which verb pairs are linked, the later verb first.
+SHAPES = {"chain": ("ba", "cb"), "fan_in": ("ba", "ca"), "fan_out": ("ca", "cb"), "triangle": ("ba", "ca", "cb")}
+# The earlier verb's role first. A set of links has bit n set if it has the nth of these.
+ROLE_PAIRS = [earlier + later for earlier in ROLES for later in ROLES]
+LINK_COLUMNS = [f"links_{roles}" for roles in ROLE_PAIRS]
+
+KEYS = {2: ["signature_a", "signature_b"], 3: ["shape", "signature_a", "signature_b", "signature_c", "links"]}
+COUNTS = {2: ["occurrences", "linked", "documents", *LINK_COLUMNS], 3: ["occurrences", "documents"]}
+
+
+def check_order(order: int) -> None:
+    if order not in ORDERS:
+        raise VerbmotifError(f"--order is {order!r}, but must be 2 or 3")
+
+
+def partial_schema(order: int) -> pa.Schema:
+    return pa.schema(dict.fromkeys(KEYS[order], pa.string()) | dict.fromkeys(COUNTS[order], pa.int64()))
+
+
+def link_labels(ba: ArrayLike, ca: ArrayLike, cb: ArrayLike) -> pa.Array:
+    """The `links` column for the bits of the three verb pairs, such as `b.S>a.S c.D>b.S`."""
+    packed = np.asarray(ba, np.int64) | np.asarray(ca, np.int64) << 9 | np.asarray(cb, np.int64) << 18
+    distinct, places = np.unique(packed, return_inverse=True)
+    return pa.array([_label(int(bits)) for bits in distinct], pa.string()).take(places)
+
+
+@cache
+def _label(packed: int) -> str:
+    links = [
+        f"{later}.{roles[1]}>{earlier}.{roles[0]}"
+        for shift, later, earlier in ((0, "b", "a"), (9, "c", "a"), (18, "c", "b"))
+        for bit, roles in enumerate(ROLE_PAIRS)
+        if packed >> (shift + bit) & 1
+    ]
+    return " ".join(sorted(links))

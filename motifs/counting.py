@@ -1,0 +1,87 @@
+"""Count motifs in the graph: Cypher over ranges of documents, then a merge of the partial tables."""
+
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from verbmotif.graph.corpus import Corpus
+from verbmotif.graph.parallel import map_ahead
+from verbmotif.graph.progress import progress
+from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES, check_order, link_labels, partial_schema
+from verbmotif.motifs.merging import check_min_count, merge_partials
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import MotifTable, Stamp
+
+
+def countable(corpus: Corpus, settings: CountSettings) -> Corpus:
+    """The documents in which a missing edge means "not linked"."""
+    return corpus.resolved() if settings.relation == "predicted" else corpus.annotated()
+
+
+def count_motifs(
+    corpus: Corpus, order: int, settings: CountSettings, out: Path, min_count: int = 1
+) -> MotifTable:
+    """Write the table of the corpus's countable documents to the Parquet file `out`."""
+    check_order(order)
+    check_min_count(min_count)
+    corpus = countable(corpus, settings)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(prefix=".verbmotif-", dir=out.parent) as spill,
+        ThreadPoolExecutor(corpus.store.parallel_reads) as threads,
+        progress(task=f"counting {order}-way motifs", unit=" verbs", total=corpus.verbs) as bar,
+    ):
+
+        def count_range(part: Corpus) -> int:
+            for number, table in enumerate(_partial_tables(part, order, settings)):
+                pq.write_table(table, Path(spill, f"{part.catalog['seq'].iloc[0]}-{number}.parquet"))
+            return part.verbs
+
+        for verbs in map_ahead(threads, count_range, corpus.ranges(), 2 * corpus.store.parallel_reads):
+            bar.update(verbs)
+        corpus.check_unchanged()
+        stamp = Stamp(
+            order=order,
+            settings=settings,
+            arguments=corpus.catalog["arguments"].iloc[0],
+            fingerprints=corpus.catalog["fingerprint"].to_numpy(),
+            left_out=corpus.left_out,
+            min_count=min_count,
+        )
+        return merge_partials(sorted(Path(spill).iterdir()), stamp, out)
+
+
+def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
+    """The query with the relation and the lemma that the settings ask for. Cypher cannot bind either."""
+    if settings.relation == "predicted":
+        query = query.replace("[:COREF]", "[:PREDICTED]")
+    elif settings.relation == "entity" and "[:COREF]" in query:
+        # Two ports of an entity are joined by a path, which at most passes every port in the window.
+        widest = corpus.table(corpus.store.read_query("store/widest_verb"), pa.schema({"ports": pa.int64()}))
+        hops = (widest["ports"][0].as_py() or 1) * (settings.window + 1) - 1
+        query = query.replace("[:COREF]", f"[:COREF*1..{hops}]")
+    return query.replace(".lemma", ".phrasal") if settings.particles else query
+
+
+def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterator[pa.Table]:
+    schema = partial_schema(order)
+
+    def run(name: str, columns: list[str], bits: tuple[str, ...] = ()) -> pa.Table:
+        query = adapt(part.store.read_query(f"motifs/{name}"), part, settings)
+        fields = pa.schema([*map(schema.field, columns), *((pair, pa.float64()) for pair in bits)])
+        return part.table(query, fields, window=settings.window, skipParticipants=settings.skip_participants)
+
+    if order == 2:
+        yield run("occurrences2", ["signature_a", "signature_b", "occurrences", "documents"])
+        yield run("links2", ["signature_a", "signature_b", "linked", *LINK_COLUMNS])
+        return
+    for shape, pairs in SHAPES.items():
+        found = run(shape, ["signature_a", "signature_b", "signature_c", "occurrences", "documents"], pairs)
+        bits = [found[pair] if pair in pairs else np.zeros(len(found)) for pair in ("ba", "ca", "cb")]
+        labelled = found.append_column("links", link_labels(*bits))
+        yield labelled.append_column("shape", pa.repeat(shape, len(found))).select(schema.names)

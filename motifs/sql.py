@@ -1,0 +1,39 @@
+"""DuckDB, which sums and sorts tables larger than memory."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from verbmotif.graph.errors import VerbmotifError
+
+_MEMORY_MB = 700
+
+
+@contextmanager
+def connect(spill: Path | None = None, threads: int | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection with bounded memory, which spills into `spill` or else the temporary folder."""
+    # Each thread needs room of its own, whatever spills.
+    threads = threads or min(os.cpu_count() or 1, 4)
+    with tempfile.TemporaryDirectory(prefix=".verbmotif-", dir=spill) as folder:
+        config: dict[str, str | bool | int | float | list[str]] = {
+            "memory_limit": f"{_MEMORY_MB * max(2, threads) // 2}MB",
+            "threads": threads,
+            "temp_directory": folder,
+            "preserve_insertion_order": False,
+            "autoinstall_known_extensions": False,
+        }
+        try:
+            with duckdb.connect(config=config) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                yield connection
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise VerbmotifError(str(error).splitlines()[0]) from None
+
+
+def literal_path(path: Path) -> str:
+    """A path as DuckDB's readers need it: they take `*`, `?` and `[` for wildcards."""
+    return "".join(f"[{character}]" if character in "*?[" else character for character in str(path.resolve()))

@@ -1,0 +1,77 @@
+"""A motif table on disk: a Parquet file that says how it was counted and over which documents."""
+
+import base64
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from verbmotif.graph.errors import InputError
+from verbmotif.loaders.table_files import write_table
+from verbmotif.motifs.settings import CountSettings
+
+FORMAT = 1
+STAMP_KEY = "verbmotif"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Stamp:
+    order: int
+    settings: CountSettings
+    arguments: str
+    fingerprints: NDArray[np.int64] = field(repr=False)  # of the counted documents
+    left_out: int = 0  # documents without annotation
+    min_count: int = 1
+
+    def to_json(self) -> str:
+        packed = base64.b64encode(np.sort(self.fingerprints).astype("<i8").tobytes()).decode()
+        return json.dumps({"format": FORMAT, **asdict(self), "fingerprints": packed})
+
+
+@dataclass(frozen=True, eq=False)
+class MotifTable:
+    path: Path
+    stamp: Stamp
+    rows: int
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> "MotifTable":
+        try:
+            metadata = pq.read_metadata(path)
+            stamp = json.loads(metadata.metadata[STAMP_KEY.encode()])
+            if (found := stamp.pop("format")) > FORMAT:
+                cause = f"a motif table of format {found}, and this verbmotif reads up to {FORMAT}"
+                raise InputError(str(path), None, f"{cause}: upgrade verbmotif")
+            stamp["settings"] = CountSettings(**stamp["settings"])
+            stamp["fingerprints"] = np.frombuffer(base64.b64decode(stamp["fingerprints"]), "<i8")
+            return cls(Path(path), Stamp(**stamp), metadata.num_rows)
+        except FileNotFoundError:
+            raise InputError(str(path), None, "no such file") from None
+        except (OSError, ValueError, KeyError, TypeError):
+            cause = "not a motif table: give a .parquet file from `motifs count` or `motifs batch`"
+            raise InputError(str(path), None, cause) from None
+
+    @property
+    def documents(self) -> int:
+        return len(self.stamp.fingerprints)
+
+    def to_pandas(self) -> pd.DataFrame:
+        return pa.concat_tables(self.parts()).to_pandas()
+
+    def parts(self) -> Iterator[pa.Table]:
+        """The rows in parts that fit in memory, starting with an empty one."""
+        with pq.ParquetFile(self.path) as file:
+            yield file.schema_arrow.remove_metadata().empty_table()
+            for batch in file.iter_batches(1 << 17):
+                yield pa.table(batch).replace_schema_metadata()
+
+    def export(self, path: Path) -> None:
+        """Write the rows as CSV or TSV, which have no room for the stamp."""
+        write_table(self.parts(), path)
