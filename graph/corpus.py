@@ -88,7 +88,9 @@ class Corpus:
         if documents < 1:
             raise VerbmotifError(f"--sample is {documents}, but must be at least 1")
         names = self.catalog["name"].sort_values()
-        return self.where(self.catalog["name"].isin(names.sample(min(documents, len(self)), random_state=seed)))
+        return self.where(
+            self.catalog["name"].isin(names.sample(min(documents, len(self)), random_state=seed))
+        )
 
     def ranges(self, verbs: int | None = None) -> list["Corpus"]:
         """Consecutive parts of about `verbs` verbs, which bounds the memory of one query."""
@@ -133,7 +135,9 @@ class Corpus:
         if not keep.any():
             raise VerbmotifError(f"no document of corpus {self.name!r} has {what}: {fix}")
         if left_out := int((~keep).sum()):
-            log.warning("left out %d of %d documents of %r: they have no %s", left_out, len(self), self.name, what)
+            log.warning(
+                "left out %d of %d documents of %r: they have no %s", left_out, len(self), self.name, what
+            )
         return replace(self.where(keep), left_out=self.left_out + left_out)
 
 

@@ -86,7 +86,7 @@ class LadybugStore(Store):
             self._remove(connection, replaced)
             count = {"count": len(tables["Document"])}
             (first_seq,) = _execute(connection, self.read_query("store/reserve"), count).get_next()
-            for label, records in to_records(place(tables, corpus, first_seq)).items():
+            for label, records in to_records(place(tables, corpus, int(first_seq))).items():
                 if len(records):
                     connection.execute(f"COPY {label} FROM $records", {"records": records.combine_chunks()})
 
@@ -143,7 +143,7 @@ class LadybugStore(Store):
             self._database, self._writable = self._held.enter_context(database), write
             with ladybug.Connection(database) as connection:
                 (found,) = _execute(connection, self.read_query("store/format"), {}).get_next()
-            self.check_format(found)
+            self.check_format(int(found))
         except RuntimeError as error:
             self.close()
             raise StoreError(f"{self.name} cannot be opened as a verbmotif store: {error}") from None

@@ -47,7 +47,9 @@ def jars(artifact: str) -> Path:
     with tempfile.TemporaryDirectory(dir=folder.parent) as work:
         Path(work, "pom.xml").write_text(_POM.format(group, name, version, classifier))
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=jars"]
-        done = subprocess.run([maven, "-B", "-q", *goal], cwd=work, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [maven, "-B", "-q", *goal], cwd=work, capture_output=True, text=True, check=False
+        )
         if done.returncode:
             cause = next((line for line in done.stdout.splitlines() if "ERROR" in line), done.stderr.strip())
             raise VerbmotifError(f"Maven could not fetch {artifact}: {cause}")

@@ -18,7 +18,16 @@ from verbmotif.graph.store import FORMAT, Parameters, Result, Store, statements,
 from verbmotif.graph.tables import Tables, place
 
 # The columns that go beside a part's properties, to say what it is joined to.
-_JOINS = {"Verb": [], "Mention": [], "Port": ["verb"], "COREF": ["idx", "target"], "PREDICTED": ["idx", "target"]}
+_JOINS = {
+    "Verb": [],
+    "Mention": [],
+    "Port": ["verb"],
+    "COREF": ["idx", "target"],
+    "PREDICTED": ["idx", "target"],
+}
+# The driver retries deadlocks and lost connections. We also retry when another writer has just created or
+# removed one of the same documents.
+_LOST_RACE = {"Neo.ClientError.Schema.ConstraintValidationFailed", "Neo.ClientError.Statement.EntityNotFound"}
 _WRITE_ATTEMPTS = 5
 
 
@@ -96,11 +105,10 @@ class Neo4jStore(Store):
         with self._translated(), self._driver.session() as session:
             for attempt in range(1, _WRITE_ATTEMPTS + 1):
                 try:
-                    return session.execute_write(replace)
+                    session.execute_write(replace)
+                    break
                 except exceptions.ClientError as error:
-                    # Another writer created or removed one of these documents under our hands.
-                    raced = isinstance(error, exceptions.ConstraintError) or "EntityNotFound" in str(error.code)
-                    if not raced or attempt == _WRITE_ATTEMPTS:
+                    if error.code not in _LOST_RACE or attempt == _WRITE_ATTEMPTS:
                         raise
 
     def remove(self, ids: Sequence[str]) -> None:
@@ -119,7 +127,9 @@ class Neo4jStore(Store):
         try:
             yield
         except exceptions.AuthError:
-            raise StoreError(f"{self.name} refused the login: set NEO4J_USERNAME and NEO4J_PASSWORD") from None
+            raise StoreError(
+                f"{self.name} refused the login: set NEO4J_USERNAME and NEO4J_PASSWORD"
+            ) from None
         except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable):
             raise StoreError(
                 f"no Neo4j server answers at {self.name}: start one with `verbmotif neo4j start`, or correct --db"
@@ -129,7 +139,9 @@ class Neo4jStore(Store):
             if code.endswith("AccessMode"):
                 raise QueryError("the query would change the store: pass --write if you mean that") from None
             if timeout is not None and "TransactionTimedOut" in code:
-                raise QueryError(f"the query took more than {timeout:g} s: narrow it, or raise --timeout") from None
+                raise QueryError(
+                    f"the query took more than {timeout:g} s: narrow it, or raise --timeout"
+                ) from None
             if "Memory" in code:
                 raise StoreError(f"{self.name} is out of memory: give it a larger heap (--heap)") from None
             raise QueryError(error.message or code) from None
@@ -140,7 +152,8 @@ class Neo4jStore(Store):
 def _nested(placed: Tables, first_seq: int) -> list[dict[str, Any]]:
     """Each document with its parts, as store/create.cypher takes them."""
     documents: list[dict[str, Any]] = [
-        {"properties": row, **{label: [] for label in _JOINS}} for row in _maps("Document", placed["Document"])
+        {"properties": row, **{label: [] for label in _JOINS}}
+        for row in _maps("Document", placed["Document"])
     ]
     for label, joins in _JOINS.items():
         table = placed[label]

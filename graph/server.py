@@ -79,7 +79,9 @@ class LocalServer:
                     start_new_session=True,
                 )
             with atomic_write(self._state) as partial:
-                partial.write_text(json.dumps({"pid": server.pid, "port": port, "browser_port": browser_port}))
+                partial.write_text(
+                    json.dumps({"pid": server.pid, "port": port, "browser_port": browser_port})
+                )
             self._await_start(server)
             return f"bolt://127.0.0.1:{port}"
 
@@ -155,7 +157,10 @@ class LocalServer:
             "db.tx_log.rotation.retention_policy": "512M size",
             "db.tx_log.preallocate": "false",
         }
-        lines = ["# Written anew by each `verbmotif neo4j start`.", *(f"{k}={v}" for k, v in settings.items())]
+        lines = [
+            "# Written anew by each `verbmotif neo4j start`.",
+            *(f"{k}={v}" for k, v in settings.items()),
+        ]
         (self.home / "conf" / "neo4j.conf").write_text("\n".join(lines) + "\n")
 
     def _await_start(self, server: psutil.Popen) -> None:

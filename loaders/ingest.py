@@ -53,7 +53,11 @@ class Intake:
         parts: list[Tables] = []
         replaced: list[str] = []
         for chunk in chunks:
-            rows = chunk.tables["Document"].select(["doc", "docId", "digest", "resolver", "arguments"]).to_pylist()
+            rows = (
+                chunk.tables["Document"]
+                .select(["doc", "docId", "digest", "resolver", "arguments"])
+                .to_pylist()
+            )
             oversized = _oversized(chunk.tables)
             wanted = []
             for row, file in zip(rows, chunk.files, strict=True):
@@ -76,7 +80,9 @@ class Intake:
         name, digest = row["docId"], row["digest"]
         self._arguments = self._arguments or row["arguments"]
         if row["arguments"] != self._arguments:
-            cause = f"document {name!r} has {row['arguments']} arguments, and the corpus {self._arguments} ones"
+            cause = (
+                f"document {name!r} has {row['arguments']} arguments, and the corpus {self._arguments} ones"
+            )
             self._report.fail(InputError(file, None, f"{cause}: load it into another --corpus"))
             return False
         if name in self._seen:
@@ -110,7 +116,9 @@ def ingest(store: Store, corpus: str, chunks: Iterable[Chunk], report: ReadRepor
     with store.writing(), ThreadPoolExecutor(store.parallel_writes) as threads:
         intake = Intake(corpus, report, read_catalog(store, corpus))
         batches = intake.batches(chunks, store.verbs_per_write)
-        for _ in map_ahead(threads, lambda batch: store.write(corpus, *batch), batches, store.parallel_writes + 1):
+        for _ in map_ahead(
+            threads, lambda batch: store.write(corpus, *batch), batches, store.parallel_writes + 1
+        ):
             pass
     return intake.result
 
@@ -118,5 +126,7 @@ def ingest(store: Store, corpus: str, chunks: Iterable[Chunk], report: ReadRepor
 def _oversized(tables: Tables) -> set[int]:
     found = set()
     for table, column in ((tables["Document"], "docId"), (tables["Verb"], "lemma")):
-        found |= set(table["doc"].filter(pc.greater(pc.binary_length(table[column]), _MAX_KEY_BYTES)).to_pylist())
+        found |= set(
+            table["doc"].filter(pc.greater(pc.binary_length(table[column]), _MAX_KEY_BYTES)).to_pylist()
+        )
     return found

@@ -36,7 +36,9 @@ def write_table(parts: Iterable[pa.Table], path: Path) -> int:
                     rows += len(part)
         else:
             batches = (batch for part in chain([first], parts) for batch in part.to_batches(1 << 16))
-            lines = (row for batch in batches for row in zip(*(c.to_pylist() for c in batch.columns), strict=True))
+            lines = (
+                row for batch in batches for row in zip(*(c.to_pylist() for c in batch.columns), strict=True)
+            )
             with partial.open("w", encoding="utf-8", newline="") as stream:
                 rows = write_csv(stream, first.column_names, lines, _DELIMITERS[path.suffix.lower()])
     return rows
@@ -47,6 +49,8 @@ def write_csv(stream: TextIO, columns: list[str], rows: Iterable[Iterable[Any]],
     writer = csv.writer(stream, delimiter=delimiter)
     count = -1
     for row in chain([columns], rows):
-        writer.writerow([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row])
+        writer.writerow(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        )
         count += 1
     return count

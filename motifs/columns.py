@@ -14,7 +14,12 @@ from verbmotif.graph.errors import VerbmotifError
 
 ORDERS = (2, 3)
 # Which verb pairs are linked, the later verb first.
-SHAPES = {"chain": ("ba", "cb"), "fan_in": ("ba", "ca"), "fan_out": ("ca", "cb"), "triangle": ("ba", "ca", "cb")}
+SHAPES = {
+    "chain": ("ba", "cb"),
+    "fan_in": ("ba", "ca"),
+    "fan_out": ("ca", "cb"),
+    "triangle": ("ba", "ca", "cb"),
+}
 # The earlier verb's role first. A set of links has bit n set if it has the nth of these.
 ROLE_PAIRS = [earlier + later for earlier in ROLES for later in ROLES]
 LINK_COLUMNS = [f"links_{roles}" for roles in ROLE_PAIRS]

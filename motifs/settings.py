@@ -19,7 +19,9 @@ class CountSettings:
     def __post_init__(self) -> None:
         check_window(self.window)
         if self.relation not in RELATIONS:
-            raise VerbmotifError(f"--relation is {self.relation!r}, but must be one of {', '.join(RELATIONS)}")
+            raise VerbmotifError(
+                f"--relation is {self.relation!r}, but must be one of {', '.join(RELATIONS)}"
+            )
 
 
 def check_window(window: int) -> None:

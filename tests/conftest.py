@@ -1,8 +1,14 @@
 import json
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from verbmotif.api.graph import Graph
+from verbmotif.cli import main
+from verbmotif.graph.server import LocalServer
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -27,3 +33,66 @@ def shared_data():
 @pytest.fixture(scope="session")
 def expected(shared_data):
     return json.loads((shared_data / "expected.json").read_text())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """No test finds the user's store, server or password."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("VERBMOTIF_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD"):
+            patch.delenv(name, raising=False)
+        patch.setenv("VERBMOTIF_NEO4J_HOME", str(tmp_path_factory.mktemp("neo4j")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def java_and_maven():
+    if not (shutil.which("java") and shutil.which("mvn")):
+        pytest.skip("Java and Maven are needed to run Neo4j")
+
+
+@pytest.fixture(scope="session")
+def neo4j_uri(java_and_maven, own_environment):
+    """A real server for the whole run."""
+    server = LocalServer()
+    yield server.start(port=0, heap="1g", page_cache="256m")
+    server.stop()
+
+
+@pytest.fixture
+def empty_neo4j(neo4j_uri):
+    with Graph(neo4j_uri) as graph:
+        graph.query("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", write=True)
+    return neo4j_uri
+
+
+@pytest.fixture(params=["ladybug", "neo4j"])
+def db(request, tmp_path):
+    """The address of an empty store, on each engine."""
+    return request.getfixturevalue("empty_neo4j") if request.param == "neo4j" else str(tmp_path / "test.db")
+
+
+@pytest.fixture
+def graph(db):
+    with Graph(db) as graph:
+        yield graph
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    """An empty graph for tests in which the engine plays no part."""
+    with Graph(tmp_path / "embedded.db") as graph:
+        yield graph
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Run a command in an empty folder and check its exit status. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run

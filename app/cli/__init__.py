@@ -1,1 +1,11 @@
-"""The command line."""
+"""The command line. Each module adds its commands to `main`, and imports the API only when one runs."""
+
+import pkgutil
+from importlib import import_module
+
+from verbmotif.cli.groups import main
+
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+__all__ = ["main"]

@@ -1,0 +1,3 @@
+from verbmotif.cli import main
+
+main(prog_name="verbmotif")

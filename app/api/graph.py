@@ -1,0 +1,130 @@
+"""The entry object: an open store."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+import pyarrow as pa
+
+from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.graph.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
+from verbmotif.graph.document import Document
+from verbmotif.graph.errors import InputError
+from verbmotif.graph.parallel import worker_count
+from verbmotif.graph.progress import progress
+from verbmotif.graph.store import Store, open_store
+from verbmotif.loaders.bulk_reading import read_chunks
+from verbmotif.loaders.folders import write_folder
+from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.ingest import LoadResult, ingest
+from verbmotif.loaders.inputs import list_files
+from verbmotif.loaders.reading import ReadOptions, ReadReport
+
+_COUNT = pa.int64()
+
+
+class Graph:
+    """A Neo4j server (`bolt://...`) or an embedded store (a path); by default $VERBMOTIF_DB or ./verbmotif.db.
+
+    Wherever `corpus` is left out, the store's only corpus is meant.
+    """
+
+    def __init__(self, db: PathLike | None = None) -> None:
+        self._store = open_store(os.fspath(db or os.environ.get("VERBMOTIF_DB") or "verbmotif.db"))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Graph({self._store.name!r})"
+
+    def close(self) -> None:
+        self._store.close()
+
+    def load(
+        self, inputs: Inputs, corpus: str | None = None, *, workers: int | None = None, **read: Any
+    ) -> LoadResult:
+        """Add new documents and replace changed ones. `read` takes the options of docs/formats.md.
+
+        A bad file does not stop the others and raises nothing: look at the result's `failures`.
+        """
+        paths, report = input_list(inputs), ReadReport()
+        chunks = read_chunks(list_files(paths), ReadOptions(**read), report, worker_count(workers))
+        result = ingest(self._store, DEFAULT_CORPUS if corpus is None else corpus, chunks, report)
+        if not result.names and not result.failures:
+            result.failures.append(InputError(", ".join(map(str, paths)), None, "no document found"))
+        return result
+
+    def remove(self, corpus: str) -> int:
+        """Remove a corpus, and return how many documents it had."""
+        with self._store.writing():
+            found = open_corpus(self._store, corpus)
+            found.remove()
+        return len(found)
+
+    def corpora(self) -> list[str]:
+        return corpus_names(self._store)
+
+    def stats(self, corpus: str | None = None) -> pd.DataFrame:
+        """A row of totals for the corpus, or for each corpus of the store."""
+        names = [corpus] if corpus is not None else self.corpora() or [DEFAULT_CORPUS]
+        return pd.DataFrame([corpus_stats(open_corpus(self._store, name)) for name in names])
+
+    def query(
+        self,
+        query: str,
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        write: bool = False,
+        timeout: float | None = None,
+    ) -> pd.DataFrame:
+        """Run Cypher. It may change the store only with `write`; `timeout` is in seconds."""
+        with self._store.query(query, parameters or {}, write=write, timeout=timeout) as result:
+            return pd.DataFrame(list(result.rows), columns=result.columns)
+
+    def documents(self, corpus: str | None = None) -> Iterator[Document]:
+        return open_corpus(self._store, corpus).documents()
+
+    def export(self, out: PathLike, corpus: str | None = None) -> list[Path]:
+        """Write each document as verb GraphML into the folder `out`."""
+        found = open_corpus(self._store, corpus)
+        documents = progress(found.documents(), task="exporting", unit=" documents", total=len(found))
+        return write_folder(documents, Path(out), ".graphml", write_graphml)
+
+
+def store_of(graph: Graph) -> Store:
+    return graph._store
+
+
+def corpus_of(graph: Graph, corpus: str | None) -> Corpus:
+    return open_corpus(graph._store, corpus)
+
+
+def edges_by_distance(corpus: Corpus) -> pd.Series:
+    query, schema = (
+        corpus.store.read_query("store/distances"),
+        pa.schema({"distance": _COUNT, "edges": _COUNT}),
+    )
+    found = pa.concat_tables(part.table(query, schema) for part in corpus.ranges())
+    return found.to_pandas().groupby("distance")["edges"].sum()
+
+
+def corpus_stats(corpus: Corpus) -> dict[str, Any]:
+    query, schema = corpus.store.read_query("store/stats"), pa.schema({"verbs": _COUNT, "ports": _COUNT})
+    totals = pa.concat_tables(part.table(query, schema) for part in corpus.ranges()).to_pandas().sum()
+    edges = edges_by_distance(corpus)
+    corpus.check_unchanged()
+    return {
+        "corpus": corpus.name,
+        "documents": len(corpus),
+        "annotated": int(corpus.catalog["annotated"].sum()),
+        "verbs": int(totals["verbs"]),
+        "ports": int(totals["ports"]),
+        "edges": int(edges.sum()),
+        "arguments": corpus.catalog["arguments"].iloc[0],
+    }

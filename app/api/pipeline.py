@@ -1,0 +1,106 @@
+"""The main job from end to end: load, count, train, rank."""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from verbmotif.api.graph import Graph, corpus_of, corpus_stats
+from verbmotif.api.learning import as_arrow, preset_recipe
+from verbmotif.api.paths import Inputs, PathLike
+from verbmotif.graph.corpus import Corpus
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import atomic_write
+from verbmotif.learning.evaluation import Evaluation, evaluate_model
+from verbmotif.learning.features import feature_batches
+from verbmotif.learning.motif_features import document_folds
+from verbmotif.learning.training import train_model
+from verbmotif.loaders.ingest import LoadResult
+from verbmotif.loaders.table_files import write_table
+from verbmotif.motifs.columns import ORDERS
+from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
+
+
+@dataclass(frozen=True, eq=False)
+class RunResult:
+    out: Path
+    loads: list[LoadResult]
+    stats: pd.DataFrame  # of the training documents and the test documents
+    motif_rows: dict[int, int]  # by order
+    evaluation: Evaluation
+
+
+def run(
+    graph: Graph,
+    train: Inputs,
+    test: Inputs | None = None,
+    *,
+    out: PathLike,
+    train_corpus: str = "train",
+    test_corpus: str = "test",
+    preset: str = "default",
+    window: int = DEFAULT_WINDOW,
+    seed: int = 0,
+    **read: Any,
+) -> RunResult:
+    """Leave motif tables, features, a model and its scores in the folder `out`.
+
+    Without `test`, a fifth of the documents is held out. Documents that the two corpora held before play no part.
+    """
+    folder, settings = Path(out), CountSettings(window=window)
+    recipe = preset_recipe(preset, window=window, seed=seed)
+    if test is not None and train_corpus == test_corpus:
+        raise VerbmotifError("--train-corpus and --test-corpus must differ")
+    folder.mkdir(parents=True, exist_ok=True)
+    loads = [graph.load(train, train_corpus, **read)]
+    if test is not None:
+        loads.append(graph.load(test, test_corpus, **read))
+    counted, *given = (_loaded(graph, load) for load in loads)
+    training, testing = (counted, given[0]) if given else _hold_out(counted, seed)
+
+    # Written last, so its presence says that the other files belong together.
+    (folder / "scores.json").unlink(missing_ok=True)
+    tables = {
+        order: count_motifs(counted, order, settings, folder / f"motifs{order}.parquet") for order in ORDERS
+    }
+    write_table(
+        as_arrow(feature_batches(training, recipe.feature_set, window, seed)), folder / "features.parquet"
+    )
+    model = train_model(training, recipe)
+    model.save(folder / "model.zip")
+    evaluation = evaluate_model(testing, model)
+    with atomic_write(folder / "scores.json") as partial:
+        partial.write_text(json.dumps(evaluation.to_dict(), indent=2) + "\n")
+    stats = pd.DataFrame(
+        [{"part": "train", **corpus_stats(training)}, {"part": "test", **corpus_stats(testing)}]
+    )
+    return RunResult(folder, loads, stats, {order: table.rows for order, table in tables.items()}, evaluation)
+
+
+def demo(out: PathLike = "verbmotif-demo", db: PathLike | None = None) -> RunResult:
+    """`run` on the bundled model-written stories, whose scores are no results. The store is in `out` by default."""
+    sample = files("verbmotif") / "sample"
+    with (
+        as_file(sample / "train.graphml") as train,
+        as_file(sample / "test.graphml") as test,
+        Graph(db or Path(out, "verbmotif.db")) as graph,
+    ):
+        return run(graph, train, test, out=out, train_corpus="demo-train", test_corpus="demo-test")
+
+
+def _loaded(graph: Graph, load: LoadResult) -> Corpus:
+    if not load.names:
+        raise load.failures[0]
+    corpus = corpus_of(graph, load.corpus)
+    return corpus.where(corpus.catalog["name"].isin(load.names)).annotated()
+
+
+def _hold_out(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
+    held = document_folds(corpus, seed).to_numpy() == 0
+    if held.all():
+        raise VerbmotifError("one story cannot be both trained on and scored: add documents, or give --test")
+    return corpus.where(~held), corpus.where(held)

@@ -1,0 +1,59 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from verbmotif.motifs.settings import DEFAULT_WINDOW, MAX_WINDOW, RELATIONS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+inputs = click.argument(
+    "inputs", metavar="INPUT...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+db = click.option(
+    "--db",
+    envvar="VERBMOTIF_DB",
+    show_envvar=True,
+    default="verbmotif.db",
+    help="A Neo4j address (bolt://...) or the path of an embedded store.",
+)
+corpus = click.option("--corpus", help="Which corpus. May be left out if the store has only one.")
+output_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    help="How to print.",
+)
+window = click.option(
+    "--window", type=click.IntRange(1, MAX_WINDOW), default=DEFAULT_WINDOW, help="The longest link, in verbs."
+)
+seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Seeds all that is random.")
+workers = click.option("--workers", type=click.IntRange(1), help="How many processes.  [default: all cores]")
+genres = click.option(
+    "--genre", "genres", multiple=True, help="Only documents of this genre. May be repeated."
+)
+min_count = click.option("--min-count", type=click.IntRange(1), default=1, help="Leave out rarer motifs.")
+
+
+def count_settings(command: Command) -> Command:
+    """The fields of `CountSettings`."""
+    for option in (
+        click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
+        click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
+        click.option(
+            "--relation",
+            type=click.Choice(RELATIONS),
+            default="coref",
+            help="What links ports: a COREF edge, being of one entity, or a PREDICTED edge.",
+        ),
+        window,
+    ):
+        command = option(command)
+    return command

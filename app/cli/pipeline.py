@@ -1,0 +1,66 @@
+"""The commands that do the main job from end to end."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import main
+from verbmotif.cli.learning import preset
+from verbmotif.cli.output import print_frame, print_problems
+from verbmotif.cli.read_options import read_options
+
+if TYPE_CHECKING:
+    from verbmotif.api.pipeline import RunResult
+
+
+@main.command()
+@click.argument("train", type=click.Path(path_type=Path))
+@click.option(
+    "--test", type=click.Path(path_type=Path), help="Documents to score.  [default: a fifth of TRAIN]"
+)
+@click.option("--out", type=options.FOLDER, required=True, help="The folder for the results.")
+@options.db
+@click.option("--train-corpus", "--corpus", default="train", help="The name to load TRAIN under.")
+@click.option("--test-corpus", default="test", help="The name to load the test documents under.")
+@preset
+@options.window
+@options.seed
+@read_options
+def run(train: Path, test: Path | None, db: str, read: dict[str, Any], **settings: Any) -> None:
+    """Load, count motifs, train, rank and report.
+
+    Example: verbmotif run corpus/train --test corpus/dev --out out
+    """
+    from verbmotif.api import pipeline
+    from verbmotif.api.graph import Graph
+
+    with Graph(db) as graph:
+        _summarise(pipeline.run(graph, train, test, **settings, **read))
+
+
+@main.command()
+@click.option("--out", type=options.FOLDER, default="verbmotif-demo", help="The folder for the results.")
+@click.option("--db", help="A Neo4j address or the path of an embedded store.  [default: a store in --out]")
+def demo(out: Path, db: str | None) -> None:
+    """Do `run` on a small bundled sample.
+
+    Example: verbmotif demo --out demo
+    """
+    from verbmotif.api import pipeline
+
+    _summarise(pipeline.demo(out, db))
+    click.echo("The sample is model-written and model-labelled: its scores are no results.")
+
+
+def _summarise(result: "RunResult") -> None:
+    print_frame(result.stats[["part", "documents", "verbs", "ports", "edges"]])
+    click.echo(f"\n{result.motif_rows[2]} 2-way motifs and {result.motif_rows[3]} 3-way motifs\n")
+    print_frame(result.evaluation.systems[["system", "pair_f1", "top1_oracle", "link_f1"]])
+    click.echo(
+        f"\nThe window leaves out {result.evaluation.scores['edges_outside_window']:.1%} of the test edges."
+    )
+    click.echo(f"Motif tables, features, model and scores are in {result.out}")
+    warnings = [warning for load in result.loads for warning in load.warnings]
+    print_problems(warnings, [failure for load in result.loads for failure in load.failures])

@@ -1,0 +1,89 @@
+"""Commands that fill, describe and empty a store."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import main
+from verbmotif.cli.output import print_frame, print_json, print_problems
+from verbmotif.cli.read_options import read_options
+
+
+@main.command()
+@options.inputs
+@options.db
+@click.option("--corpus", default="default", help="The name to load the documents under.")
+@options.workers
+@read_options
+def load(inputs: tuple[Path, ...], db: str, corpus: str, workers: int | None, read: dict[str, Any]) -> None:
+    """Load files, folders and archives into a store.
+
+    Unchanged documents are left alone and changed ones replaced, so an interrupted load is finished by
+    running it again.
+
+    Example: verbmotif load corpus/train --corpus train
+    """
+    from verbmotif.api.graph import Graph
+
+    with Graph(db) as graph:
+        result = graph.load(inputs, corpus, workers=workers, **read)
+    click.echo(
+        f"{corpus}: {result.added} documents added, {result.replaced} replaced, {result.unchanged} unchanged"
+    )
+    print_problems(result.warnings, result.failures)
+
+
+@main.command()
+@options.db
+@click.option("--corpus", help="Which corpus.  [default: all]")
+@options.output_format
+def stats(db: str, corpus: str | None, output_format: str) -> None:
+    """Count documents, verbs, ports and edges.
+
+    Example: verbmotif stats --corpus train --format json
+    """
+    from verbmotif.api.graph import Graph
+
+    with Graph(db) as graph:
+        corpora = graph.stats(corpus)
+    if output_format == "json":
+        print_json({**corpora.select_dtypes("number").sum().to_dict(), "corpora": corpora.to_dict("records")})
+    else:
+        print_frame(corpora, output_format)
+
+
+@main.command()
+@options.db
+@options.corpus
+@click.option("--out", type=options.FOLDER, required=True, help="The folder to write to.")
+def export(db: str, corpus: str | None, out: Path) -> None:
+    """Write a corpus as verb GraphML, a file a document.
+
+    Example: verbmotif export --corpus train --out graphml
+    """
+    from verbmotif.api.graph import Graph
+
+    with Graph(db) as graph:
+        click.echo(f"{len(graph.export(out, corpus))} documents written to {out}")
+
+
+@main.command()
+@options.db
+@click.option("--corpus", required=True, help="The corpus to remove.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def remove(db: str, corpus: str, yes: bool) -> None:
+    """Remove a corpus from a store, after asking.
+
+    Example: verbmotif remove --corpus old
+    """
+    from verbmotif.api.graph import Graph
+
+    with Graph(db) as graph:
+        documents = graph.stats(corpus)["documents"][0]
+        if not yes:
+            click.confirm(
+                f"Remove the {documents} documents of corpus {corpus!r} from {db}?", abort=True, err=True
+            )
+        click.echo(f"{graph.remove(corpus)} documents removed")

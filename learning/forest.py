@@ -1,0 +1,108 @@
+"""Random forests: fitted by scikit-learn, and kept as plain arrays.
+
+A pickle, or any other dump of the estimator, would run code when opened or break with the next scikit-learn.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import _tree
+
+from verbmotif.graph.progress import progress
+from verbmotif.learning.encoding import Matrix
+
+NODE = np.dtype(
+    [("left", "<i4"), ("right", "<i4"), ("feature", "<i4"), ("threshold", "<f8"), ("value", "<f4")]
+)
+_TREES_PER_STEP = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """The nodes of all trees. Children count from their tree's root, and are -1 in a leaf."""
+
+    nodes: NDArray[Any]
+    roots: NDArray[np.int64]
+    columns: int
+
+    def __post_init__(self) -> None:
+        # scikit-learn follows these numbers unchecked, so a damaged file must not get that far.
+        if self.nodes.dtype != NODE or not len(self.roots) or self.roots[0] != 0:
+            raise ValueError("these are no trees")
+        for nodes in self.trees():
+            inner = np.flatnonzero(nodes["left"] != -1)
+            children = np.stack([nodes["left"][inner], nodes["right"][inner]])
+            features = nodes["feature"][inner]
+            inside = ((children > inner) & (children < len(nodes))).all()
+            if not (len(nodes) and inside and ((features >= 0) & (features < self.columns)).all()):
+                raise ValueError("a tree is damaged")
+
+    @classmethod
+    def from_estimators(cls, estimators: list[Any]) -> "Forest":
+        """From scikit-learn's fitted two-class decision trees."""
+        trees = []
+        for tree in (estimator.tree_ for estimator in estimators):
+            fields = [
+                tree.children_left,
+                tree.children_right,
+                tree.feature,
+                tree.threshold,
+                tree.value[:, 0, 1],
+            ]
+            trees.append(np.asarray(np.rec.fromarrays(fields, dtype=NODE)))
+        roots = np.cumsum([0, *map(len, trees[:-1])])
+        return cls(np.concatenate(trees), roots, estimators[0].n_features_in_)
+
+    def trees(self) -> list[NDArray[Any]]:
+        return [self.nodes[start:end] for start, end in pairwise([*self.roots, len(self.nodes)])]
+
+    def predict(self, matrix: Matrix) -> NDArray[np.float64]:
+        """The mean of the trees' shares of positive pairs."""
+        if matrix.shape[1] != self.columns:
+            raise ValueError(f"the forest takes {self.columns} columns, not {matrix.shape[1]}")
+        total = np.zeros(matrix.shape[0])
+        # Summed in order, so that ties fall the same way with any number of threads.
+        parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
+        for values in parallel(delayed(self._leaf_values)(nodes, matrix) for nodes in self.trees()):
+            total += values
+        return total / len(self.roots)
+
+    def _leaf_values(self, nodes: NDArray[Any], matrix: Matrix) -> NDArray[np.float32]:
+        native = np.zeros(len(nodes), _tree.NODE_DTYPE)
+        native["left_child"], native["right_child"] = nodes["left"], nodes["right"]
+        native["feature"], native["threshold"] = nodes["feature"], nodes["threshold"]
+        tree = _tree.Tree(self.columns, np.ones(1, np.intp), 1)
+        values = np.zeros((len(nodes), 1, 1))
+        tree.__setstate__({"max_depth": 0, "node_count": len(nodes), "nodes": native, "values": values})
+        return np.asarray(nodes["value"][tree.apply(matrix)])
+
+
+def fit_forest(
+    matrix: Matrix,
+    labels: NDArray[np.bool_],
+    *,
+    trees: int,
+    features_per_split: int | float,
+    min_leaf: int = 1,
+    seed: int = 0,
+) -> Forest:
+    """`features_per_split` is a number of columns, or a share of them."""
+    estimator = RandomForestClassifier(
+        max_features=min(features_per_split, matrix.shape[1]),
+        min_samples_leaf=min_leaf,
+        random_state=seed,
+        n_jobs=-1,
+        # Growing in steps gives the same trees, and lets us show progress.
+        warm_start=True,
+    )
+    with progress(task="training", unit=" trees", total=trees) as bar:
+        for grown in range(0, trees, _TREES_PER_STEP):
+            step = min(_TREES_PER_STEP, trees - grown)
+            estimator.set_params(n_estimators=grown + step).fit(matrix, labels)
+            bar.update(step)
+    return Forest.from_estimators(estimator.estimators_)

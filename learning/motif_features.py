@@ -1,0 +1,84 @@
+"""Motif counts for candidate pairs, never from the document that a pair is in."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from verbmotif.graph.corpus import Corpus
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.learning.pairs import Candidates, Rows
+from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.probability import motif_counts
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import MotifTable
+
+FOLDS = 5
+
+
+def document_folds(corpus: Corpus, seed: int = 0) -> pd.Series:
+    """Each document's fold, by `seq`. Folds are even in size, and copies of one story share a fold."""
+    stories = sorted(
+        set(corpus.catalog["fingerprint"]), key=lambda story: (zlib.crc32(b"%d %d" % (story, seed)), story)
+    )
+    fold_of = {story: place % FOLDS for place, story in enumerate(stories)}
+    return pd.Series(corpus.catalog["fingerprint"].map(fold_of).to_numpy(), index=corpus.catalog["seq"])
+
+
+@dataclass(frozen=True, eq=False)
+class FoldTables:
+    """A 2-way table for each fold of a corpus's documents."""
+
+    folds: pd.Series
+    tables: dict[int, MotifTable]
+
+    @classmethod
+    def count(cls, corpus: Corpus, window: int, folder: Path, seed: int = 0) -> "FoldTables":
+        folds, settings = document_folds(corpus, seed), CountSettings(window=window)
+        tables = {
+            int(fold): count_motifs(
+                corpus.where(folds.to_numpy() == fold), 2, settings, folder / f"{fold}.parquet"
+            )
+            for fold in folds.unique()
+        }
+        return cls(folds, tables)
+
+    def fold_of_pairs(self, candidates: Candidates) -> Rows:
+        return np.asarray(self.folds.reindex(candidates.of_source("doc")))
+
+    def out_of_fold(self, candidates: Candidates) -> pd.DataFrame:
+        """`motif_counts` for each pair, from the folds that its document is not in."""
+        pairs, folds = _signatures(candidates), self.fold_of_pairs(candidates)
+        parts = [
+            motif_counts(
+                [table for other, table in self.tables.items() if other != fold], pairs[folds == fold]
+            )
+            for fold in self.tables
+        ]
+        return pd.concat(parts).sort_index()
+
+
+def held_out_counts(tables: Sequence[MotifTable], candidates: Candidates) -> pd.DataFrame:
+    """`motif_counts` for pairs of documents that `check_held_out` has passed."""
+    return motif_counts(tables, _signatures(candidates))
+
+
+def check_held_out(table: MotifTable, corpus: Corpus, owner: str) -> None:
+    """Refuse a table that has counted the documents to be scored: it would hand over their links."""
+    counted = corpus.catalog["name"][np.isin(corpus.catalog["fingerprint"], table.stamp.fingerprints)]
+    if len(counted):
+        raise VerbmotifError(
+            f"{owner} includes {len(counted)} of the documents of corpus {corpus.name!r}, such as "
+            f"{counted.iloc[0]!r}, so scores would be too high: score documents that it has not seen"
+        )
+
+
+def _signatures(candidates: Candidates) -> pd.DataFrame:
+    columns = {"lemma": "verb_lemma", "frame": "verb_frame", "role": "gramFct"}
+    return pd.DataFrame(
+        {f"{name}_a": candidates.of_target(column) for name, column in columns.items()}
+        | {f"{name}_b": candidates.of_source(column) for name, column in columns.items()}
+    )

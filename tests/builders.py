@@ -1,0 +1,50 @@
+"""Documents for tests."""
+
+import random
+
+from verbmotif.api.graph import store_of
+from verbmotif.graph.chains import chain_edges
+from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.graph.tables import to_tables
+from verbmotif.loaders.bulk_reading import Chunk
+from verbmotif.loaders.ingest import ingest
+from verbmotif.loaders.reading import ReadReport
+
+
+def story(doc_id, *clauses, **fields):
+    """A sentence for each clause such as "arrest S:police D:thief#1". Ports with one #tag corefer."""
+    verbs, entities, lines = [], [], []
+    for sentence, clause in enumerate(clauses):
+        lemma, *arguments = clause.split()
+        verbs.append(Verb(lemma, tok=lemma, sent_idx=sentence, tok_idx=0))
+        for place, argument in enumerate(arguments, 1):
+            word, _, tag = argument[2:].partition("#")
+            verbs[-1].ports.append(Port(argument[0], tok=word, lemma=word, tok_idx=place))
+            entities.append(tag or None)
+        lines.append(" ".join([lemma, *(port.tok for port in verbs[-1].ports)]))
+    return Document(doc_id, text="\n".join(lines), verbs=verbs, edges=chain_edges(entities), **fields)
+
+
+def random_stories(seed, count=25):
+    """Few lemmas and entities, so that motifs recur, verbs share several links and edges stay within a verb."""
+    rng = random.Random(seed)
+    documents = []
+    for number in range(count):
+        clauses, entities = [], rng.choice([2, 4, 9])
+        for _ in range(rng.choice([0, 1, 2, 8, 16, 30])):
+            roles = rng.choice(["", "S", "S", "D", "SD", "DS", "SD", "SID", "SDD"])
+            ports = [
+                f"{role}:{rng.choice(['I', 'you', 'it', 'dog'])}#{rng.choice(['', *map(str, range(entities))])}"
+                for role in roles
+            ]
+            clauses.append(" ".join([rng.choice(["give", "Give", "see", "e.g.S"]), *ports]))
+        documents.append(story(f"story-{seed}-{number}", *clauses, genre=rng.choice(["news", "talk"])))
+        for verb in documents[-1].verbs:
+            verb.particle = rng.choice(["", "", "up"])
+    return documents
+
+
+def put(graph, documents, corpus="default"):
+    """Load documents without going through files."""
+    chunk = Chunk(to_tables(documents), ["memory"] * len(documents))
+    return ingest(store_of(graph), corpus, [chunk], ReadReport())
