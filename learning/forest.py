@@ -29,6 +29,7 @@ class Forest:
     nodes: NDArray[Any]
     roots: NDArray[np.int64]
     columns: int
+    gains: NDArray[np.float64] | None = None  # how much each column's splits lowered the impurity, if known
 
     def __post_init__(self) -> None:
         # scikit-learn follows these numbers unchecked, so a damaged file must not get that far.
@@ -56,7 +57,8 @@ class Forest:
             ]
             trees.append(np.asarray(np.rec.fromarrays(fields, dtype=NODE)))
         roots = np.cumsum([0, *map(len, trees[:-1])])
-        return cls(np.concatenate(trees), roots, estimators[0].n_features_in_)
+        gains = np.sum([e.tree_.compute_feature_importances(normalize=False) for e in estimators], axis=0)
+        return cls(np.concatenate(trees), roots, estimators[0].n_features_in_, gains)
 
     def trees(self) -> list[NDArray[Any]]:
         return [self.nodes[start:end] for start, end in pairwise([*self.roots, len(self.nodes)])]

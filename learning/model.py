@@ -1,5 +1,6 @@
 """A trained model and its file: a zip of JSON, NumPy arrays and a motif table, with no pickle."""
 
+import hashlib
 import io
 import json
 import os
@@ -9,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +54,15 @@ class Model:
     forest: Forest = field(repr=False)
     motifs: bytes = field(repr=False)  # the training corpus's 2-way table, as a Parquet file
 
+    importance: pd.DataFrame = field(repr=False)  # feature and importance, the greatest first
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same text for the same model, before and after saving."""
+        digest = hashlib.blake2b(self.forest.nodes.tobytes() + self.motifs, digest_size=8)
+        digest.update(json.dumps([asdict(self.recipe), self.threshold, asdict(self.encoder)]).encode())
+        return digest.hexdigest()
+
     def save(self, path: str | os.PathLike[str]) -> None:
         manifest = {
             "format": FORMAT,
@@ -59,6 +70,7 @@ class Model:
             "arguments": self.arguments,
             "threshold": self.threshold,
             "encoder": asdict(self.encoder),
+            "importance": self.importance.to_dict("list"),
             "roots": self.forest.roots.tolist(),
         }
         with (
@@ -86,6 +98,7 @@ class Model:
                     threshold=manifest["threshold"],
                     encoder=encoder,
                     forest=Forest(nodes, np.array(manifest["roots"], np.int64), len(encoder.names)),
+                    importance=pd.DataFrame(manifest["importance"]),
                     motifs=archive.read("motifs2.parquet"),
                 )
         except FileNotFoundError:

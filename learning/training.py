@@ -4,10 +4,12 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
-from verbmotif.learning.encoding import fit_link_rates, fit_one_hot
-from verbmotif.learning.forest import fit_forest
+from verbmotif.learning.encoding import Encoder, fit_link_rates, fit_one_hot
+from verbmotif.learning.forest import Forest, fit_forest
 from verbmotif.learning.model import Model, Recipe, model_features
 from verbmotif.learning.motif_features import FoldTables
 from verbmotif.learning.pairs import pull_pairs
@@ -67,4 +69,11 @@ def train_model(corpus: Corpus, recipe: Recipe) -> Model:
         encoder=encoder,
         forest=forest,
         motifs=motifs,
+        importance=_importance(encoder, forest),
     )
+
+
+def _importance(encoder: Encoder, forest: Forest) -> pd.DataFrame:
+    gains = pd.Series(forest.gains).groupby([name.partition("=")[0] for name in encoder.names]).sum()
+    shares = (gains / (gains.sum() or 1)).sort_values(ascending=False, kind="stable")
+    return pd.DataFrame({"feature": shares.index, "importance": shares.to_numpy()})
