@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
 from verbmotif.loaders.conversion import to_document
-from verbmotif.loaders.decoding import decode, read_lines
+from verbmotif.loaders.decoding import decode
 from verbmotif.loaders.parsing import parse_text
 from verbmotif.loaders.raw_text import ENTITY, TAG, unescape_entity
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
@@ -34,13 +34,7 @@ class _Mention(NamedTuple):
 
 
 def read_ace(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    """The APF file stands for the pair, so the two files may go to different workers."""
-    if source.name.lower().endswith(".sgm"):
-        if source.sibling(f"{source.stem}.apf.xml") is None:
-            report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
-            content = "\n".join(line for _, line in read_lines(source, options))
-            yield _document(source.name, ParsedDocument(source.stem), _strip(content), [], options, report)
-        return
+    """`source` is the APF file. It stands for the pair, so the two files may go to different workers."""
     stem = re.sub(r"\.apf$", "", source.stem, flags=re.IGNORECASE)
     found = False
     for element in elements(source, options, "document"):

@@ -11,9 +11,10 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import IO, Any
 
@@ -61,7 +62,7 @@ class Unpacker:
     size: int
     read: Callable[[Entry, "Stream[Any]"], Iterator[Any]]
     report: ReadReport
-    expanded: int = 0
+    expanded: Counter[int] = field(default_factory=Counter)  # bytes, by depth of nesting
 
     def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[Any]:
         head = stream.peek(512)
@@ -77,17 +78,17 @@ class Unpacker:
             yield from self._zip(entry, stream, depth)
         elif opener := next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None):
             with opener(stream) as plain:
-                yield from self.unpack(entry, self._metered(plain), depth + 1)
+                yield from self.unpack(entry, self._metered(plain, depth), depth + 1)
         else:
             yield from self._tar(entry, stream, depth)
 
-    def count(self, size: int) -> None:
-        self.expanded += size
-        if self.expanded > EXPANSION_ALLOWANCE + MAX_EXPANSION * self.size:
+    def _count(self, depth: int, size: int) -> None:
+        self.expanded[depth] += size
+        if self.expanded[depth] > EXPANSION_ALLOWANCE + MAX_EXPANSION * self.size:
             raise ExpansionError(f"expands to over {MAX_EXPANSION} times its size: unpack it if you trust it")
 
-    def _metered(self, stream: IO[bytes]) -> "Stream[Any]":
-        return io.BufferedReader(_Metered(stream, self.count), BUFFER)
+    def _metered(self, stream: IO[bytes], depth: int) -> "Stream[Any]":
+        return io.BufferedReader(_Metered(stream, partial(self._count, depth)), BUFFER)
 
     def _member(self, entry: Entry, open_member: Callable[[], IO[bytes]], depth: int) -> Iterator[Any]:
         if is_hidden(entry.inner):
@@ -95,7 +96,7 @@ class Unpacker:
             return
         try:
             with open_member() as stream:
-                yield from self.unpack(entry, self._metered(stream), depth + 1)
+                yield from self.unpack(entry, self._metered(stream, depth), depth + 1)
         except InputError as error:
             self.report.fail(error)
         except DAMAGE as error:
@@ -110,7 +111,7 @@ class Unpacker:
                 shutil.copyfileobj(stream, whole)
             try:
                 archive = stack.enter_context(zipfile.ZipFile(whole))
-            except (NotImplementedError, ValueError) as error:
+            except (NotImplementedError, ValueError, OverflowError) as error:
                 raise damaged(entry.name, error) from None
             yield from self._zip_members(entry, archive, archive.namelist(), depth)
 
@@ -120,7 +121,7 @@ class Unpacker:
         members = sorted(
             (i for i in archive.infolist() if not i.filename.endswith("/")), key=lambda i: i.filename
         )
-        by_name = {info.filename.lower(): info for info in members}
+        by_name = {posixpath.normpath(info.filename).lower(): info for info in members}
         beside_corpus = entry.beside_corpus or holds_corpus(names)
 
         def open_member(info: zipfile.ZipInfo) -> IO[bytes]:
@@ -129,11 +130,11 @@ class Unpacker:
                 raise InputError(name, None, "encrypted: unpack the archive with its password first")
             try:
                 return archive.open(info)
-            except (NotImplementedError, ValueError) as error:
+            except (NotImplementedError, ValueError, OverflowError) as error:
                 raise InputError(name, None, f"{error}: unpack the archive first") from None
 
         def neighbour(folder: str, name: str) -> Callable[[], IO[bytes]] | None:
-            info = by_name.get(posixpath.join(folder, name).lower())
+            info = by_name.get(posixpath.normpath(posixpath.join(folder, name)).lower())
             return partial(open_member, info) if info else None
 
         for info in members:
@@ -153,7 +154,7 @@ class Unpacker:
                     if not corpus_names and holds_corpus([name]):
                         corpus_names.append(name)
                     if needs_neighbours(name):
-                        self._spool(entry, name, content, waiting)
+                        self._spool(entry, name, self._metered(content, depth), waiting)
                     else:
                         yield from self._member(entry.member(name), partial(_same, content), depth)
             except DAMAGE as error:
@@ -166,7 +167,7 @@ class Unpacker:
             return
         # Only a member that is whole may be read later.
         with tempfile.SpooledTemporaryFile(1 << 22) as whole:
-            shutil.copyfileobj(self._metered(content), whole)
+            shutil.copyfileobj(content, whole)
             whole.seek(0)
             with waiting.open(name, "w", force_zip64=True) as copy:
                 shutil.copyfileobj(whole, copy)
@@ -201,6 +202,8 @@ class _CheckedHeader(tarfile.TarInfo):
             if str(error) == "end of file header":
                 raise
             raise tarfile.ReadError(str(error)) from None
+        except (ValueError, OverflowError, RecursionError):
+            raise tarfile.ReadError("invalid header") from None
 
 
 class _Metered(io.RawIOBase):

@@ -20,6 +20,7 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.trees import MAX_OPEN_MENTIONS, ParsedDocument, Sentence, Span, Token
 
 _WORD, _POS, _PARSE, _LEMMA, _SPEAKER, _ENTITY, _PREDICATES = 3, 4, 5, 6, 9, 10, 11
+_SHORT_FORM = 3
 _EMPTY = ("-", "_", "")
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
 _END = re.compile(r"#\s*end document")
@@ -114,18 +115,16 @@ class _PartReader:
         part, parsed = self.part, self.parsed
         sentences = [rows for rows in part.sentences if rows]
         if part.awaits_end:
-            raise InputError(
-                self.file, part.line, "this document has no #end document: is the file cut short?"
-            )
+            raise self._error(part.line, "this document has no #end document: is the file cut short?")
         if not sentences:
-            raise InputError(self.file, part.line, f"document {part.doc_id!r} has no tokens")
+            raise self._error(part.line, f"document {part.doc_id!r} has no tokens")
         has_syntax = any(
             len(row) > _PARSE + 1 and "(" in row[_PARSE] for rows in sentences for _, row in rows
         )
         parsed.sentences = [self._sentence(rows, has_syntax) for rows in sentences]
         for chain, waiting in self.open.items():
             if waiting:
-                raise InputError(self.file, waiting[0][1], f"the mention of chain {chain} is never closed")
+                raise self._error(waiting[0][1], f"the mention of chain {chain} is never closed")
         tokens = [token for sentence in parsed.sentences for token in sentence.tokens]
         masked = sum(token.form in (MASK, *_EMPTY) for token in tokens) > len(tokens) / 2
         if has_syntax:
@@ -133,9 +132,7 @@ class _PartReader:
             for sentence, rows in zip(parsed.sentences, sentences, strict=True):
                 self._attach(sentence.tokens, rows)
         elif masked:
-            raise InputError(
-                self.file, part.line, "the document has neither words nor trees, so no verbs can be found"
-            )
+            raise self._error(part.line, "the document has neither words nor trees, so no verbs can be found")
         else:
             parse_sentences(parsed.sentences, options, self.file)
         if masked:
@@ -145,29 +142,11 @@ class _PartReader:
         return parsed
 
     def _sentence(self, rows: list[Row], has_syntax: bool) -> Sentence:
-        tokens: list[Token] = []
+        self._check_rows(rows, has_syntax)
+        tokens = []
         for line, row in rows:
-            if has_syntax and len(row) <= _PARSE + 1:
-                raise InputError(
-                    self.file, line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}"
-                )
             # OntoGUM's short form: token number, word, coreference.
-            columns = ["", "", *row[:2], "", row[2]] if len(row) == 3 else row
-            if len(columns) <= _POS:
-                raise InputError(
-                    self.file, line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}"
-                )
-            if has_syntax and len(row) != len(rows[0][1]):
-                cause = f"this line has {len(row)} columns, but its sentence starts with {len(rows[0][1])}"
-                raise InputError(self.file, line, cause)
-            if len(row) > 3 and not tokens and row[2] not in ("0", "1") and has_syntax:
-                raise InputError(
-                    self.file, line, f"a sentence starts at token {row[2][:20]!r}: one blank line too many?"
-                )
-            if len(row) > 3 and tokens and row[2] == "0":
-                raise InputError(
-                    self.file, line, "token 0 is in the middle of a sentence: is a blank line missing?"
-                )
+            columns = ["", "", *row[:2], "", row[2]] if len(row) == _SHORT_FORM else row
             tokens.append(self._token(columns, has_syntax))
             if columns[-1] not in _EMPTY:
                 self._mentions(line, columns[-1])
@@ -177,6 +156,21 @@ class _PartReader:
                 for token in tokens[name.start : name.end]:
                     token.ner = name.label
         return Sentence(tokens, rows[0][0])
+
+    def _check_rows(self, rows: list[Row], has_syntax: bool) -> None:
+        width = len(rows[0][1])
+        for place, (line, row) in enumerate(rows):
+            too_few = len(row) <= _PARSE + 1 if has_syntax else len(row) <= _POS and len(row) != _SHORT_FORM
+            if too_few:
+                raise self._error(line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}")
+            if has_syntax and len(row) != width:
+                raise self._error(line, f"this line has {len(row)} columns, but its sentence began with {width}")
+            if len(row) == _SHORT_FORM:
+                continue
+            if place and row[2] == "0":
+                raise self._error(line, "token 0 is in the middle of a sentence: is a blank line missing?")
+            if not place and row[2] not in ("0", "1"):
+                raise self._error(line, f"a sentence starts at token {row[2][:20]!r}: one blank line too many?")
 
     @staticmethod
     def _token(row: list[str], has_syntax: bool) -> Token:
@@ -193,7 +187,7 @@ class _PartReader:
         position = 0
         while position < len(cell):
             if not (bracket := _MENTION.match(cell, position)):
-                raise InputError(self.file, line, f"the last column must hold coreference, not {cell[:40]!r}")
+                raise self._error(line, f"the last column must hold coreference, not {cell[:40]!r}")
             position = bracket.end()
             opened, closed_at_once, closed = bracket.groups()
             if opened:
@@ -203,10 +197,10 @@ class _PartReader:
                     cause = (
                         f"more than {MAX_OPEN_MENTIONS} mentions are open here: closing brackets are missing"
                     )
-                    raise InputError(self.file, line, cause)
+                    raise self._error(line, cause)
             if chain := opened if closed_at_once else closed:
                 if not self.open.get(chain):
-                    raise InputError(self.file, line, f"a mention of chain {chain} closes, but none is open")
+                    raise self._error(line, f"a mention of chain {chain} closes, but none is open")
                 start, _ = self.open[chain].pop()
                 self.open_count -= 1
                 self.parsed.spans.append(Span(chain, range(start, self.token_count + 1)))
@@ -216,7 +210,7 @@ class _PartReader:
         foreign_words = sum(token.form[:1].isalpha() and token.form[0] > "\u024f" for token in tokens)
         if foreign_words > len(tokens) / 2 or (foreign_tags > len(tokens) / 4 and foreign_tags > 5):
             cause = "only English trees with Penn Treebank tags can be read: for other languages use CoNLL-U"
-            raise InputError(self.file, self.part.line, cause)
+            raise self._error(self.part.line, cause)
 
     def _attach(self, tokens: list[Token], rows: list[Row]) -> None:
         roles: Roles = {}
@@ -239,6 +233,9 @@ class _PartReader:
             if token.upos == "VERB" and token.lemma == MASK:
                 token.upos = "X"
                 self.notes["verb(s) left out that have neither word nor lemma"] += 1
+
+    def _error(self, line: int, cause: str) -> InputError:
+        return InputError(self.file, line, cause)
 
     def _brackets(self, rows: list[Row], column: int) -> list[Bracket]:
         return brackets(self.file, [(line, row[column]) for line, row in rows], column + 1)

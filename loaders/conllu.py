@@ -8,12 +8,14 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
 from verbmotif.loaders.conversion import to_document
 from verbmotif.loaders.decoding import read_lines
+from verbmotif.loaders.english import universal_tag, words
 from verbmotif.loaders.lemmas import lemma
 from verbmotif.loaders.parsing import parse_sentences
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.trees import MAX_OPEN_MENTIONS, ROOT, ParsedDocument, Sentence, Span, Token
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+UNIVERSAL_TAGS = words("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
 _NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=(.*)|\s*$)")
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]")
@@ -86,17 +88,7 @@ class _DocumentReader:
             self._end_sentence()
             self._check()
             self.parsed.annotated |= self.fields is not None
-            tokens = [token for sentence in self.parsed.sentences for token in sentence.tokens]
-            masked = sum(token.form == "_" for token in tokens) > len(tokens) / 2
-            if not any(token.label for token in tokens):
-                self._parse(masked, options)
-            elif masked:
-                what = (
-                    "document(s) have underscores for words, so their lemmas and word features mean nothing"
-                )
-                report.tally(what, self.parsed.doc_id)
-            if not masked:
-                self._lemmatise(tokens)
+            self._complete(options, report)
             if self.zero_mentions and options.mentions:
                 what = "mention(s) left out because they are empty nodes"
                 report.tally(what, self.parsed.doc_id, self.zero_mentions)
@@ -114,15 +106,28 @@ class _DocumentReader:
         if not self.token_count:
             raise InputError(self.file, self.first_line, f"document {self.parsed.doc_id!r} has no tokens")
 
-    def _parse(self, masked: bool, options: ReadOptions) -> None:
-        if masked:
-            cause = "the document has neither words nor dependency labels, so no verbs can be found"
+    def _complete(self, options: ReadOptions, report: ReadReport) -> None:
+        """Supply the trees and lemmas that the file lacks."""
+        sentences, doc_id = self.parsed.sentences, self.parsed.doc_id
+        tokens = [token for sentence in sentences for token in sentence.tokens]
+        masked = sum(token.form == "_" for token in tokens) > len(tokens) / 2
+        unparsed = sum(not any(token.label for token in sentence.tokens) for sentence in sentences)
+        if unparsed == len(sentences):
+            if masked:
+                cause = "the document has neither words nor dependency labels, so no verbs can be found"
+                raise InputError(self.file, self.first_line, cause)
+            report.tally(f"document(s) have no trees, and were parsed with {options.spacy_model}", doc_id)
+            parse_sentences(sentences, options, self.file)
+            return
+        if not any(token.upos or universal_tag(token.pos) for token in tokens):
+            cause = "the document has neither UPOS nor Penn Treebank tags, so no verbs can be found"
             raise InputError(self.file, self.first_line, cause)
-        parse_sentences(self.parsed.sentences, options, self.file)
-
-    @staticmethod
-    def _lemmatise(tokens: list[Token]) -> None:
-        if not any(token.lemma for token in tokens):
+        if unparsed:
+            report.tally("sentence(s) have no tree, and so no verbs", doc_id, unparsed)
+        if masked:
+            report.tally("document(s) have underscores for words, so their lemmas mean nothing", doc_id)
+        elif not any(token.lemma for token in tokens):
+            report.tally("document(s) have no lemmas: English ones are looked up, others are the word", doc_id)
             for token in tokens:
                 token.lemma = lemma(token.form, token.pos)
 
@@ -172,6 +177,9 @@ class _DocumentReader:
         lemma, upos, pos, feats, head, label, deps = ("" if value == "_" else value for value in columns[2:9])
         if (head or label) and not _NUMBER.fullmatch(head):
             raise InputError(self.file, number, f"HEAD is {columns[6][:20]!r}, but must be a token's number")
+        if upos not in UNIVERSAL_TAGS:
+            # CoNLL-X has a language's own coarse tag here.
+            upos, pos = "", pos or upos
         if deps:
             sentence.enhanced = sentence.enhanced or []
             for edge in deps.split("|"):

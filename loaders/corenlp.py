@@ -90,6 +90,4 @@ class DocumentBuilder:
             report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.unparsed)
         if self.second_heads:
             report.tally("token(s) have two heads, and keep the first", parsed.doc_id, self.second_heads)
-        if not parsed.sentences:
-            report.tally("document(s) have no sentences", parsed.doc_id)
         return to_document(parsed, options, self.file)

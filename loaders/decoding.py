@@ -17,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DECLARATION = re.compile(rb"<\?xml[^>]{0,100}encoding=[\"']([\w.-]+)")
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def declared_encoding(head: bytes) -> str | None:
@@ -43,21 +43,19 @@ def encoding_of(head: bytes, options: ReadOptions) -> str:
 def read_lines(source: Source, options: ReadOptions) -> Iterator[tuple[int, str]]:
     """Each line with its number and without its ending, which may be LF, CRLF or CR."""
     encoding = encoding_of(source.stream.peek(200), options)
-    text = io.TextIOWrapper(source.stream, encoding, errors="surrogateescape")
     number = 0
-    try:
-        while line := text.readline(MAX_LINE):
-            number += 1
-            if len(line) == MAX_LINE:
-                raise InputError(source.name, number, f"a line is longer than {MAX_LINE:,} characters")
-            if not line.isascii() or "\0" in line:
-                if _UNDECODED.search(line):
+    with io.TextIOWrapper(source.stream, encoding, errors="surrogateescape") as text:
+        try:
+            while line := text.readline(MAX_LINE):
+                number += 1
+                if len(line) == MAX_LINE:
+                    raise InputError(source.name, number, f"a line is longer than {MAX_LINE:,} characters")
+                if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
                     raise undecodable(source.name, number, encoding)
                 # Joining files leaves their byte order marks inside.
-                line = line.removeprefix("\ufeff")
-            yield number, line.rstrip("\n")
-    except UnicodeError:
-        raise undecodable(source.name, number + 1, encoding) from None
+                yield number, line.removeprefix("\ufeff").rstrip("\n")
+        except UnicodeError:
+            raise undecodable(source.name, number + 1, encoding) from None
 
 
 def decode(file: str, content: bytes, options: ReadOptions) -> str:

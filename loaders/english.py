@@ -91,10 +91,11 @@ QUESTION_VERBS = words(
 )
 # "It seems that ...": their "it" refers to nothing.
 IMPERSONAL_VERBS = words("seem appear happen turn matter follow occur")
+# They can take two objects.
 GIVING_VERBS = words(
-    "give send show offer owe lend hand pay bring sell grant award cost tell ask teach promise deny charge fine "
-    "buy get make leave save feed write read wish allow assign earn win guarantee serve pass spare afford "
-    "provide present issue mail throw cause do take"
+    "give send show offer owe lend hand pay bring sell grant award cost tell ask teach promise deny charge "
+    "fine buy get make leave save feed write read wish allow assign earn win guarantee serve pass spare "
+    "afford provide present issue mail throw cause do take"
 )
 # In "called him a liar" the second noun phrase describes the first.
 NAMING_VERBS = words("call name consider elect appoint declare dub label term deem title rename nickname")

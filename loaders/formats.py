@@ -22,7 +22,7 @@ _READERS = {
 _ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "file": "agiga", "source_file": "ace"}
 _USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
 _ROOT = re.compile(
-    r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)([^>]*)", re.DOTALL
+    r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
 )
 _CORENLP_KEY = re.compile(
     r'"(?:corefs|basicDependencies|basic-dependencies)"\s*:|"sentences"\s*:\s*\[\s*[{\]]'
@@ -69,7 +69,7 @@ def _markup(text: str) -> str | None:
     if name == "doc":
         if "<sentences>" in text or re.search(r"<P>\s*\( ?\([A-Z]", text):
             return "agiga"
-        return "ace" if re.search("<DOC(?:ID|NO)>", text) and "id" not in root[2].lower() else "gigaword"
+        return "gigaword"
     if name == "root" and "<document" not in text:
         return None
     return _ROOTS.get(name)

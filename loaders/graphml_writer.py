@@ -13,7 +13,7 @@ from verbmotif.loaders.graphml import NAMESPACE, XML_SPACE, Element
 
 # GraphML has no place for mentions, and allows elements of other namespaces.
 _MENTION = "{urn:verbmotif}mention"
-_TYPES = {str: "string", tuple: "string", bool: "boolean", int: "int", float: "double"}
+TYPES = {str: "string", tuple: "string", bool: "boolean", int: "int", float: "double"}
 # Arnold's format always has these, even at their default.
 _ALWAYS = {"verbRels", "ner"}
 
@@ -46,8 +46,8 @@ class _GraphWriter:
             self._add(graph, "edge", edge, id=f"e{number}", **names)
         for mention in document.mentions:
             element = etree.SubElement(graph, _MENTION)
-            for name, value in _values(mention).items():
-                _add_data(element, name, value)
+            for name, value in written_values(mention).items():
+                add_data(element, name, value)
         for (domain, name, kind), key_id in self.key_ids.items():
             declared = {"id": key_id, "for": domain, "attr.name": name, "attr.type": kind}
             graph.addprevious(etree.Element(f"{{{NAMESPACE}}}key", declared))
@@ -55,12 +55,13 @@ class _GraphWriter:
 
     def _add(self, parent: Element, domain: str, part: Any, /, **names: str) -> Element:
         element = etree.SubElement(parent, f"{{{NAMESPACE}}}{domain}", names)
-        for name, value in _values(part).items():
-            _add_data(element, self.key_ids.setdefault((domain, name, _TYPES[type(value)]), name), value)
+        for name, value in written_values(part).items():
+            add_data(element, self.key_ids.setdefault((domain, name, TYPES[type(value)]), name), value)
         return element
 
 
-def _values(part: Any) -> dict[str, Any]:
+def written_values(part: Any) -> dict[str, Any]:
+    """The attributes of a document, verb, port, edge or mention, under their GraphML names."""
     values: dict[str, Any] = {}
     model: type = type(part)
     for attribute in attributes(model):
@@ -72,7 +73,7 @@ def _values(part: Any) -> dict[str, Any]:
     return values
 
 
-def _add_data(element: Element, key_id: str, value: Any) -> None:
+def add_data(element: Element, key_id: str, value: Any) -> None:
     data = etree.SubElement(element, f"{{{NAMESPACE}}}data", key=key_id)
     if isinstance(value, tuple):
         value = f"[{', '.join(value)}]"

@@ -37,6 +37,8 @@ def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
         try:
             path.stat()
             if not path.is_dir():
+                if (annotation := selection.annotation_name(path.name)) and (pair := _find(path, annotation)):
+                    path = pair
                 found[os.path.realpath(path)] = InputFile(path, named=True)
                 continue
             members = sorted(_walk(path, visited), key=lambda member: member[0].split("/"))
@@ -114,9 +116,12 @@ def _read_entry(
         report.tally(f"file(s) skipped that are not in the {options.partition} partition", entry.name)
         return
     if not entry.named and selection.has_better_version(entry):
-        report.tally("OntoNotes file(s) skipped for a version with gold trees or with words", entry.name)
+        report.tally("file(s) skipped for a better version of the same document", entry.name)
         return
     name = entry.file_name
+    annotation = selection.annotation_name(name)
+    if annotation and entry.neighbour(annotation):
+        return  # It is read with its annotation.
     kind = _format(entry, name, stream.peek(BUFFER), options)
     if kind is None:
         report.tally("file(s) skipped that are no part of a corpus", entry.name)
@@ -135,6 +140,8 @@ def _read_entry(
         if kind == "graphml" and options.arguments == "propagated" != document.arguments:
             what = "GraphML document(s) keep their basic arguments: the format has no trees to propagate in"
             report.tally(what, document.doc_id)
+        if kind != "graphml" and not document.verbs:
+            report.tally("document(s) have no verb with an argument", document.doc_id)
         yield document
 
 
@@ -143,7 +150,8 @@ def _format(entry: Entry, name: str, head: bytes, options: ReadOptions) -> str |
     if options.format and entry.named:
         return options.format
     if detected := detect(head, options):
-        return options.format or detected
+        # Any file would pass for text, annotation and all.
+        return None if options.format == "text" else options.format or detected
     meant = entry.named or selection.is_corpus_name(name)
     if not meant and selection.is_paperwork(name):
         return None
@@ -170,17 +178,20 @@ _ENDINGS = {
     (".graphml",): "graphml",
     (".conllu",): "conllu",
     ("conll", "_skel"): "conll2012",
-    (".apf.xml",): "ace",
+    (".apf.xml",): "ace", (".json", ".jsonl"): "corenlp-json",
 }
 
 
 def _neighbour(path: Path, name: str) -> Callable[[], IO[bytes]] | None:
-    other = path.parent / name
-    if not other.is_file():
-        spelled = _names(path.parent, path.parent.stat().st_mtime_ns).get(name.lower())
-        if spelled is None or not (other := path.parent / spelled).is_file():
-            return None
-    return lambda: other.open("rb")
+    other = _find(path, name)
+    return (lambda: other.open("rb")) if other else None
+
+
+def _find(path: Path, name: str) -> Path | None:
+    """The file of this name, in any case, beside `path`."""
+    if not os.path.isfile(path.parent / name):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+        name = _names(path.parent, path.parent.stat().st_mtime_ns).get(name.lower(), "")
+    return path.parent / name if name and (path.parent / name).is_file() else None
 
 
 @lru_cache(maxsize=4)

@@ -55,9 +55,12 @@ def normalise(tokens: list[Token], *, unlabelled_agents: bool = False) -> Tree:
             token.relation = "prep"
     if not any(token.relation == "agent" or token.form.lower() == "by" for token in tokens):
         return tree
+    passives: set[int] = set()
     for place in tree.top_down:
         if tokens[place].upos == "VERB":
-            _mark_agent(tree, place, ("nmod", "obl") if unlabelled_agents else ("nmod",))
+            if tree.is_passive(place) or _is_bare_passive(tree, place, passives):
+                passives.add(place)
+            _mark_agent(tree, place, place in passives, ("nmod", "obl") if unlabelled_agents else ("nmod",))
     return Tree(tokens)
 
 
@@ -72,9 +75,8 @@ def _universal_tag(tree: Tree, place: int) -> str:
     return upos
 
 
-def _mark_agent(tree: Tree, verb: int, obliques: tuple[str, ...]) -> None:
+def _mark_agent(tree: Tree, verb: int, passive: bool, obliques: tuple[str, ...]) -> None:
     tokens = tree.tokens
-    passive = _is_passive_participle(tree, verb)
     for place in tree.children[verb]:
         child = tokens[place]
         if child.relation == "agent" or (passive and child.relation == "prep" and child.form.lower() == "by"):
@@ -87,16 +89,10 @@ def _mark_agent(tree: Tree, verb: int, obliques: tuple[str, ...]) -> None:
                 child.relation = "obl:agent"
 
 
-def _is_passive_participle(tree: Tree, verb: int) -> bool:
-    """Also "a man bitten by a dog" and "was seen and bitten by a dog", which have no passive dependent."""
+def _is_bare_passive(tree: Tree, verb: int, passives: set[int]) -> bool:
+    """As in "a man bitten by a dog" and "was seen and bitten by a dog", but not "has come and stood by it"."""
     token = tree.tokens[verb]
-    if tree.is_passive(verb):
-        return True
     if token.pos != "VBN" or tree.has(verb, "aux", "nsubj"):
         return False
-    return (
-        token.relation != "conj"
-        or token.head == ROOT
-        or not tree.has(token.head, "nsubj")
-        or (tree.tokens[token.head].pos != "VBN")
-    )
+    shares_auxiliary = token.relation == "conj" and tree.tokens[token.head].pos == "VBN"
+    return not shares_auxiliary or token.head in passives

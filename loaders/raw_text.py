@@ -33,9 +33,9 @@ def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> I
     """The `<TEXT>` of each `<DOC>`. Headlines and datelines are left out, as in Annotated Gigaword."""
     for count, (attributes, text) in enumerate(_blocks(source, options)):
         doc_id, doc_type = attributes.get("id") or source.fallback_id(count), attributes.get("type", "")
+        if not attributes and source.name.lower().endswith(".sgm"):
+            report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
         if wants_type(doc_type, options, report):
-            if not text.strip():
-                report.tally("document(s) have no sentences", doc_id)
             text = ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
             yield _parsed(source.name, ParsedDocument(doc_id, genre=doc_type), text, options)
 

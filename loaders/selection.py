@@ -9,13 +9,14 @@ _PACKING = re.compile(r"(\.(gz|bz2|xz))+$", re.IGNORECASE)
 _CORPUS = re.compile(r"([._](conll[up]*|skel)|\.(graphml|apf\.xml))(\.(gz|bz2|xz))?$", re.IGNORECASE)
 _MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 _PAPERWORK = re.compile(
-    r"(^|[-_. ])(read_?me|licen[cs]e|copying|notice|change(log|s)|citation)([-_. ]|$)"
-    r"|^(authors|manifest|requirements|metadata)(\.|$)",
+    r"(^|[-_. ])(read_?me|licen[cs]e)([-_. ]|$)"
+    r"|^(authors|changelog|changes|citation|copying|manifest|metadata|notice|requirements)(\.|$)",
     re.IGNORECASE,
 )
 _HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/)")
 _ONTONOTES = re.compile(r"(.*[._])(gold_conll|auto_conll|gold_skel|auto_skel)", re.IGNORECASE)
 _ONTONOTES_VERSIONS = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
+_ACE_STAGES = ("timex2norm", "adj", "fp1", "fp2")
 _PARTITIONS = {"train": "train", "dev": "dev", "development": "dev", "test": "test"}
 
 
@@ -71,12 +72,20 @@ def needs_neighbours(name: str) -> bool:
 
 
 def has_better_version(entry: Entry) -> bool:
-    """OntoNotes holds each document up to four times: with gold or automatic trees, with or without words."""
-    name = entry.inner.rpartition("/")[2]
+    """OntoNotes holds a document with gold and automatic trees, ACE 2005 at each stage of its annotation."""
+    folder, _, name = entry.inner.rpartition("/")
+    if (stage := folder.rpartition("/")[2]) in _ACE_STAGES:
+        later = _ACE_STAGES[: _ACE_STAGES.index(stage)]
+        return any(entry.neighbour(f"../{other}/{name}") for other in later)
     if not name.endswith(("_conll", "_skel")) or not (match := _ONTONOTES.fullmatch(name)):
         return False
     better = _ONTONOTES_VERSIONS[: _ONTONOTES_VERSIONS.index(match[2].lower())]
     return any(entry.neighbour(match[1] + version) for version in better)
+
+
+def annotation_name(name: str) -> str | None:
+    """X.apf.xml for an X.sgm, which is ACE's text if that file exists."""
+    return f"{name[:-4]}.apf.xml" if name[-4:].lower() == ".sgm" else None
 
 
 def partition_of(entry: Entry) -> str | None:
@@ -84,9 +93,6 @@ def partition_of(entry: Entry) -> str | None:
     *folders, name = entry.inner.lower().split("/")
     # The INPUT itself may be the partition's folder or archive.
     above = entry.name.replace("\\", "/").lower().removesuffix(entry.inner.lower()).rstrip("/")
-    words = [
-        *reversed(folders),
-        *reversed(re.split(r"[-_.]", name)),
-        *re.split(r"[-_.]", above.rpartition("/")[2]),
-    ]
+    top = above.rpartition("/")[2]
+    words = [*reversed(folders), top, *reversed(re.split("[-_.]", name)), *re.split("[-_.]", top)]
     return next((_PARTITIONS[word] for word in words if word in _PARTITIONS), None)
