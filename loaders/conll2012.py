@@ -102,6 +102,11 @@ def _columns(line: str) -> list[str]:
     return [column.strip() for column in line.strip().split("\t")]
 
 
+def _has_syntax(row: list[str]) -> bool:
+    """OntoNotes' unparsed sentences count: a parser would make the counts depend on what is installed."""
+    return len(row) > _PARSE + 1 and ("(" in row[_PARSE] or row[_POS] == "XX")
+
+
 class _PartReader:
     def __init__(self, file: str, part: _Part) -> None:
         self.file, self.part = file, part
@@ -118,9 +123,7 @@ class _PartReader:
             raise self._error(part.line, "this document has no #end document: is the file cut short?")
         if not sentences:
             raise self._error(part.line, f"document {part.doc_id!r} has no tokens")
-        has_syntax = any(
-            len(row) > _PARSE + 1 and "(" in row[_PARSE] for rows in sentences for _, row in rows
-        )
+        has_syntax = any(_has_syntax(row) for rows in sentences for _, row in rows)
         parsed.sentences = [self._sentence(rows, has_syntax) for rows in sentences]
         for chain, waiting in self.open.items():
             if waiting:

@@ -1,0 +1,117 @@
+"""Read corpora without a store: as documents, or into verb GraphML. And fetch an open one."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verbmotif.graph.document import Document
+from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.graph.progress import progress
+from verbmotif.loaders import gum
+from verbmotif.loaders.folders import write_folder
+from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.inputs import InputFile, list_files, read_file
+from verbmotif.loaders.reading import ReadOptions, ReadReport
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """What `convert` wrote, and what it could not."""
+
+    paths: list[Path]
+    failures: list[InputError]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Download:
+    folders: dict[str, Path]  # by partition
+    licence: str
+
+
+def read(inputs: PathLike | Iterable[PathLike], **options: Any) -> Iterator[Document]:
+    """Yield the documents of files, folders and archives in any supported format, one at a time.
+
+    The options are those of `ReadOptions`. The first input that cannot be read raises `InputError`, and
+    what was skipped comes as Python warnings at the end.
+
+    >>> for document in read("ontonotes/", partition="dev", arguments="propagated"):
+    ...     print(document.doc_id, [verb.lemma for verb in document.verbs])
+    """
+    return _read_strictly(_files(inputs), ReadOptions(**options))
+
+
+def _read_strictly(files: list[InputFile], options: ReadOptions) -> Iterator[Document]:
+    report = ReadReport()
+    for file in files:
+        for document in read_file(file, options, report):
+            if report.failures:
+                break
+            yield document
+        if report.failures:
+            raise report.failures[0]
+    for warning in report.warnings:
+        warnings.warn(warning, stacklevel=2)
+
+
+def convert(inputs: PathLike | Iterable[PathLike], out: PathLike, **options: Any) -> Conversion:
+    """Write each document of the inputs into the folder `out` as verb GraphML.
+
+    The options are those of `ReadOptions`. A document that cannot be read does not stop the others: it is
+    among the result's `failures`.
+    """
+    files, settings, report = _files(inputs), ReadOptions(**options), ReadReport()
+    origins: dict[str, str] = {}
+    paths = []
+
+    def documents() -> Iterator[Document]:
+        for file in progress(files, task="convert", unit="file"):
+            for document in read_file(file, settings, report):
+                if (origin := origins.get(document.doc_id)) is None:
+                    origins[document.doc_id] = str(file.path)
+                    yield document
+                else:
+                    cause = f"the document id {document.doc_id!r} is taken by {origin}: convert them apart"
+                    report.fail(InputError(str(file.path), None, cause))
+
+    def write(document: Document, path: Path) -> None:
+        try:
+            write_graphml(document, path)
+            paths.append(path)
+        except VerbmotifError as error:
+            report.fail(InputError(origins[document.doc_id], None, str(error)))
+
+    try:
+        write_folder(documents(), Path(out), ".graphml", write)
+    except OSError as error:
+        raise VerbmotifError(f"cannot write to the folder {out}: {error.strerror}") from None
+    return Conversion(paths, report.failures, report.warnings)
+
+
+def download(
+    corpus: str = "gum",
+    out: PathLike | None = None,
+    *,
+    partitions: str | Iterable[str] = ("train", "dev"),
+    scheme: str = "ontogum",
+    url: str | None = None,
+) -> Download:
+    """Fetch GUM into `out` (by default the corpus's name), a folder for each partition.
+
+    `scheme` is "ontogum" for coreference as in OntoNotes, or "gum" for GUM's own, with singletons and entity
+    types. `url` names a mirror of the repository's root. Files that are already there are kept.
+    """
+    if corpus != "gum":
+        raise VerbmotifError(f"corpus is {corpus!r}, but only gum can be downloaded")
+    wanted = [partitions] if isinstance(partitions, str) else partitions
+    folder = Path(corpus if out is None else out)
+    return Download(gum.download_gum(folder, scheme, wanted, gum.URL if url is None else url), gum.LICENCE)
+
+
+def _files(inputs: PathLike | Iterable[PathLike]) -> list[InputFile]:
+    return list_files([inputs] if isinstance(inputs, str | os.PathLike) else inputs)

@@ -1,0 +1,107 @@
+"""CoreNLP's XML and JSON, and Annotated Gigaword."""
+
+import gzip
+import json
+
+import pytest
+from reader_samples import (
+    ARRIVED,
+    CHAIN,
+    SMILED,
+    STORY,
+    agiga_doc,
+    corenlp_json,
+    corenlp_xml,
+    frames,
+    links,
+    read,
+)
+
+
+@pytest.mark.parametrize("dialect", ["old", "new"])
+def test_chains_are_told_from_their_container(one, dialect):
+    met = "She/PRP/2/nsubj met/VBD/0/root Al/NNP/2/dobj"
+    chains = [[(1, 1, 2, 1), (2, 1, 2, 1)], [(2, 3, 4, 3), (3, 1, 2, 1)]]
+    document = one(corenlp_xml(ARRIVED, met, "He/PRP/2/nsubj left/VBD/0/root", chains=chains, dialect=dialect))
+    assert links(document) == ["She>Zoë", "He>Al"]
+
+
+@pytest.mark.parametrize("root", ["0/none", "1/root"])
+def test_the_root_edge_may_be_missing_or_have_a_governor(one, root):
+    document = one(corenlp_xml(f"Al/NNP/2/nsubj left/VBD/{root}"))
+    assert (frames(document), document.verbs[0].stanf_label) == (["left S:Al"], "root")
+    assert document.annotated
+
+
+def test_json_without_heads_and_with_singletons(one):
+    sentence = "The/DT/2/det man/NN/3/nsubj saw/VBD/0/root Al/NNP/3/dobj"
+    document = one(corenlp_json(sentence, SMILED, chains=[[(1, 1, 3), (2, 1, 2)], [(1, 4, 5)]]), mentions=True)
+    assert links(document) == ["She>man"]
+    assert [mention.phrase for mention in document.mentions] == ["The man", "Al", "She"]
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_json_documents_in_a_row_or_a_list(save, indent):
+    texts = [corenlp_json(ARRIVED, indent=indent, docId=name) for name in "abc"]
+    for content in "".join(texts), f"[{','.join(texts)}]":
+        assert [document.doc_id for document in read(save("a.json", content))[0]] == list("abc")
+
+
+def test_corenlps_enhanced_dependencies_are_used(one):
+    content = json.loads(corenlp_json("He/PRP/2/nsubj left/VBD/0/root singing/VBG/2/advcl"))
+    content["sentences"][0]["enhancedDependencies"] = [{"dep": "nsubj", "governor": 3, "dependent": 1}]
+    assert frames(one(json.dumps(content), arguments="propagated")) == ["left S:He", "singing S:He"]
+
+
+def test_gigaword_is_filtered_by_type_and_a_bad_document_fails_alone(save):
+    docs = [
+        agiga_doc("a", "story", ARRIVED, SMILED, chains=[CHAIN]),
+        agiga_doc("b", "advis", ARRIVED),
+        agiga_doc("c", "story", "Al/NNP/9/nsubj left/VBD/0/root"),
+        '<DOC id="d" type="story"><TEXT/></DOC>',
+        agiga_doc("e", "story", ARRIVED),
+    ]
+    path = save("m.xml.gz", gzip.compress(f"\ufeff<FILE>{''.join(docs)}</FILE>".replace("\n", "\r\n").encode()))
+    documents, report = read(path, doc_types=("story",))
+    assert [(d.doc_id, d.genre, d.annotated, links(d)) for d in documents] == [
+        ("a", "story", True, ["She>Zoë"]),
+        ("d", "story", True, []),
+        ("e", "story", True, []),
+    ]
+    assert [f.cause for f in report.failures] == ["sentence 1: nsubj(9, 1) does not fit a sentence of 2 tokens"]
+    assert report.warnings == [
+        "1 document(s) skipped for their type (advis)",
+        "1 document(s) have no verb with an argument (d)",
+    ]
+    assert len(read(path)[0]) == 4
+
+
+@pytest.mark.parametrize("entity", ['SYSTEM "{}"', '"expanded"'])
+def test_entities_are_never_expanded(refusal, save, entity):
+    doctype = f"<!DOCTYPE root [<!ENTITY x {entity.format(save('private', 'expanded').as_uri())}>]>"
+    assert "never expanded" in refusal(doctype + STORY["corenlp.xml"].replace("Zoë", "&x;"))
+
+
+def test_a_dtd_is_never_read(one, refusal, save):
+    doctype = f'<!DOCTYPE root SYSTEM "{save("a.dtd", "<!ENTITY x not well-formed").as_uri()}">'
+    assert links(one(doctype + STORY["corenlp.xml"])) == ["She>Zoë"]
+    assert "&x; is never expanded" in refusal(doctype + STORY["corenlp.xml"].replace("Zoë", "&x;"))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("corenlp.xml", "</document></root>", "", "not well-formed XML"),
+        ("corenlp.xml", 'idx="2"', 'idx="two"', "6: the governor of <dep> is 'two'"),
+        ("corenlp.xml", "<end>2", "<end>7", "does not fit sentence 1, which has 2 tokens"),
+        ("corenlp.xml", "<sentence>2", "<sentence>5", "a mention is in sentence 5"),
+        ("corenlp.xml", "basic-dep", "other-dep", "run CoreNLP with the depparse"),
+        ("a.json", '"index": 0,', '"index": 0', "5: not valid JSON"),
+        ("a.json", '"governor": 2', '"governor": [2]', "sentence 1: 'governor' is [2], but must be a whole"),
+        ("a.json", '"Zoë"', '"\\ud800"', "half a character"),
+        ("a.json", '"index": 0,', '"index": ' + "[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals(refusal, name, old, new, message):
+    assert message in refusal(STORY[name].replace(old, new))

@@ -1,0 +1,187 @@
+"""Folders, archives, and files as people save them."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import pickle
+import random
+import tarfile
+import zipfile
+
+import pytest
+from reader_samples import ARRIVED, STORY, conllu, links, read
+
+from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.loaders import archives
+from verbmotif.loaders.inputs import list_files
+from verbmotif.loaders.reading import MAX_WARNINGS, ReadOptions, ReadReport
+
+
+def named(doc_id):
+    return conllu(ARRIVED, header=f"# newdoc id = {doc_id}\n").encode()
+
+
+def ids(path, **options):
+    return [document.doc_id for document in read(path, **options)[0]]
+
+
+def zipped(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def tarred(members):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w") as archive:
+        for name, member in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(member)
+            archive.addfile(info, io.BytesIO(member))
+    return content.getvalue()
+
+
+SAVED = {
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "no final newline": lambda text: text.rstrip().encode(),
+    "blank lines": lambda text: ("\n" + text.replace("\n\n", "\n\n \n\n") + "\n\n").encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("name", STORY)
+@pytest.mark.parametrize("way", SAVED)
+def test_files_as_people_save_them(one, name, way):
+    clean = one(STORY[name], name)
+    assert links(clean) == ["She>Zoë"]
+    assert one(SAVED[way](STORY[name]), name.replace(name[name.index(".") :], ".ANY")) == clean
+
+
+@pytest.mark.parametrize("name", STORY)
+def test_latin_1_must_be_declared(one, refusal, name):
+    latin = STORY[name].encode("latin-1")
+    assert "--encoding latin-1" in refusal(latin)
+    assert links(one(latin, encoding="latin-1")) == ["She>Zoë"]
+    if name.endswith(".xml"):
+        assert links(one(b'<?xml version="1.0" encoding="ISO-8859-1"?>' + latin)) == ["She>Zoë"]
+
+
+STRAYS = {"README": b"Hello", "LICENSE.txt": b"Mine", "notes.txt": b"Hi", "a.pdf": b"%PDF\0", "s.json": b"{}"}
+HIDDEN = {"._a.conllu": b"\0\5\26\7", "__MACOSX/a.conllu": b"\0", ".old/a.conllu": named("old")}
+
+
+@pytest.mark.parametrize("pack", [None, zipped, tarred, lambda members: lzma.compress(tarred(members))])
+def test_strays_are_counted_and_a_bad_file_stops_no_other(save, tmp_path, pack):
+    members = {"a.conllu": named("a"), "b.conllu": b"junk", **STRAYS, **HIDDEN, "z/C.CONLLU": named("c")}
+    for name, content in ({"packed": pack(members)} if pack else members).items():
+        save(name, content)
+    documents, report = read(tmp_path)
+    assert [document.doc_id for document in documents] == ["a", "c"]
+    assert [(os.path.split(f.file)[1], f.line) for f in report.failures] == [("b.conllu", 1)]
+    assert sorted(warning[:14] for warning in report.warnings) == ["1 text file(s)", "3 hidden file(", "4 file(s) skip"]
+
+
+def test_a_named_file_is_never_a_stray(refusal):
+    assert refusal("Hello", "README").startswith("1: in no known format: --input-format")
+    assert refusal("", "a.conllu") == "1: the file is empty"
+    assert "not well-formed XML" in refusal(STORY["a.conllu"], format="graphml")
+    with pytest.raises(InputError, match="no such file"):
+        list_files(["not there"])
+
+
+def test_archives_nest_up_to_a_limit(save, refusal):
+    inner = zipped({"a.conllu.gz": gzip.compress(named("a"))})
+    assert ids(save("a.tgz", gzip.compress(tarred({"inner.zip": inner})))) == ["a"]
+    for _ in range(archives.MAX_NESTING):
+        inner = zipped({"inner.zip": inner})
+    assert "packed more than" in refusal(inner)
+
+
+def test_an_archive_bomb_is_refused(refusal, monkeypatch):
+    monkeypatch.setattr(archives, "EXPANSION_ALLOWANCE", 1000)
+    assert "expands to over 500 times" in refusal(bz2.compress(named("a") + b"\n" * 5_000_000))
+
+
+def test_an_encrypted_or_damaged_member_stops_no_other(save):
+    content = bytearray(zipped({name + ".conllu": named(name) for name in "abc"}))
+    content[content.index(b"PK\1\2") + 8] |= 1
+    documents, report = read(save("a.zip", content.replace(b"id = b", b"id = x")))
+    assert [document.doc_id for document in documents] == ["c"]
+    assert [failure.cause[:9] for failure in report.failures] == ["encrypted", "damaged o"]
+
+
+@pytest.mark.parametrize("damage", [lambda tar: tar[:1024], lambda tar: tar[:1024] + b"x" * 512 + tar[1536:]])
+def test_a_tar_file_that_breaks_off_is_reported(save, damage):
+    documents, report = read(save("a.tar", damage(tarred({"a.conllu": named("a"), "b.conllu": named("b")}))))
+    assert len(documents) == 1
+    assert "damaged or cut short" in report.failures[0].cause
+
+
+@pytest.mark.parametrize("name", STORY)
+def test_random_damage_never_raises(save, name):
+    rng = random.Random(0)
+    plain = STORY[name].encode()
+    failures = 0
+    for content in plain, gzip.compress(plain, mtime=0), zipped({name: plain}), tarred({name: plain}):
+        for _ in range(40):
+            place = rng.randrange(min(len(content), 2000))
+            patch = rng.choice([b"", b"0", b"-1", b"(", b")", b"\n", b"\t", b"\xff", b"99"])
+            damaged = content[:place] + patch + content[place + rng.randrange(4) :]
+            failures += len(read(save(name, damaged), arguments="propagated", mentions=True)[1].failures)
+    assert failures > 40
+
+
+def test_linked_folders_are_read_once_and_pipes_not_at_all(save, tmp_path):
+    save("elsewhere/a.conllu", named("a"))
+    corpus = save("corpus/b.conllu", named("b")).parent
+    (corpus / "a").symlink_to(tmp_path / "elsewhere")
+    (corpus / "loop").symlink_to(corpus)
+    (corpus / "c.conllu").symlink_to(corpus / "b.conllu")
+    (corpus / "gone.conllu").symlink_to(tmp_path / "nothing")
+    os.mkfifo(corpus / "pipe")
+    documents, report = read(corpus)
+    assert [document.doc_id for document in documents] == ["a", "b"]
+    assert [failure.file for failure in report.failures] == [str(corpus / "gone.conllu")]
+    assert pickle.loads(pickle.dumps(list_files([corpus]))) == list_files([corpus])
+
+
+@pytest.mark.parametrize("pack", [None, zipped, tarred])
+def test_ontonotes_partitions_and_versions(save, tmp_path, pack):
+    members = {
+        f"v4/data/{folder}/data/english/x.v4_{version}": STORY["a.gold_conll"].replace("a_0001", folder + version).encode()
+        for folder in ("train", "development")
+        for version in ("auto_conll", "auto_skel", "gold_conll", "gold_skel")
+    }
+    members["en-ud-test.conllu"] = named("ud")
+    for name, content in ({"packed": pack(members)} if pack else members).items():
+        save(f"corpus/{name}", content)
+    assert ids(tmp_path / "corpus", partition="dev") == ["nw/a/00/developmentgold_conll.000"]
+    assert ids(tmp_path / "corpus", partition="test") == ["ud"]
+    assert len(ids(tmp_path / "corpus")) == 3
+
+
+def test_warnings_stay_few_and_add_up_over_workers():
+    total = ReadReport()
+    for number in range(1000):
+        report = ReadReport()
+        report.tally("file(s) skipped", f"f{number}")
+        report.warn("f", number, "odd")
+        total.merge(pickle.loads(pickle.dumps(report)))
+    assert total.warnings[0] == "1,000 file(s) skipped (f0, f1, f2, ...)"
+    assert len(total.warnings) == MAX_WARNINGS + 1
+    assert total.warnings[-1].startswith("901 more warning(s)")
+
+
+@pytest.mark.parametrize("name", ["format", "arguments", "partition", "encoding"])
+def test_wrong_options(name):
+    with pytest.raises(VerbmotifError, match="'base64'"):
+        ReadOptions(**{name: "base64"})
