@@ -17,7 +17,10 @@ def word_offsets(document):
     """The first character of each word of each sentence, not counting spaces, and the end of the last."""
     sentences = [line.split(" ") for line in document.text.split("\n")]
     starts = accumulate((sum(map(len, words)) for words in sentences), initial=0)
-    return [list(accumulate(map(len, words), initial=start)) for words, start in zip(sentences, starts, strict=False)]
+    return [
+        list(accumulate(map(len, words), initial=start))
+        for words, start in zip(sentences, starts, strict=False)
+    ]
 
 
 def write_ace(document, folder):
@@ -34,14 +37,18 @@ def write_ace(document, folder):
         return f'<charseq START="{written[first]}" END="{written[last + 1] - 1}">{content}</charseq>'
 
     entities = ""
-    for _, mentions in groupby(sorted(document.mentions, key=lambda m: m.coref_chain), lambda m: m.coref_chain):
+    for _, mentions in groupby(
+        sorted(document.mentions, key=lambda m: m.coref_chain), lambda m: m.coref_chain
+    ):
         entities += "<entity>"
         for m in mentions:
             entities += f"<entity_mention><extent>{charseq(m.sent_idx, m.span_start, m.span_end)}</extent>"
             entities += f"<head>{charseq(m.sent_idx, m.tok_idx, m.tok_idx + 1)}</head></entity_mention>\n"
         entities += "</entity>"
     apf = f"<source_file><document>{entities}</document></source_file>"
-    (folder / f"{document.doc_id}.sgm").write_text(f"<DOC><TEXT>{escape(text)}</TEXT></DOC>", encoding="utf-8")
+    (folder / f"{document.doc_id}.sgm").write_text(
+        f"<DOC><TEXT>{escape(text)}</TEXT></DOC>", encoding="utf-8"
+    )
     (folder / f"{document.doc_id}.apf.xml").write_text(apf, encoding="utf-8")
 
 
@@ -74,7 +81,9 @@ def main():
         found = read(folder, mentions=True)
     print("OntoGUM dev, gold trees:", mention_counts(gold))
     print("OntoGUM dev, as ACE:    ", mention_counts(found))
-    for name, ours, theirs in zip(("ports", "edges"), ports_and_edges(found), ports_and_edges(gold), strict=True):
+    for name, ours, theirs in zip(
+        ("ports", "edges"), ports_and_edges(found), ports_and_edges(gold), strict=True
+    ):
         print(f"  {name}", *(f"{key} {value:.3f}" for key, value in scores(ours, theirs).items()))
     print("LitBank sample:         ", mention_counts(read(data / "formats" / "litbank", mentions=True)))
 

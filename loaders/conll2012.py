@@ -167,13 +167,17 @@ class _PartReader:
             if too_few:
                 raise self._error(line, f"CoNLL-2012 has 12 or more columns, but this line has {len(row)}")
             if has_syntax and len(row) != width:
-                raise self._error(line, f"this line has {len(row)} columns, but its sentence began with {width}")
+                raise self._error(
+                    line, f"this line has {len(row)} columns, but its sentence began with {width}"
+                )
             if len(row) == _SHORT_FORM:
                 continue
             if place and row[2] == "0":
                 raise self._error(line, "token 0 is in the middle of a sentence: is a blank line missing?")
             if not place and row[2] not in ("0", "1"):
-                raise self._error(line, f"a sentence starts at token {row[2][:20]!r}: one blank line too many?")
+                raise self._error(
+                    line, f"a sentence starts at token {row[2][:20]!r}: one blank line too many?"
+                )
 
     @staticmethod
     def _token(row: list[str], has_syntax: bool) -> Token:

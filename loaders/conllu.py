@@ -127,7 +127,9 @@ class _DocumentReader:
         if masked:
             report.tally("document(s) have underscores for words, so their lemmas mean nothing", doc_id)
         elif not any(token.lemma for token in tokens):
-            report.tally("document(s) have no lemmas: English ones are looked up, others are the word", doc_id)
+            report.tally(
+                "document(s) have no lemmas: English ones are looked up, others are the word", doc_id
+            )
             for token in tokens:
                 token.lemma = lemma(token.form, token.pos)
 

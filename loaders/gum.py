@@ -40,7 +40,10 @@ def download_gum(out: Path, scheme: str, partitions: Iterable[str], url: str) ->
         raise VerbmotifError(f"url is {url!r}, but must start with https:// or http://")
     url = url.rstrip("/")
     # Files that are there are not fetched again, so they must be of the same corpus.
-    note, origin = out / "README.txt", f"GUM at commit {COMMIT}, {scheme} scheme, without Reddit.\n{LICENCE}\n"
+    note, origin = (
+        out / "README.txt",
+        f"GUM at commit {COMMIT}, {scheme} scheme, without Reddit.\n{LICENCE}\n",
+    )
     if note.exists() and note.read_bytes() != origin.encode():
         raise VerbmotifError(f"{out} holds something else than this corpus: choose another --out")
 
@@ -57,13 +60,17 @@ def download_gum(out: Path, scheme: str, partitions: Iterable[str], url: str) ->
         address = f"{url}/{SCHEMES[scheme]}/{path.name}"
         content = _fetch(address)
         if path.stem.encode() not in content[:1000] or not content.startswith(b"#"):
-            raise VerbmotifError(f"{address} is not that CoNLL-U document: is a proxy answering in its place?")
+            raise VerbmotifError(
+                f"{address} is not that CoNLL-U document: is a proxy answering in its place?"
+            )
         _save(path, content)
 
     paths = [folder / f"{name}.conllu" for partition, folder in folders.items() for name in listed[partition]]
     missing = [path for path in paths if not path.exists()]
     with ThreadPoolExecutor(4) as pool:
-        for _ in progress(pool.map(fetch_document, missing), task="download", unit="file", total=len(missing)):
+        for _ in progress(
+            pool.map(fetch_document, missing), task="downloading", unit=" files", total=len(missing)
+        ):
             pass
     return folders
 

@@ -178,7 +178,8 @@ _ENDINGS = {
     (".graphml",): "graphml",
     (".conllu",): "conllu",
     ("conll", "_skel"): "conll2012",
-    (".apf.xml",): "ace", (".json", ".jsonl"): "corenlp-json",
+    (".apf.xml",): "ace",
+    (".json", ".jsonl"): "corenlp-json",
 }
 
 

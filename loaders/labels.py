@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from verbmotif.loaders.english import universal_tag
-from verbmotif.loaders.trees import ROOT, Token, Tree
+from verbmotif.loaders.trees import Token, Tree
 
 _RENAMED = {
     "dobj": "obj",

@@ -34,11 +34,19 @@ class _PlainGraph:
     def serialise(self) -> bytes:
         document = self.document
         ports, verb_of = document.ports, document.port_verbs
-        self._node("d", "Document", document.doc_id, written_values(document) | {"annotated": document.annotated})
+        self._node(
+            "d", "Document", document.doc_id, written_values(document) | {"annotated": document.annotated}
+        )
         for idx, verb in enumerate(document.verbs):
-            self._node(f"v{idx}", "Verb", verb.lemma, written_values(verb) | {"idx": idx, "frame": verb.frame})
-        for number, (port, entity) in enumerate(zip(ports, entities(len(ports), document.edges), strict=True)):
-            self._node(f"p{number}", "Port", port.tok or port.gram_fct, written_values(port) | {"entity": entity})
+            self._node(
+                f"v{idx}", "Verb", verb.lemma, written_values(verb) | {"idx": idx, "frame": verb.frame}
+            )
+        for number, (port, entity) in enumerate(
+            zip(ports, entities(len(ports), document.edges), strict=True)
+        ):
+            self._node(
+                f"p{number}", "Port", port.tok or port.gram_fct, written_values(port) | {"entity": entity}
+            )
         for number, mention in enumerate(document.mentions):
             self._node(f"m{number}", "Mention", mention.tok, written_values(mention))
 

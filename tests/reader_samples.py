@@ -64,7 +64,9 @@ def stanford_xml(sentences, chains, dialect):
     mention = "<mention><sentence>{}</sentence><start>{}</start><end>{}</end><head>{}</head></mention>\n"
     if chains:
         tag = "coreferences" if dialect == "agiga" else "coreference"
-        inner = (f"<coreference>{''.join(mention.format(*m) for m in chain)}</coreference>" for chain in chains)
+        inner = (
+            f"<coreference>{''.join(mention.format(*m) for m in chain)}</coreference>" for chain in chains
+        )
         text += f"<{tag}>{''.join(inner)}</{tag}>\n"
     return text
 
@@ -83,12 +85,18 @@ def corenlp_json(*sentences, chains=(), indent=2, **others):
         "sentences": [
             {
                 "index": number,
-                "tokens": [{"index": w[0], "word": w[1], "lemma": w[2], "pos": w[3]} for w in _words(sentence)],
-                "basicDependencies": [{"dep": w[5], "governor": w[4], "dependent": w[0]} for w in _words(sentence)],
+                "tokens": [
+                    {"index": w[0], "word": w[1], "lemma": w[2], "pos": w[3]} for w in _words(sentence)
+                ],
+                "basicDependencies": [
+                    {"dep": w[5], "governor": w[4], "dependent": w[0]} for w in _words(sentence)
+                ],
             }
             for number, sentence in enumerate(sentences)
         ],
-        "corefs": {str(n): [dict(zip(keys, m, strict=False)) for m in chain] for n, chain in enumerate(chains)},
+        "corefs": {
+            str(n): [dict(zip(keys, m, strict=False)) for m in chain] for n, chain in enumerate(chains)
+        },
     }
     return json.dumps(content | others, indent=indent, ensure_ascii=False) + "\n"
 

@@ -1,12 +1,12 @@
 """Read corpora without a store: as documents, or into verb GraphML. And fetch an open one."""
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.graph.progress import progress
@@ -15,8 +15,6 @@ from verbmotif.loaders.folders import write_folder
 from verbmotif.loaders.graphml_writer import write_graphml
 from verbmotif.loaders.inputs import InputFile, list_files, read_file
 from verbmotif.loaders.reading import ReadOptions, ReadReport
-
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -34,16 +32,16 @@ class Download:
     licence: str
 
 
-def read(inputs: PathLike | Iterable[PathLike], **options: Any) -> Iterator[Document]:
+def read(inputs: Inputs, **options: Any) -> Iterator[Document]:
     """Yield the documents of files, folders and archives in any supported format, one at a time.
 
-    The options are those of `ReadOptions`. The first input that cannot be read raises `InputError`, and
+    The options are those of docs/formats.md. The first input that cannot be read raises `InputError`, and
     what was skipped comes as Python warnings at the end.
 
-    >>> for document in read("ontonotes/", partition="dev", arguments="propagated"):
-    ...     print(document.doc_id, [verb.lemma for verb in document.verbs])
+        for document in read("ontonotes/", partition="dev", arguments="propagated"):
+            print(document.doc_id, [verb.lemma for verb in document.verbs])
     """
-    return _read_strictly(_files(inputs), ReadOptions(**options))
+    return _read_strictly(list_files(input_list(inputs)), ReadOptions(**options))
 
 
 def _read_strictly(files: list[InputFile], options: ReadOptions) -> Iterator[Document]:
@@ -59,18 +57,19 @@ def _read_strictly(files: list[InputFile], options: ReadOptions) -> Iterator[Doc
         warnings.warn(warning, stacklevel=2)
 
 
-def convert(inputs: PathLike | Iterable[PathLike], out: PathLike, **options: Any) -> Conversion:
+def convert(inputs: Inputs, out: PathLike, **options: Any) -> Conversion:
     """Write each document of the inputs into the folder `out` as verb GraphML.
 
-    The options are those of `ReadOptions`. A document that cannot be read does not stop the others: it is
+    The options are those of docs/formats.md. A document that cannot be read does not stop the others: it is
     among the result's `failures`.
     """
-    files, settings, report = _files(inputs), ReadOptions(**options), ReadReport()
+    given = input_list(inputs)
+    files, settings, report = list_files(given), ReadOptions(**options), ReadReport()
     origins: dict[str, str] = {}
     paths = []
 
     def documents() -> Iterator[Document]:
-        for file in progress(files, task="convert", unit="file"):
+        for file in progress(files, task="converting", unit=" files"):
             for document in read_file(file, settings, report):
                 if (origin := origins.get(document.doc_id)) is None:
                     origins[document.doc_id] = str(file.path)
@@ -90,6 +89,8 @@ def convert(inputs: PathLike | Iterable[PathLike], out: PathLike, **options: Any
         write_folder(documents(), Path(out), ".graphml", write)
     except OSError as error:
         raise VerbmotifError(f"cannot write to the folder {out}: {error.strerror}") from None
+    if not paths and not report.failures:
+        report.fail(InputError(", ".join(map(str, given)), None, "no document found"))
     return Conversion(paths, report.failures, report.warnings)
 
 
@@ -111,7 +112,3 @@ def download(
     wanted = [partitions] if isinstance(partitions, str) else partitions
     folder = Path(corpus if out is None else out)
     return Download(gum.download_gum(folder, scheme, wanted, gum.URL if url is None else url), gum.LICENCE)
-
-
-def _files(inputs: PathLike | Iterable[PathLike]) -> list[InputFile]:
-    return list_files([inputs] if isinstance(inputs, str | os.PathLike) else inputs)

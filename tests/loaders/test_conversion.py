@@ -21,7 +21,9 @@ PASSIVES = {
 def assert_bitten(document):
     (verb,) = document.verbs
     assert (verb.lemma, verb.voice) == ("bite", "passive")
-    assert [(p.gram_fct, p.tok_idx, p.phrase, p.phrase_start, p.determiner, p.number) for p in verb.ports] == [
+    assert [
+        (p.gram_fct, p.tok_idx, p.phrase, p.phrase_start, p.determiner, p.number) for p in verb.ports
+    ] == [
         ("D", 1, "The man", 0, "the", "Sing"),
         ("S", 6, "a dog", 5, "a", "Sing"),
     ]
@@ -81,9 +83,20 @@ def test_what_features_need_is_kept(one):
     think, give = document.verbs
     sons, her = give.ports
     assert (document.genre, document.text) == ("news", "I think his sons and Bo did not give her up")
-    assert (give.particle, give.negated, give.governor, give.speaker, give.addressee) == ("up", True, 1, "Al", "Cy")
+    assert (give.particle, give.negated, give.governor, give.speaker, give.addressee) == (
+        "up",
+        True,
+        1,
+        "Al",
+        "Cy",
+    )
     assert (think.particle, think.negated, think.governor) == ("", False, None)
-    assert (sons.phrase, sons.possessor, sons.coordinated, sons.number) == ("his sons and Bo", "his", True, "Plur")
+    assert (sons.phrase, sons.possessor, sons.coordinated, sons.number) == (
+        "his sons and Bo",
+        "his",
+        True,
+        "Plur",
+    )
     assert (sons.sem_class, sons.ner) == ("person", "O")
     assert (her.number, her.person, her.gender) == ("Sing", "3", "Fem")
 
@@ -97,7 +110,9 @@ def test_a_port_belongs_to_the_longest_mention_that_it_heads(one):
     assert one(text).mentions == []
     document = one(text, mentions=True)
     assert document.edges[0].coref_chain == 0
-    assert [(m.phrase, m.coref_chain, m.is_argument, m.span_start, m.span_end) for m in document.mentions] == [
+    assert [
+        (m.phrase, m.coref_chain, m.is_argument, m.span_start, m.span_end) for m in document.mentions
+    ] == [
         ("Al and Bo", 0, True, 0, 3),
         ("Al", 1, False, 0, 1),
         ("Bo", 2, False, 2, 3),
@@ -107,7 +122,9 @@ def test_a_port_belongs_to_the_longest_mention_that_it_heads(one):
 
 
 def test_of_two_equal_mentions_the_one_that_closes_last_wins(one):
-    text = conllu("Al/NNP/2/nsubj/(e1)(e2) left/VBD/0/root", "He/PRP/2/nsubj/(e1) met/VBD/0/root him/PRP/2/obj/(e2)")
+    text = conllu(
+        "Al/NNP/2/nsubj/(e1)(e2) left/VBD/0/root", "He/PRP/2/nsubj/(e1) met/VBD/0/root him/PRP/2/obj/(e2)"
+    )
     assert links(one(text)) == ["him>Al"]
 
 

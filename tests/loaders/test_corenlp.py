@@ -22,7 +22,9 @@ from reader_samples import (
 def test_chains_are_told_from_their_container(one, dialect):
     met = "She/PRP/2/nsubj met/VBD/0/root Al/NNP/2/dobj"
     chains = [[(1, 1, 2, 1), (2, 1, 2, 1)], [(2, 3, 4, 3), (3, 1, 2, 1)]]
-    document = one(corenlp_xml(ARRIVED, met, "He/PRP/2/nsubj left/VBD/0/root", chains=chains, dialect=dialect))
+    document = one(
+        corenlp_xml(ARRIVED, met, "He/PRP/2/nsubj left/VBD/0/root", chains=chains, dialect=dialect)
+    )
     assert links(document) == ["She>Zoë", "He>Al"]
 
 
@@ -35,7 +37,9 @@ def test_the_root_edge_may_be_missing_or_have_a_governor(one, root):
 
 def test_json_without_heads_and_with_singletons(one):
     sentence = "The/DT/2/det man/NN/3/nsubj saw/VBD/0/root Al/NNP/3/dobj"
-    document = one(corenlp_json(sentence, SMILED, chains=[[(1, 1, 3), (2, 1, 2)], [(1, 4, 5)]]), mentions=True)
+    document = one(
+        corenlp_json(sentence, SMILED, chains=[[(1, 1, 3), (2, 1, 2)], [(1, 4, 5)]]), mentions=True
+    )
     assert links(document) == ["She>man"]
     assert [mention.phrase for mention in document.mentions] == ["The man", "Al", "She"]
 
@@ -61,14 +65,18 @@ def test_gigaword_is_filtered_by_type_and_a_bad_document_fails_alone(save):
         '<DOC id="d" type="story"><TEXT/></DOC>',
         agiga_doc("e", "story", ARRIVED),
     ]
-    path = save("m.xml.gz", gzip.compress(f"\ufeff<FILE>{''.join(docs)}</FILE>".replace("\n", "\r\n").encode()))
+    path = save(
+        "m.xml.gz", gzip.compress(f"\ufeff<FILE>{''.join(docs)}</FILE>".replace("\n", "\r\n").encode())
+    )
     documents, report = read(path, doc_types=("story",))
     assert [(d.doc_id, d.genre, d.annotated, links(d)) for d in documents] == [
         ("a", "story", True, ["She>Zoë"]),
         ("d", "story", True, []),
         ("e", "story", True, []),
     ]
-    assert [f.cause for f in report.failures] == ["sentence 1: nsubj(9, 1) does not fit a sentence of 2 tokens"]
+    assert [f.cause for f in report.failures] == [
+        "sentence 1: nsubj(9, 1) does not fit a sentence of 2 tokens"
+    ]
     assert report.warnings == [
         "1 document(s) skipped for their type (advis)",
         "1 document(s) have no verb with an argument (d)",

@@ -89,3 +89,10 @@ def test_wrong_answers(server, tmp_path):
         download("gum", tmp_path, partitions="dev", url=server.url)
     with pytest.raises(VerbmotifError, match="no such file"):
         download("gum", tmp_path, url=server.url + "/elsewhere")
+
+
+def test_the_command_names_the_licence(server, cli):
+    result = cli("download", "gum", "--url", server.url, "--partition", "test", "--scheme", "gum")
+    assert "CC BY 4.0" in result.stderr
+    assert [document.doc_id for document in read(result.stdout.strip())[0]] == ["GUM_news_c"]
+    assert server.requests[-1] == "/dep/GUM_news_c.conllu"

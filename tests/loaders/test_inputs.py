@@ -87,7 +87,11 @@ def test_strays_are_counted_and_a_bad_file_stops_no_other(save, tmp_path, pack):
     documents, report = read(tmp_path)
     assert [document.doc_id for document in documents] == ["a", "c"]
     assert [(os.path.split(f.file)[1], f.line) for f in report.failures] == [("b.conllu", 1)]
-    assert sorted(warning[:14] for warning in report.warnings) == ["1 text file(s)", "3 hidden file(", "4 file(s) skip"]
+    assert sorted(warning[:14] for warning in report.warnings) == [
+        "1 text file(s)",
+        "3 hidden file(",
+        "4 file(s) skip",
+    ]
 
 
 def test_a_named_file_is_never_a_stray(refusal):
@@ -157,7 +161,9 @@ def test_linked_folders_are_read_once_and_pipes_not_at_all(save, tmp_path):
 @pytest.mark.parametrize("pack", [None, zipped, tarred])
 def test_ontonotes_partitions_and_versions(save, tmp_path, pack):
     members = {
-        f"v4/data/{folder}/data/english/x.v4_{version}": STORY["a.gold_conll"].replace("a_0001", folder + version).encode()
+        f"v4/data/{folder}/data/english/x.v4_{version}": STORY["a.gold_conll"]
+        .replace("a_0001", folder + version)
+        .encode()
         for folder in ("train", "development")
         for version in ("auto_conll", "auto_skel", "gold_conll", "gold_skel")
     }

@@ -30,8 +30,11 @@ def assert_ace(documents):
         ("\ufeff" + ACE_TEXT.replace("\n", "\r\n"), APF),
         (
             ACE_TEXT,
-            ace(ACE_TEXT, [ACE_ENTITIES[0], ("ORG", [("the small\ncompany", "company"), ("Smith", "Smith")])],
-                lambda text: text.replace("&amp;", "&")),
+            ace(
+                ACE_TEXT,
+                [ACE_ENTITIES[0], ("ORG", [("the small\ncompany", "company"), ("Smith", "Smith")])],
+                lambda text: text.replace("&amp;", "&"),
+            ),
         ),
     ],
     ids=["as distributed", "BOM and CRLF", "an entity counted once"],
@@ -70,13 +73,19 @@ def test_half_a_pair_or_a_wrong_one(save, refusal):
 def test_a_mention_that_fits_no_token_is_counted(save):
     save("a.sgm", ACE_TEXT)
     _, report = read(save("a.apf.xml", APF.replace(">She<", ">Her<")))
-    assert [warning[:22] for warning in report.warnings] == ["1 ACE mention(s) left ", "3 ACE mention(s) align"]
+    assert [warning[:22] for warning in report.warnings] == [
+        "1 ACE mention(s) left ",
+        "3 ACE mention(s) align",
+    ]
 
 
 def test_raw_gigaword_has_no_root_and_upper_case_entities(save):
     block = '<DOC id="{}" type="{}" >\n<HEADLINE>\nDogs bite men\n</HEADLINE>\n<TEXT>\n{}\n</TEXT>\n</DOC>\n'
     story = "<P>\nShe sued\nSmith &AMP; Sons\n</P>\n<P>\nThey paid her.\n</P>"
-    path = save("nyt_1.gz", gzip.compress((block.format("a", "story", story) + block.format("b", "advis", "Hi")).encode()))
+    path = save(
+        "nyt_1.gz",
+        gzip.compress((block.format("a", "story", story) + block.format("b", "advis", "Hi")).encode()),
+    )
     (document,), _ = read(path, doc_types="story")
     assert (document.doc_id, document.annotated) == ("a", False)
     assert document.text == "She sued Smith & Sons\nThey paid her ."

@@ -34,7 +34,9 @@ def test_ontogum_gives_the_reference_graphs(shared_data, part):
         ("formats/corenlp/v4_output.json", '"corefs"', '"other"'),
     ],
 )
-def test_verbs_and_ports_do_not_depend_on_the_coreference_layer(shared_data, one, file, layer, blank, arguments):
+def test_verbs_and_ports_do_not_depend_on_the_coreference_layer(
+    shared_data, one, file, layer, blank, arguments
+):
     text = (shared_data / file).read_text(encoding="utf-8")
     full = one(text, arguments=arguments, mentions=True)
     stripped = one(re.sub(layer, blank, text).replace("\t\n", "\t_\n"), arguments=arguments, mentions=True)
@@ -60,7 +62,10 @@ SAMPLES = {
         ["go S:John", "look S:He", "meet S:He", "have S:They D:ride", "look S:he", "fall S:John"],
         ["He>John", "He>He", "he>He", "John>he"],
     ),
-    "corefud/fr-democrat-dev-sample.conllu": (["arriver S:allocations", "informer S:Caisse D:allocataires"], []),
+    "corefud/fr-democrat-dev-sample.conllu": (
+        ["arriver S:allocations", "informer S:Caisse D:allocataires"],
+        [],
+    ),
     # Both tag "located" as an adjective, and "founded" has no argument of its own.
     "corenlp/v1_2013_input.txt.xml": ([], []),
     "corenlp/v3_2017_input.txt.xml": ([], []),

@@ -58,4 +58,8 @@ def test_networkx_reads_plain_graphml(one, tmp_path):
     assert (gold["kind"], gold["distance"], gold["corefChain"]) == ("COREF", 1, 0)
     assert (predicted["kind"], predicted["probability"]) == ("PREDICTED", 0.75)
     assert nx.shortest_path(graph, "d", "p1") == ["d", "v1", "p1"]
-    assert (graph.nodes["p1"]["gender"], graph.nodes["p1"]["entity"], graph.nodes["v1"]["frame"]) == ("Fem", 0, "S")
+    assert (graph.nodes["p1"]["gender"], graph.nodes["p1"]["entity"], graph.nodes["v1"]["frame"]) == (
+        "Fem",
+        0,
+        "S",
+    )
