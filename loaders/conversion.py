@@ -1,5 +1,6 @@
 """From dependency trees and mention spans to verbs, ports and edges. Every format but GraphML ends here."""
 
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
@@ -23,6 +24,7 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
     document = Document(parsed.doc_id, annotated=annotated, genre=parsed.genre, arguments=options.arguments)
     lines, depths = [], []
     for sent_idx, sentence in enumerate(parsed.sentences):
+        _compose_accents(sentence.tokens)
         try:
             tree = normalise(sentence.tokens, unlabelled_agents=parsed.unlabelled_agents)
         except ValueError as error:
@@ -40,6 +42,14 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
     if options.mentions:
         document.mentions = layer.mentions()
     return document
+
+
+def _compose_accents(tokens: list[Token]) -> None:
+    """An accent may be stored apart from its letter. One lemma must not count as two."""
+    for token in tokens:
+        if not (token.form.isascii() and token.lemma.isascii()):
+            token.form = unicodedata.normalize("NFC", token.form)
+            token.lemma = unicodedata.normalize("NFC", token.lemma)
 
 
 def _word(token: Token) -> str:

@@ -13,6 +13,7 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")
 _CONTENT = re.compile(r"\S")
 
 
@@ -118,9 +119,9 @@ class _JsonReader:
         if not isinstance(parent, dict):
             raise self._error(f"an object with {key!r} is due, not {json.dumps(parent)[:30]}")
         value = default if parent.get(key) is None else parent[key]
-        # Old releases write numbers as strings.
-        if kind is int and isinstance(value, str) and re.fullmatch("[0-9]{1,9}", value):
-            value = int(value)
+        # Old releases write numbers as strings, and a data frame turns 1 into 1.0.
+        if kind is int and isinstance(value, str | float) and (number := _WHOLE_NUMBER.fullmatch(str(value))):
+            value = int(number[1])
         if not isinstance(value, kind) or isinstance(value, bool):
             given = "missing" if value is None else json.dumps(value)[:30]
             raise self._error(f"{key!r} is {given}, but must be {_KINDS[kind]}")

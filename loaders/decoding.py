@@ -50,7 +50,10 @@ def read_lines(source: Source, options: ReadOptions) -> Iterator[tuple[int, str]
                 number += 1
                 if len(line) == MAX_LINE:
                     raise InputError(source.name, number, f"a line is longer than {MAX_LINE:,} characters")
-                if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
+                if "\0" in line:
+                    cause = "a NUL character: this is binary data, or UTF-16 that needs --encoding utf-16-le"
+                    raise InputError(source.name, number, cause)
+                if not line.isascii() and _UNDECODED.search(line):
                     raise undecodable(source.name, number, encoding)
                 # Joining files leaves their byte order marks inside.
                 yield number, line.removeprefix("\ufeff").rstrip("\n")

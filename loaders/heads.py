@@ -102,13 +102,15 @@ def _noun_head(tree: PartialTree, children: list[Node]) -> Node:
     """The first noun phrase that is no possessor, else the last noun before any postmodifier."""
     content = [child for child in children if not is_aside(child) and child.label != "POS"] or children
     core: list[Node] = []
+    has_noun = content[-1].label in _NOUNS
     for child in content:
         if child.label in ("NP", "WHNP") and not _is_possessor(tree, child):
-            if not any(other.label in _NOUNS for other in core) and content[-1].label not in _NOUNS:
+            if not has_noun:
                 return child
         elif core and child.label in ("PP", "SBAR", "VP", "S"):
             break
         core.append(child)
+        has_noun |= child.label in _NOUNS
     for labels in _NOUNS, _NOUN_STAND_INS:
         if found := [child for child in core if child.label in labels]:
             return found[-1]

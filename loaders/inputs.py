@@ -1,6 +1,7 @@
 """From INPUT paths to documents: folders, compressed files and archives."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -17,6 +18,8 @@ from verbmotif.loaders.reading import FORMATS, ReadOptions, ReadReport, Source
 from verbmotif.loaders.selection import Entry
 
 MAX_SIBLING = 1 << 26
+# XML allows nothing before its declaration, but a blank line there leaves no doubt about the meaning.
+_BEFORE_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s+(?=<\?xml\s)")
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,8 @@ def _read_entry(
     annotation = selection.annotation_name(name)
     if annotation and entry.neighbour(annotation):
         return  # It is read with its annotation.
+    if blank := _BEFORE_DECLARATION.match(stream.peek(1)):
+        stream.read(blank.end())
     kind = _format(entry, name, stream.peek(BUFFER), options)
     if kind is None:
         report.tally("file(s) skipped that are no part of a corpus", entry.name)

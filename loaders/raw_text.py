@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from verbmotif.graph.document import Document
@@ -78,7 +79,7 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[dict[str, st
 
 
 def _parsed(file: str, parsed: ParsedDocument, text: str, options: ReadOptions) -> Document:
-    parsed.sentences, _ = parse_text(text, options, file)
+    parsed.sentences, _ = parse_text(unicodedata.normalize("NFC", text), options, file)
     return to_document(parsed, options, file)
 
 

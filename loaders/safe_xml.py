@@ -14,10 +14,11 @@ Element = etree._Element
 
 def elements(source: Source, options: ReadOptions, tag: str) -> Iterator[Element]:
     """Each complete element of this name. It is emptied when the next one is asked for."""
+    declared = declared_encoding(source.stream.peek(200))
     events = etree.iterparse(
         source.stream,
         tag=tag,
-        encoding=None if declared_encoding(source.stream.peek(200)) else _libxml_name(options.encoding),
+        encoding=None if declared else _libxml_name(options.encoding),
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
@@ -35,7 +36,8 @@ def elements(source: Source, options: ReadOptions, tag: str) -> Iterator[Element
                 while element.getprevious() is not None:
                     del parent[0]
     except etree.XMLSyntaxError as error:
-        hint = ": name its encoding, as in --encoding latin-1" if "encoding" in error.msg else ""
+        fix = ": correct its XML declaration" if declared else ": name its encoding, as in --encoding latin-1"
+        hint = fix if "encoding" in error.msg else ""
         raise InputError(source.name, error.lineno or 1, f"not well-formed XML: {error.msg}{hint}") from None
     except LookupError as error:
         raise InputError(source.name, 1, f"the XML parser cannot use this --encoding: {error}") from None

@@ -51,6 +51,11 @@ def test_json_documents_in_a_row_or_a_list(save, indent):
         assert [document.doc_id for document in read(save("a.json", content))[0]] == list("abc")
 
 
+@pytest.mark.parametrize("number", ['"2"', "2.0"])
+def test_json_numbers_in_other_spellings(one, number):
+    assert one(STORY["a.json"].replace(": 2,", f": {number},")) == one(STORY["a.json"])
+
+
 def test_corenlps_enhanced_dependencies_are_used(one):
     content = json.loads(corenlp_json("He/PRP/2/nsubj left/VBD/0/root singing/VBG/2/advcl"))
     content["sentences"][0]["enhancedDependencies"] = [{"dep": "nsubj", "governor": 3, "dependent": 1}]

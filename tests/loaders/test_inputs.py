@@ -8,6 +8,7 @@ import os
 import pickle
 import random
 import tarfile
+import unicodedata
 import zipfile
 
 import pytest
@@ -52,6 +53,7 @@ SAVED = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "no final newline": lambda text: text.rstrip().encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n\n", "\n\n \n\n") + "\n\n").encode(),
+    "accents apart": lambda text: unicodedata.normalize("NFD", text).encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
     "bzip2": lambda text: bz2.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
@@ -72,7 +74,7 @@ def test_latin_1_must_be_declared(one, refusal, name):
     assert "--encoding latin-1" in refusal(latin)
     assert links(one(latin, encoding="latin-1")) == ["She>Zoë"]
     if name.endswith(".xml"):
-        assert links(one(b'<?xml version="1.0" encoding="ISO-8859-1"?>' + latin)) == ["She>Zoë"]
+        assert links(one(b'\n<?xml version="1.0" encoding="ISO-8859-1"?>' + latin)) == ["She>Zoë"]
 
 
 STRAYS = {"README": b"Hello", "LICENSE.txt": b"Mine", "notes.txt": b"Hi", "a.pdf": b"%PDF\0", "s.json": b"{}"}
