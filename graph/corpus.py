@@ -77,10 +77,7 @@ class Corpus:
         return self._only(self.catalog["resolver"] != "", "predictions", "run `verbmotif resolve` on it")
 
     def of_genres(self, genres: Sequence[str]) -> "Corpus":
-        known = set(self.catalog["genre"])
-        if unknown := sorted(set(genres) - known):
-            have = ", ".join(sorted(known - {""})) or "none"
-            raise VerbmotifError(f"corpus {self.name!r} has no genre {unknown[0]!r}; its genres: {have}")
+        check_genres(genres, self.catalog["genre"], f"corpus {self.name!r}")
         return self.where(self.catalog["genre"].isin(genres)) if genres else self
 
     def sample(self, documents: int, seed: int = 0) -> "Corpus":
@@ -144,6 +141,13 @@ class Corpus:
 def check_corpus_name(name: str) -> None:
     if not re.fullmatch(r"[^/\x00-\x1f]{1,200}", name):
         raise VerbmotifError(f"{name!r} cannot name a corpus: use 1 to 200 characters and no slash")
+
+
+def check_genres(wanted: Sequence[str], present: pd.Series, owner: str) -> None:
+    known = set(present.unique())
+    if unknown := sorted(set(wanted) - known):
+        have = ", ".join(sorted(known - {""})) or "none"
+        raise VerbmotifError(f"{owner} has no genre {unknown[0]!r}; its genres: {have}")
 
 
 def corpus_names(store: Store) -> list[str]:

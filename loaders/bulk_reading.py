@@ -58,8 +58,7 @@ def read_chunks(
         with tempfile.TemporaryDirectory(prefix="verbmotif-") as spill, process_pool(workers) as pool:
             work = partial(_spill_chunks, options=options, folder=spill)
             for group, (paths, found) in zip(groups, map_ahead(pool, work, groups, 2 * workers), strict=True):
-                report.failures += found.failures
-                report.warnings += found.warnings
+                report.merge(found)
                 yield from map(_take_chunk, paths)
                 bar.update(sum(map(file_size, group)))
 

@@ -1,6 +1,6 @@
 """Read verb GraphML: a node is a verb, a port is an argument, and an edge joins two coreferent ports."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
@@ -9,20 +9,28 @@ from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains, rebuild_chains
 from verbmotif.graph.document import MAX_VERBS, ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders.graphml_keys import XML_SPACE, Element, Keys, declared_keys, graph_name
+from verbmotif.loaders.graphml_skimmer import Skimmer
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 
-NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
-XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-MODELS: dict[str, type] = {"graph": Document, "node": Verb, "port": Port, "edge": Edge}
+__all__ = ["NAMESPACE", "XML_SPACE", "Element", "parse_graphml", "read_graphml"]
 
-Element = etree._Element
-Convert = Callable[[str], Any]
+NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_ROLE_SET = frozenset(ROLES)
 
 
 def read_graphml(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """Yield a document for each `<graph>`, holding one at a time in memory."""
+    skimmer = Skimmer(source)
+    yield from skimmer.documents()
+    if not skimmer.finished:
+        yield from parse_graphml(source, skimmer.rest(), report, skimmer.skimmed)
+
+
+def parse_graphml(source: Source, stream: Any, report: ReadReport, skimmed: int = 0) -> Iterator[Document]:
+    """The full reader, which takes any layout and is the source of every error and warning."""
     graphs = etree.iterparse(
-        source.stream,
+        stream,
         tag="{*}graph",
         resolve_entities=False,
         remove_blank_text=True,
@@ -32,13 +40,13 @@ def read_graphml(source: Source, options: ReadOptions, report: ReadReport) -> It
     )
     reader = None
     try:
-        for number, (_, graph) in enumerate(graphs):
+        for number, (_, graph) in enumerate(graphs, skimmed):
             root = graph.getparent()
             if root is None or root.getparent() is not None:
                 raise InputError(source.name, graph.sourceline, "a <graph> must be a child of <graphml>")
             reader = reader or _GraphReader(source.name, root, report)
             try:
-                yield reader.document(graph, f"{source.stem}.{number}" if number else source.stem)
+                yield reader.document(graph, source.fallback_id(number))
             except InputError as error:
                 report.fail(error)
             graph.clear()
@@ -46,110 +54,8 @@ def read_graphml(source: Source, options: ReadOptions, report: ReadReport) -> It
                 del root[0]
     except etree.XMLSyntaxError as error:
         raise InputError(source.name, error.lineno or 1, f"not well-formed XML: {error.msg}") from None
-    if reader is None:
+    if reader is None and not skimmed:
         raise InputError(source.name, 1, "not verb GraphML: it has no <graph>")
-
-
-def _integer(text: str) -> int | None:
-    if not text:
-        return None
-    if abs(value := int(text)) >> 63:
-        raise ValueError
-    return value
-
-
-def _boolean(text: str) -> bool:
-    return ("false", "true", "0", "1", "").index(text.lower()) % 2 == 1
-
-
-def _list(text: str) -> tuple[str, ...]:
-    if text == "[]":
-        return ()
-    return tuple(filter(None, map(str.strip, text.removeprefix("[").removesuffix("]").split(","))))
-
-
-# None keeps the text as it is.
-_CONVERTERS: dict[str, Convert | None] = {
-    "string": None,
-    "int": _integer,
-    "long": _integer,
-    "float": float,
-    "double": float,
-    "boolean": _boolean,
-    "list": _list,
-}
-_EXPECTED: dict[Convert | None, str] = {
-    _integer: "a whole number",
-    float: "a number",
-    _boolean: "true or false",
-}
-
-
-class _Keys:
-    """The `<key>` declarations of one domain, which turn an element's `<data>` into a model's fields."""
-
-    def __init__(self, file: str, domain: str, model: type, declarations: list[Element]) -> None:
-        self.file, self.domain = file, domain
-        known = {a.name: a for a in attributes(model) if a.kind != "extra"}
-        # Key id -> (field, converter). Fields of unknown attributes start with "+".
-        self.fields: dict[str | None, tuple[str, Convert | None]] = {
-            name: (a.field, _CONVERTERS[a.kind]) for name, a in known.items()
-        }
-        self.defaults: dict[str, Any] = {}
-        self.has_extra = False
-        for key in declarations:
-            if key.get("for", "all").strip() not in (domain, "all"):
-                continue
-            key_id = key.get("id", "").strip()
-            name = key.get("attr.name", key_id).strip()
-            if name in known:
-                self.fields[key_id] = known[name].field, _CONVERTERS[known[name].kind]
-            else:
-                self.fields[key_id] = "+" + name, _CONVERTERS.get(key.get("attr.type", "").strip())
-                self.has_extra = True
-            for default in key.iterchildren("{*}default"):
-                self._read(default, key_id, self.defaults)
-
-    def values(self, element: Element, others: list[Element]) -> dict[str, Any]:
-        """The fields that `element` sets. Its children that are no `<data>` go to `others`."""
-        values = self.defaults.copy()
-        fields = self.fields
-        for child in element:
-            # This loop is most of a corpus's reading time, so the usual case is spelled out here.
-            try:
-                field, convert = fields[child.get("key")]
-                text: Any = child.text
-                if text == text.strip() and not len(child):
-                    values[field] = convert(text) if convert else text
-                    continue
-            except (KeyError, AttributeError, ValueError):
-                pass
-            if (key_id := child.get("key")) is None:
-                others.append(child)
-            else:
-                self._read(child, key_id.strip(), values)
-        if self.has_extra:
-            extra = {name[1:]: values.pop(name) for name in sorted(values) if name[0] == "+"}
-            values["extra"] = {name: value for name, value in extra.items() if value is not None} or None
-        return values
-
-    def _read(self, data: Element, key_id: str, values: dict[str, Any]) -> None:
-        if key_id not in self.fields:
-            raise InputError(self.file, data.sourceline, f"no <key> declares {key_id!r} for a {self.domain}")
-        field, convert = self.fields[key_id]
-        text = data.text or ""
-        if len(data):
-            if field[0] != "+":
-                cause = f"{key_id!r} holds markup or an entity reference, where plain text is expected"
-                raise InputError(self.file, data.sourceline, cause)
-            text += "".join(etree.tostring(child, encoding="unicode") for child in data)
-        if data.get(XML_SPACE) != "preserve":
-            text = text.strip()
-        try:
-            values[field] = convert(text) if convert else text
-        except ValueError:
-            cause = f"{key_id!r} is {text[:40]!r}, but must be {_EXPECTED[convert]}"
-            raise InputError(self.file, data.sourceline, cause) from None
 
 
 class _GraphReader:
@@ -157,17 +63,14 @@ class _GraphReader:
         self.file, self.report = file, report
         if _name(root) != "graphml":
             raise self._error(root, f"not GraphML: the root element is <{_name(root)}>")
-        declarations = list(root.iterchildren("{*}key"))
-        self.keys = {domain: _Keys(file, domain, model, declarations) for domain, model in MODELS.items()}
-        self.mention_keys = _Keys(file, "mention", Mention, [])
+        self.keys = declared_keys(file, root)
+        self.mention_keys = Keys(file, "mention", Mention, [])
         self.prefix = str(root.tag).removesuffix("graphml")
 
     def document(self, graph: Element, fallback_id: str) -> Document:
         parts: list[Element] = []
         values = self.keys["graph"].values(graph, parts)
-        # "G" is what editors call every graph.
-        graph_id = graph.get("id", "").strip()
-        values["doc_id"] = values.get("doc_id") or (graph_id if graph_id not in ("", "G") else fallback_id)
+        values["doc_id"] = graph_name(values.get("doc_id"), graph.get("id", "").strip(), fallback_id)
         document = Document(**values)
         if document.arguments not in ("basic", "propagated"):
             raise self._error(
@@ -288,9 +191,6 @@ class _GraphReader:
 
     def _error(self, element: Element, cause: str) -> InputError:
         return InputError(self.file, element.sourceline, cause)
-
-
-_ROLE_SET = frozenset(ROLES)
 
 
 def _name(element: Element) -> str:

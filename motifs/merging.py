@@ -1,13 +1,20 @@
 """Sum partial tables into a motif table. Counts add up over disjoint documents, so this is exact."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
 
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.files import atomic_write
 from verbmotif.motifs import sql
 from verbmotif.motifs.columns import COUNTS, KEYS
 from verbmotif.motifs.table import STAMP_KEY, MotifTable, Stamp
+
+_FILES = "read_parquet($files, union_by_name = true)"
 
 
 def check_min_count(min_count: int) -> None:
@@ -16,29 +23,84 @@ def check_min_count(min_count: int) -> None:
 
 
 def merge_partials(partials: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
-    """Write the table, most frequent motif first. Together the partial tables must have every column."""
+    """Sum and write in one go. Together the partial tables must have every column."""
+    return _write(_summed(_FILES, stamp.order), partials, stamp, out)
+
+
+def merge_partition(partials: Sequence[Path], order: int, partition: int, out: Path) -> None:
+    """Sum the rows of one partition, which holds all counts of its motifs, on one core."""
+    with atomic_write(out) as partial, sql.connect(out.parent, threads=1) as connection:
+        rows = f"(FROM {_FILES} WHERE partition = {partition:d})"
+        _copy(connection, _summed(rows, order), partials, partial)
+
+
+def join_partitions(partitions: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
+    return _write(f"FROM {_FILES}", partitions, stamp, out)
+
+
+def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) -> MotifTable:
+    """Sum the tables of separate runs. Refuses whatever would make a count wrong."""
+    check_min_count(min_count)
+    if not tables:
+        raise VerbmotifError("there is no table to merge")
+    first, seen = tables[0], np.empty(0, np.int64)
+    for table in tables:
+        if table.stamp.min_count > 1:
+            raise VerbmotifError(
+                f"{table.path} has lost its rare motifs to --min-count: count it again without"
+            )
+        for what, value in _comparable(table.stamp).items():
+            if value != (other := _comparable(first.stamp)[what]):
+                raise VerbmotifError(f"{table.path} has {what} {value}, but {first.path} has {other}")
+        if shared := int(np.isin(table.stamp.fingerprints, seen).sum()):
+            raise VerbmotifError(
+                f"{table.path} has {shared} document(s) that an earlier table has too, which would count twice: "
+                "count the inputs in one `motifs batch`, which can --drop-duplicates"
+            )
+        seen = np.concatenate([seen, table.stamp.fingerprints])
+    left_out = sum(table.stamp.left_out for table in tables)
+    stamp = replace(first.stamp, fingerprints=seen, left_out=left_out, min_count=min_count)
+    columns = ", ".join(map(_joined, KEYS[stamp.order] + COUNTS[stamp.order]))
+    rows = _summed(f"(SELECT {columns} FROM {_FILES})", stamp.order)
+    return _write(rows, [table.path for table in tables], stamp, out)
+
+
+def _comparable(stamp: Stamp) -> dict[str, Any]:
+    return {"order": stamp.order, "arguments": stamp.arguments, **vars(stamp.settings)}
+
+
+def _summed(rows: str, order: int) -> str:
+    sums = ", ".join(f"coalesce(sum({name}), 0)::BIGINT AS {name}" for name in COUNTS[order])
+    return f"SELECT {', '.join(KEYS[order])}, {sums} FROM {rows} GROUP BY ALL"
+
+
+def _write(summed: str, files: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
+    """The most frequent motif comes first, and the order of rows is the same by every route."""
     keys, counts = KEYS[stamp.order], COUNTS[stamp.order]
-    sums = ", ".join(f"coalesce(sum({name}), 0)::BIGINT AS {name}" for name in counts)
     query = f"""
-        SELECT {", ".join(map(_split, keys))}, {", ".join(counts)}
-        FROM (SELECT {", ".join(keys)}, {sums} FROM read_parquet($partials, union_by_name = true) GROUP BY ALL)
-        WHERE occurrences >= $min_count
+        SELECT {", ".join(map(_split, keys))}, {", ".join(counts)} FROM ({summed})
+        WHERE occurrences >= {stamp.min_count:d}
         ORDER BY occurrences DESC, {", ".join(keys)}
     """
     with atomic_write(out) as partial, sql.connect(out.parent) as connection:
-        connection.execute(
-            f"COPY ({query}) TO $out (FORMAT parquet, KV_METADATA {{{STAMP_KEY}: $stamp}})",
-            {
-                "partials": [sql.literal_path(path) for path in partials],
-                "min_count": stamp.min_count,
-                "out": str(partial.resolve()),
-                "stamp": stamp.to_json(),
-            },
-        )
+        _copy(connection, query, files, partial, stamp.to_json())
     return MotifTable.open(out)
+
+
+def _copy(
+    connection: duckdb.DuckDBPyConnection, query: str, files: Sequence[Path], out: Path, stamp: str = "{}"
+) -> None:
+    connection.execute(
+        f"COPY ({query}) TO $out (FORMAT parquet, KV_METADATA {{{STAMP_KEY}: $stamp}})",
+        {"files": [sql.literal_path(path) for path in files], "out": str(out.resolve()), "stamp": stamp},
+    )
 
 
 def _split(key: str) -> str:
     if not key.startswith("signature_"):
         return key
     return f"rtrim({key}, 'SDI')[:-2] AS lemma_{key[-1]}, split_part({key}, '.', -1) AS frame_{key[-1]}"
+
+
+def _joined(key: str) -> str:
+    return f"lemma_{key[-1]} || '.' || frame_{key[-1]} AS {key}" if key.startswith("signature_") else key

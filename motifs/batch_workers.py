@@ -1,0 +1,78 @@
+"""Who does the steps of a batch run: this process, local processes, or a Dask cluster."""
+
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed
+from contextlib import contextmanager
+from operator import call
+from pathlib import Path
+
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.parallel import process_pool
+from verbmotif.motifs.batch_steps import Step
+
+# Does the steps in any order, and yields each when it is done.
+Workers = Callable[[Sequence[Step]], Iterator[Step]]
+
+
+@contextmanager
+def local_workers(count: int) -> Iterator[Workers]:
+    with process_pool(count) as pool:
+
+        def run(steps: Sequence[Step]) -> Iterator[Step]:
+            if count == 1 or len(steps) == 1:
+                for step in steps:
+                    step()
+                    yield step
+                return
+            futures = {pool.submit(step): step for step in steps}
+            for future in as_completed(futures):
+                future.result()
+                yield futures[future]
+
+        yield run
+
+
+@contextmanager
+def cluster_workers(scheduler: str, shared: Sequence[Path]) -> Iterator[Workers]:
+    """The scheduler hands a lost worker's steps to the others. Every worker must see the `shared` paths."""
+    try:
+        import distributed
+    except ImportError:
+        raise VerbmotifError("--scheduler needs Dask: install verbmotif with the extra [cluster]") from None
+    try:
+        client = distributed.Client(scheduler, timeout=15, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise VerbmotifError(
+            f"no Dask scheduler answers at {scheduler}: start one, or correct --scheduler"
+        ) from None
+
+    def run(steps: Sequence[Step]) -> Iterator[Step]:
+        # Steps are wrapped so that Dask does not look inside them for tasks.
+        tasks = [_Task(step, shared) for step in steps]
+        keys = [f"{type(step).__name__.lower()}-{uuid.uuid4().hex}" for step in steps]
+        step_of = dict(zip(keys, steps, strict=True))
+        futures = distributed.as_completed(client.map(call, tasks, key=keys))  # type: ignore[no-untyped-call]
+        for future in futures:
+            if future.status != "finished":
+                try:
+                    future.result()
+                except (distributed.KilledWorker, distributed.CancelledError) as error:
+                    raise VerbmotifError(f"the cluster gave up ({error}): run this again to go on") from None
+            yield step_of[future.key]
+
+    with client:
+        yield run
+
+
+class _Task:
+    def __init__(self, step: Step, shared: Sequence[Path]) -> None:
+        self.step, self.shared = step, shared
+
+    def __call__(self) -> None:
+        for path in self.shared:
+            if not path.exists():
+                raise VerbmotifError(
+                    f"a worker cannot see {path}: inputs and --out must be on a shared file system"
+                )
+        self.step()

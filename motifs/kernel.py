@@ -1,0 +1,141 @@
+"""Motif counting in NumPy, for documents that never enter a graph.
+
+The queries in cypher/motifs/ define a motif. Property tests hold this equal to them.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES, link_labels, partial_schema
+
+Numbers = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class FlatCorpus:
+    """Documents laid end to end. Verbs and ports are numbered through, in text order."""
+
+    signatures: pa.Array  # the distinct ones
+    signature: Numbers  # for each verb, a place in `signatures`
+    document: Numbers  # for each verb
+    verb: Numbers  # for each port
+    role: Numbers  # for each port, a place in ROLES
+    antecedent: Numbers  # for each port, the port that its edge points to, or -1
+    participant: NDArray[np.bool_]  # for each port; links between two such are left out
+
+
+def link_bits(corpus: FlatCorpus, window: int, *, entity: bool = False) -> NDArray[np.uint16]:
+    """At [b, k], the links from verb b to the verb k before it, as bits in the order of ROLE_PAIRS."""
+    bits = np.zeros((len(corpus.signature), window + 1), np.uint16)
+    source = np.flatnonzero(corpus.antecedent >= 0)
+    target = corpus.antecedent[source]
+    while len(source):
+        distance = corpus.verb[source] - corpus.verb[target]
+        near = distance <= window
+        link = near & (distance > 0) & ~(corpus.participant[source] & corpus.participant[target])
+        bit = 1 << 3 * corpus.role[target[link]] + corpus.role[source[link]]
+        np.bitwise_or.at(bits, (corpus.verb[source[link]], distance[link]), bit.astype(np.uint16))
+        if not entity:
+            break
+        further = near & (corpus.antecedent[target] >= 0)
+        source, target = source[further], corpus.antecedent[target[further]]
+    return bits
+
+
+def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16]) -> pa.Table:
+    """The partial table of 2-way motifs."""
+    later, distance = np.nonzero(_has_verb_before(corpus, bits.shape[1]))
+    size = len(corpus.signatures)
+    motif = corpus.signature[later - distance] * size + corpus.signature[later]
+    motifs, row, documents = _group(motif, corpus.document[later])
+    links = bits[later, distance]
+    linked_row, links = row[links > 0], links[links > 0]
+    columns = [
+        corpus.signatures.take(motifs // size),
+        corpus.signatures.take(motifs % size),
+        np.bincount(row, minlength=len(motifs)),
+        np.bincount(linked_row, minlength=len(motifs)),
+        documents,
+        *(
+            np.bincount(linked_row[links >> bit & 1 > 0], minlength=len(motifs))
+            for bit in range(len(LINK_COLUMNS))
+        ),
+    ]
+    return pa.table(columns, schema=partial_schema(2))
+
+
+def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16]) -> pa.Table:
+    """The partial table of 3-way motifs."""
+    a, b, c = connected_triples(bits)
+    linked = {
+        "ba": links_between(bits, b, a),
+        "ca": links_between(bits, c, a),
+        "cb": links_between(bits, c, b),
+    }
+    signatures = {
+        f"signature_{name}": corpus.signature[verb] for name, verb in zip("abc", (a, b, c), strict=True)
+    }
+    found = (
+        pa.table({**signatures, **linked, "doc": corpus.document[a]})
+        .group_by([*signatures, *linked], use_threads=False)
+        .aggregate([("doc", "count"), ("doc", "count_distinct")])
+    )
+    present = {pair: found[pair].to_numpy() > 0 for pair in linked}
+    is_shape = [
+        np.all([present[pair] == (pair in pairs) for pair in linked], axis=0) for pairs in SHAPES.values()
+    ]
+    columns = [
+        pa.array(list(SHAPES)).take(np.argmax(is_shape, axis=0)),
+        *(corpus.signatures.take(found[name]) for name in signatures),
+        link_labels(found["ba"], found["ca"], found["cb"]),
+        found["doc_count"],
+        found["doc_count_distinct"],
+    ]
+    return pa.table(columns, schema=partial_schema(3))
+
+
+def connected_triples(bits: NDArray[np.uint16]) -> tuple[Numbers, Numbers, Numbers]:
+    """The verbs a < b < c of every triple that links connect, each once."""
+    later, distance = np.nonzero(bits)
+    earlier = later - distance
+    triples = []
+    for step in range(1, bits.shape[1]):
+        # From a link c-b: a lies before b, and is linked to either.
+        before = earlier - step
+        found = (links_between(bits, earlier, before) | links_between(bits, later, before)) > 0
+        triples.append(np.stack([before[found], earlier[found], later[found]]))
+        # From a link c-a: b lies between them, and is linked to a alone.
+        between = np.minimum(earlier + step, later)
+        found = (between < later) & (links_between(bits, between, earlier) > 0)
+        found &= links_between(bits, later, between) == 0
+        triples.append(np.stack([earlier[found], between[found], later[found]]))
+    a, b, c = np.concatenate(triples, axis=1)
+    return a, b, c
+
+
+def links_between(bits: NDArray[np.uint16], later: Numbers, earlier: Numbers) -> NDArray[np.uint16]:
+    distance = later - earlier
+    # Column 0 is empty, and so stands for "too far".
+    return bits[later, np.where(distance < bits.shape[1], distance, 0)]
+
+
+def _has_verb_before(corpus: FlatCorpus, columns: int) -> NDArray[np.bool_]:
+    within = np.zeros((len(corpus.document), columns), bool)
+    for distance in range(1, columns):
+        within[distance:, distance] = corpus.document[distance:] == corpus.document[:-distance]
+    return within
+
+
+def _group(keys: Numbers, document: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """The distinct keys, each element's place among them, and each key's number of documents."""
+    # Stable, so that the documents of one key stay in order.
+    order = np.argsort(keys, kind="stable")
+    new_key = np.diff(keys[order], prepend=-1) != 0
+    new_document = new_key | (np.diff(document[order], prepend=-1) != 0)
+    sorted_row = np.cumsum(new_key) - 1
+    row = np.empty_like(sorted_row)
+    row[order] = sorted_row
+    return keys[order][new_key], row, np.bincount(sorted_row[new_document])

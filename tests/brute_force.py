@@ -1,0 +1,84 @@
+"""Motifs and pairs by plain enumeration in networkx: the twins of the counting queries."""
+
+from collections import Counter, defaultdict
+from itertools import combinations, product
+
+import networkx as nx
+
+SHAPES = {
+    frozenset({"ba", "cb"}): "chain",
+    frozenset({"ba", "ca"}): "fan_in",
+    frozenset({"ca", "cb"}): "fan_out",
+    frozenset({"ba", "ca", "cb"}): "triangle",
+}
+
+
+def verb_graph(document, window, relation="coref", skip_participants=False):
+    """An edge joins two linked verbs, and has their links as (earlier role, later role)."""
+    ports = [(idx, port) for idx, verb in enumerate(document.verbs) for port in verb.ports]
+    edges = document.predicted if relation == "predicted" else document.edges
+    joined = nx.Graph((edge.source, edge.target) for edge in edges)
+    if relation == "entity":
+        joined = nx.Graph(
+            pair for entity in nx.connected_components(joined) for pair in combinations(entity, 2)
+        )
+    verbs = nx.Graph()
+    for pair in joined.edges:
+        (a, p), (b, q) = (ports[place] for place in sorted(pair))
+        if 1 <= b - a <= window and not (skip_participants and {p.tok, q.tok} <= {"I", "you"}):
+            verbs.add_edge(a, b)
+            verbs.edges[a, b].setdefault("roles", set()).add((p.gram_fct, q.gram_fct))
+    return verbs
+
+
+def signature(verb, particles):
+    lemma = f"{verb.lemma} {verb.particle}".strip() if particles else verb.lemma
+    return lemma, "".join(sorted({port.gram_fct for port in verb.ports}, key="SDI".index))
+
+
+def motifs2(documents, window=6, particles=False, **linking):
+    counts, seen_in = defaultdict(Counter), defaultdict(set)
+    for document in documents:
+        verbs = verb_graph(document, window, **linking)
+        for (a, first), (b, second) in combinations(enumerate(document.verbs), 2):
+            if b - a <= window:
+                key = signature(first, particles) + signature(second, particles)
+                seen_in[key].add(document.doc_id)
+                counts[key]["occurrences"] += 1
+                if verbs.has_edge(a, b):
+                    counts[key].update(["linked", *verbs.edges[a, b]["roles"]])
+    return sorted(
+        (
+            *key,
+            n["occurrences"],
+            n["linked"],
+            len(seen_in[key]),
+            *(n[roles] for roles in product("SDI", "SDI")),
+        )
+        for key, n in counts.items()
+    )
+
+
+def motifs3(documents, window=6, particles=False, **linking):
+    seen_in = defaultdict(list)
+    for document in documents:
+        verbs = verb_graph(document, window, **linking)
+        for triple in combinations(sorted(verbs), 3):
+            name = dict(zip(triple, "abc", strict=True))
+            linked = [(x, y) for x, y in combinations(triple, 2) if verbs.has_edge(x, y)]
+            if len(linked) < 2:
+                continue
+            links = [f"{name[y]}.{q}>{name[x]}.{p}" for x, y in linked for p, q in verbs.edges[x, y]["roles"]]
+            shape = SHAPES[frozenset(name[y] + name[x] for x, y in linked)]
+            signatures = [part for idx in triple for part in signature(document.verbs[idx], particles)]
+            seen_in[shape, *signatures, " ".join(sorted(links))].append(document.doc_id)
+    return sorted((*key, len(names), len(set(names))) for key, names in seen_in.items())
+
+
+def candidate_pairs(document, window):
+    verbs = document.port_verbs
+    return [(q, p) for q, p in product(range(len(verbs)), repeat=2) if 1 <= verbs[q] - verbs[p] <= window]
+
+
+def rows(table):
+    return sorted(table.itertuples(index=False, name=None))
