@@ -59,11 +59,15 @@ class _Phrase(NamedTuple):
 
 def soon_features(candidates: Candidates, sem_class: pd.Series) -> pd.DataFrame:
     """A row for each pair of ports. `sem_class` is `Gold.sem_class`."""
+    return phrase_pair_features(port_phrases(candidates, sem_class), candidates.target, candidates.source)
+
+
+def port_phrases(candidates: Candidates, sem_class: pd.Series) -> pd.DataFrame:
+    """The ports, with the properties that mentions have."""
     ports = candidates.ports
-    phrases = ports.assign(sentIdx=ports["verb_sentIdx"], semClass=sem_class, spanEnd=ports["tokIdx"] + 1)
-    return phrase_pair_features(
-        phrases.assign(spanStart=ports["phraseStart"]), candidates.target, candidates.source
-    )
+    start = ports["phraseStart"].fillna(ports["tokIdx"])
+    end = start + ports["phrase"].str.count(" ") + 1
+    return ports.assign(sentIdx=ports["verb_sentIdx"], semClass=sem_class, spanStart=start, spanEnd=end)
 
 
 def phrase_pair_features(phrases: pd.DataFrame, i: Rows, j: Rows) -> pd.DataFrame:

@@ -1,0 +1,85 @@
+"""What an experiment finds, and the folder that keeps it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from matplotlib.figure import Figure
+
+from verbmotif.graph.errors import InputError
+from verbmotif.graph.files import atomic_write
+from verbmotif.loaders.table_files import write_table
+
+FORMAT = 1
+RECORD = "run.json"
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    tables: dict[str, pd.DataFrame]  # the first is the one to show
+    plot: Figure | None = None
+    notes: list[str] = field(default_factory=list)
+    write_more: Callable[[Path], list[Path]] | None = None  # puts further files in the folder
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentResult:
+    """`status` is "done", "reused" (it was finished before) or "skipped" (`notes` says why)."""
+
+    name: str
+    status: str
+    files: list[Path]
+    notes: list[str]
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The CSV files by name, the main one first."""
+        return {
+            path.stem: pd.read_csv(path, keep_default_na=False, na_values=[""])
+            for path in self.files
+            if path.suffix == ".csv"
+        }
+
+
+def finished(folder: Path, inputs: dict[str, Any]) -> ExperimentResult | None:
+    """The result in `folder`, if it is complete and came from these inputs."""
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        if record["format"] > FORMAT:
+            cause = f"a run of format {record['format']}, and this verbmotif reads up to {FORMAT}"
+            raise InputError(str(folder / RECORD), None, f"{cause}: upgrade verbmotif, or give another --out")
+        files = [folder / name for name in record["files"]]
+        if record["inputs"] == json.loads(json.dumps(inputs)) and all(path.is_file() for path in files):
+            return ExperimentResult(name=folder.name, status="reused", files=files, notes=record["notes"])
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        pass  # no finished run, so it is made again
+    return None
+
+
+def save(outcome: Outcome, folder: Path, inputs: dict[str, Any], caption: str) -> ExperimentResult:
+    # The record goes first and comes back last, so that it never vouches for another run's files.
+    (folder / RECORD).unlink(missing_ok=True)
+    files = []
+    for name, table in outcome.tables.items():
+        files.append(folder / f"{name}.csv")
+        write_table([pa.Table.from_pandas(table.round(6), preserve_index=False)], files[-1])
+    if outcome.plot is not None:
+        files.append(folder / "plot.png")
+        outcome.plot.supxlabel(caption, fontsize="x-small", color="0.35", parse_math=False)
+        with atomic_write(files[-1]) as partial:
+            outcome.plot.savefig(partial, format="png", dpi=120)
+    if outcome.write_more is not None:
+        files += outcome.write_more(folder)
+    record = {
+        "format": FORMAT,
+        "inputs": inputs,
+        "files": [path.name for path in files],
+        "notes": outcome.notes,
+    }
+    with atomic_write(folder / RECORD) as partial:
+        partial.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    return ExperimentResult(name=folder.name, status="done", files=files, notes=outcome.notes)

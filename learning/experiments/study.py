@@ -1,0 +1,183 @@
+"""The training and test pairs that all experiments share, pulled from the graph when first needed."""
+
+import hashlib
+import tempfile
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from verbmotif.graph.corpus import Corpus
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.learning.encoding import Encoder, Matrix, fit_one_hot
+from verbmotif.learning.experiments.forests import Grown, Problem
+from verbmotif.learning.experiments.settings import ForestSize, Settings
+from verbmotif.learning.motif_features import FoldTables, held_out_counts
+from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
+from verbmotif.learning.ranking import Flags, Scores, pair_scores
+from verbmotif.learning.thesis_features import thesis_features
+from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.settings import CountSettings
+
+# The least score of a link where no oracle tells which ports have one.
+LINK_THRESHOLD = 0.3
+
+
+class MissingData(VerbmotifError):
+    """One experiment cannot run on these corpora, though the others can."""
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The training or the test pairs: those of `whole`, all pairs of the documents, that `kept` marks."""
+
+    corpus: Corpus
+    whole: Candidates
+    gold: Gold
+    kept: Flags
+
+    @cached_property
+    def pairs(self) -> Candidates:
+        return replace(self.whole, source=self.whole.source[self.kept], target=self.whole.target[self.kept])
+
+    @cached_property
+    def labels(self) -> Flags:
+        return self.gold.labels(self.pairs)
+
+    @cached_property
+    def features(self) -> pd.DataFrame:
+        return thesis_features(self.pairs)
+
+    def measure(self, scores: Scores) -> dict[str, float]:
+        return pair_scores(self.pairs.source, self.pairs.target, scores, self.labels, LINK_THRESHOLD)
+
+
+class Study:
+    """Without `test`, half of `corpus` is held out: half of its documents, or of its source ports."""
+
+    def __init__(
+        self, corpus: Corpus, test: Corpus | None, other: Corpus | None, settings: Settings, cache: Path
+    ) -> None:
+        self.settings, self.other, self.cache = settings, other, cache
+        self.by_port = settings.split == "port"
+        if self.by_port and test is not None:
+            raise VerbmotifError("--split port halves one corpus by source port: leave out --test")
+        if self.by_port:
+            test = corpus
+        elif test is None:
+            corpus, test = self._halves(corpus)
+        else:
+            _check_apart(corpus, test)
+        self.train_corpus, self.test_corpus = self._limited(corpus), self._limited(test)
+
+    def random(self) -> np.random.Generator:
+        """Starts afresh, so that no experiment depends on which ones ran before it."""
+        return np.random.default_rng(self.settings.seed)
+
+    def trains_on(self, sources: int) -> Flags:
+        """In the split by port, which of so many sources go to the training half."""
+        return np.asarray(self.random().permutation(sources) % 2 == 0)
+
+    @cached_property
+    def train(self) -> Side:
+        whole, gold = pull_pairs(self.train_corpus, self.settings.window)
+        kept = self.trains_on(len(whole.ports))[whole.source] if self.by_port else np.ones(len(whole), bool)
+        return _checked(Side(self.train_corpus, whole, gold, kept), "training")
+
+    @cached_property
+    def test(self) -> Side:
+        if self.by_port:
+            whole, gold, kept = self.train.whole, self.train.gold, ~self.train.kept
+        else:
+            whole, gold = pull_pairs(self.test_corpus, self.settings.window)
+            kept = np.ones(len(whole), bool)
+        # Two ports on one token are linked by the parser, and finding them is no achievement.
+        return _checked(Side(self.test_corpus, whole, gold, kept & ~gold.same_arg[whole.source]), "test")
+
+    @cached_property
+    def encoded(self) -> tuple[Encoder, Matrix]:
+        return fit_one_hot(self.train.features)
+
+    @cached_property
+    def problem(self) -> Problem:
+        encoder, matrix = self.encoded
+        test = encoder.transform(self.test.features)
+        return Problem(matrix, self.train.labels, test, self.settings.seed, self.cache)
+
+    def forest(self, size: ForestSize) -> Grown:
+        return self.problem.grow(size)
+
+    @cached_property
+    def ranker(self) -> Grown:
+        return self.forest(self.settings.ranker)
+
+    @cached_property
+    def motif_counts(self) -> pd.DataFrame:
+        """For each test pair, from documents other than its own."""
+        window = self.settings.window
+        with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
+            if self.by_port:
+                tables = FoldTables.count(self.train_corpus, window, Path(folder), self.settings.seed)
+                return tables.out_of_fold(self.test.pairs)
+            table = count_motifs(
+                self.train_corpus, 2, CountSettings(window=window), Path(folder, "all.parquet")
+            )
+            return held_out_counts([table], self.test.pairs)
+
+    def training_units(self) -> Rows:
+        """For each training pair, the number of its document or source port: what the split keeps together."""
+        pairs = self.train.pairs
+        return np.asarray(pd.factorize(pairs.source if self.by_port else pairs.of_source("document"))[0])
+
+    def _halves(self, corpus: Corpus) -> tuple[Corpus, Corpus]:
+        # By story, so that no copy of a test document is trained on.
+        stories = self.random().permutation(np.unique(corpus.catalog["fingerprint"]))
+        if len(stories) < 2:
+            raise VerbmotifError(f"corpus {corpus.name!r} has one story: give --test, or --split port")
+        training = corpus.catalog["fingerprint"].isin(stories[::2])
+        return corpus.where(training), corpus.where(~training)
+
+    def _limited(self, corpus: Corpus) -> Corpus:
+        verbs = self.settings.sweeps.verbs
+        if verbs is None or corpus.verbs <= verbs:
+            return corpus
+        return corpus.sample(max(1, len(corpus) * verbs // corpus.verbs), self.settings.seed)
+
+
+def describe(corpus: Corpus) -> dict[str, Any]:
+    """The digest changes with any document, and not with the store or the order of loading."""
+    digests = "".join(corpus.catalog.sort_values("name")["digest"])
+    return {
+        "corpus": corpus.name,
+        "documents": len(corpus),
+        "left_out_unannotated": corpus.left_out,
+        "verbs": corpus.verbs,
+        "digest": hashlib.blake2b(digests.encode(), digest_size=16).hexdigest(),
+    }
+
+
+def _check_apart(train: Corpus, test: Corpus) -> None:
+    shared = test.catalog["name"][test.catalog["fingerprint"].isin(train.catalog["fingerprint"])]
+    if len(shared):
+        raise VerbmotifError(
+            f"{len(shared)} test document(s), such as {shared.iloc[0]!r}, are also in corpus {train.name!r}, so "
+            "scores would be too high: give another --test, or none to hold out half of the corpus"
+        )
+    ours, theirs = (corpus.catalog["arguments"].iloc[0] for corpus in (train, test))
+    if ours != theirs:
+        raise VerbmotifError(
+            f"corpus {train.name!r} has {ours} arguments, and {test.name!r} has {theirs} ones: load both with "
+            "the same --arguments"
+        )
+
+
+def _checked(side: Side, role: str) -> Side:
+    if side.labels.all() or not side.labels.any():
+        raise VerbmotifError(
+            f"the {role} pairs of corpus {side.corpus.name!r} are {side.labels.sum()} positive among "
+            f"{len(side.labels)}, and both kinds are needed: load more documents with coreference"
+        )
+    return side
