@@ -34,8 +34,8 @@ class LadybugStore(Store):
     """Many readers or one writer. The engine lets a reader in beside a writer, so we keep our own lock."""
 
     engine = "ladybug"
-    # One query already uses every core.
-    parallel_reads = parallel_writes = 1
+    # One query uses every core only part of the time. The engine allows one writer.
+    parallel_reads, parallel_writes = 2, 1
     verbs_per_read = 200_000
     verbs_per_write = 100_000
 

@@ -36,6 +36,7 @@ class LocalServer:
         self._state = self.home / "server.json"
         self._log = self.home / "console.log"
         self.password_file = self.home / "password"
+        self.unfinished_import = self.home / "import-unfinished"
 
     @property
     def uri(self) -> str | None:
@@ -57,6 +58,8 @@ class LocalServer:
         with self._lock():
             if uri := self.uri:
                 return uri
+            if self.unfinished_import.exists():
+                raise StoreError("an import was cut short: run `verbmotif neo4j import` again")
             port = _free_port(port, "--port")
             if browser_port is not None:
                 browser_port = _free_port(browser_port, "--browser-port")
@@ -104,7 +107,8 @@ class LocalServer:
         if self.password_file.exists():
             return
         log.info("setting up Neo4j in %s; the first time, Maven fetches about 150 MB", self.home)
-        (self.home / "conf").mkdir(parents=True, exist_ok=True)
+        self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        (self.home / "conf").mkdir(exist_ok=True)
         password = secrets.token_hex(16)
         self.admin(["dbms", "set-initial-password", password])
         with atomic_write(self.password_file) as partial:

@@ -32,6 +32,11 @@ class LoadResult:
     failures: list[InputError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def check_found(self, inputs: Iterable[object]) -> None:
+        """Inputs that hold no document are a failure too."""
+        if not self.names and not self.failures:
+            self.failures.append(InputError(", ".join(map(str, inputs)), None, "no document found"))
+
 
 class Intake:
     """Decides for each document that was read whether it is to be written."""

@@ -37,6 +37,14 @@ def partial_schema(order: int) -> pa.Schema:
     return pa.schema(dict.fromkeys(KEYS[order], pa.string()) | dict.fromkeys(COUNTS[order], pa.int64()))
 
 
+def table_schema(order: int) -> pa.Schema:
+    fields = []
+    for field in partial_schema(order):
+        verb = field.name.removeprefix("signature_")
+        fields += [field] if verb == field.name else [field.with_name(f"{n}_{verb}") for n in ("lemma", "frame")]
+    return pa.schema(fields)
+
+
 def link_labels(ba: ArrayLike, ca: ArrayLike, cb: ArrayLike) -> pa.Array:
     """The `links` column for the bits of the three verb pairs, such as `b.S>a.S c.D>b.S`."""
     packed = np.asarray(ba, np.int64) | np.asarray(ca, np.int64) << 9 | np.asarray(cb, np.int64) << 18

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.parallel import map_ahead
 from verbmotif.graph.progress import progress
-from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES, check_order, link_labels, partial_schema
+from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_PAIRS, SHAPES, check_order, link_labels, partial_schema
 from verbmotif.motifs.merging import check_min_count, merge_partials
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
@@ -71,17 +72,28 @@ def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
 def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterator[pa.Table]:
     schema = partial_schema(order)
 
-    def run(name: str, columns: list[str], bits: tuple[str, ...] = ()) -> pa.Table:
+    def run(name: str, counts: list[str], **others: pa.DataType) -> pa.Table:
         query = adapt(part.store.read_query(f"motifs/{name}"), part, settings)
-        fields = pa.schema([*map(schema.field, columns), *((pair, pa.float64()) for pair in bits)])
+        signatures = [f"signature_{verb}" for verb in "abc"[:order]]
+        fields = pa.schema([*map(schema.field, signatures + counts), *others.items()])
         return part.table(query, fields, window=settings.window, skipParticipants=settings.skip_participants)
 
     if order == 2:
-        yield run("occurrences2", ["signature_a", "signature_b", "occurrences", "documents"])
-        yield run("links2", ["signature_a", "signature_b", "linked", *LINK_COLUMNS])
+        yield run("occurrences2", ["occurrences", "documents"])
+        yield _by_roles(run("links2", ["linked"], roles=pa.list_(pa.string())))
         return
     for shape, pairs in SHAPES.items():
-        found = run(shape, ["signature_a", "signature_b", "signature_c", "occurrences", "documents"], pairs)
+        found = run(shape, ["occurrences", "documents"], **dict.fromkeys(pairs, pa.float64()))
         bits = [found[pair] if pair in pairs else np.zeros(len(found)) for pair in ("ba", "ca", "cb")]
         labelled = found.append_column("links", link_labels(*bits))
         yield labelled.append_column("shape", pa.repeat(shape, len(found))).select(schema.names)
+
+
+def _by_roles(links: pa.Table) -> pa.Table:
+    """A column for each pair of roles in place of their list, in which a pair may stand twice."""
+    roles = links["roles"].combine_chunks()
+    counts = np.zeros((len(ROLE_PAIRS), len(links)), np.int64)
+    rows = np.asarray(pc.list_parent_indices(roles))
+    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))), rows] = links["linked"].to_numpy()[rows]
+    kept = links.drop_columns("roles")
+    return pa.table([*kept.columns, *counts], names=[*kept.column_names, *LINK_COLUMNS])

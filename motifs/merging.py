@@ -5,13 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.files import atomic_write
 from verbmotif.motifs import sql
-from verbmotif.motifs.columns import COUNTS, KEYS
+from verbmotif.motifs.columns import COUNTS, KEYS, LINK_COLUMNS, table_schema
 from verbmotif.motifs.table import STAMP_KEY, MotifTable, Stamp
 
 _FILES = "read_parquet($files, union_by_name = true)"
@@ -31,7 +33,8 @@ def merge_partition(partials: Sequence[Path], order: int, partition: int, out: P
     """Sum the rows of one partition, which holds all counts of its motifs, on one core."""
     with atomic_write(out) as partial, sql.connect(out.parent, threads=1) as connection:
         rows = f"(FROM {_FILES} WHERE partition = {partition:d})"
-        _copy(connection, _summed(rows, order), partials, partial)
+        copy = f"COPY ({_summed(rows, order)}) TO $out (FORMAT parquet)"
+        connection.execute(copy, {"files": _literal(partials), "out": str(partial.resolve())})
 
 
 def join_partitions(partitions: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
@@ -70,36 +73,52 @@ def _comparable(stamp: Stamp) -> dict[str, Any]:
 
 
 def _summed(rows: str, order: int) -> str:
-    sums = ", ".join(f"coalesce(sum({name}), 0)::BIGINT AS {name}" for name in COUNTS[order])
-    return f"SELECT {', '.join(KEYS[order])}, {sums} FROM {rows} GROUP BY ALL"
+    keys = ", ".join(KEYS[order])
+
+    def sums(columns: list[str], where: str) -> str:
+        summed = ", ".join(f"sum({name})::BIGINT AS {name}" for name in columns)
+        return f"SELECT {keys}, {summed} FROM {rows} WHERE {where} > 0 GROUP BY ALL"
+
+    seen = sums(["occurrences", "documents"], "occurrences")
+    if order == 3:
+        return seen
+    # Few motifs are ever linked. Summing their ten columns apart makes the whole three times as fast.
+    links = ["linked", *LINK_COLUMNS]
+    filled = ", ".join(f"coalesce({name}, 0) AS {name}" for name in links)
+    joined = f"({seen}) LEFT JOIN ({sums(links, 'linked')}) USING ({keys})"
+    return f"SELECT {keys}, occurrences, documents, {filled} FROM {joined}"
 
 
 def _write(summed: str, files: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
     """The most frequent motif comes first, and the order of rows is the same by every route."""
-    keys, counts = KEYS[stamp.order], COUNTS[stamp.order]
     query = f"""
-        SELECT {", ".join(map(_split, keys))}, {", ".join(counts)} FROM ({summed})
-        WHERE occurrences >= {stamp.min_count:d}
-        ORDER BY occurrences DESC, {", ".join(keys)}
+        FROM ({summed}) WHERE occurrences >= {stamp.min_count:d}
+        ORDER BY occurrences DESC, {", ".join(KEYS[stamp.order])}
     """
-    with atomic_write(out) as partial, sql.connect(out.parent) as connection:
-        _copy(connection, query, files, partial, stamp.to_json())
+    schema = table_schema(stamp.order)
+    with (
+        atomic_write(out) as partial,
+        sql.connect(out.parent) as connection,
+        pq.ParquetWriter(partial, schema, write_statistics=False) as writer,
+    ):
+        for batch in connection.sql(query, params={"files": _literal(files)}).to_arrow_reader(1 << 18):
+            writer.write_table(pa.table(_split_signatures(batch), schema=schema))
+        writer.add_key_value_metadata({STAMP_KEY: stamp.to_json()})
     return MotifTable.open(out)
 
 
-def _copy(
-    connection: duckdb.DuckDBPyConnection, query: str, files: Sequence[Path], out: Path, stamp: str = "{}"
-) -> None:
-    connection.execute(
-        f"COPY ({query}) TO $out (FORMAT parquet, KV_METADATA {{{STAMP_KEY}: $stamp}})",
-        {"files": [sql.literal_path(path) for path in files], "out": str(out.resolve()), "stamp": stamp},
-    )
+def _literal(files: Sequence[Path]) -> list[str]:
+    return [sql.literal_path(path) for path in files]
 
 
-def _split(key: str) -> str:
-    if not key.startswith("signature_"):
-        return key
-    return f"rtrim({key}, 'SDI')[:-2] AS lemma_{key[-1]}, split_part({key}, '.', -1) AS frame_{key[-1]}"
+def _split_signatures(batch: pa.RecordBatch) -> dict[str, pa.Array]:
+    columns = dict(zip(batch.column_names, batch.columns, strict=True))
+    for key in [name for name in columns if name.startswith("signature_")]:
+        encoded = columns.pop(key).dictionary_encode()
+        parts = pc.split_pattern(encoded.dictionary, ".", max_splits=1, reverse=True)
+        for place, name in enumerate(("lemma", "frame")):
+            columns[f"{name}_{key[-1]}"] = pc.list_element(parts, place).take(encoded.indices)
+    return columns
 
 
 def _joined(key: str) -> str:

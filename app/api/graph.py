@@ -11,7 +11,6 @@ import pyarrow as pa
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import InputError
 from verbmotif.graph.parallel import worker_count
 from verbmotif.graph.progress import progress
 from verbmotif.graph.store import Store, open_store
@@ -20,6 +19,7 @@ from verbmotif.loaders.folders import write_folder
 from verbmotif.loaders.graphml_writer import write_graphml
 from verbmotif.loaders.ingest import LoadResult, ingest
 from verbmotif.loaders.inputs import list_files
+from verbmotif.loaders.plain_graphml import write_plain_graphml
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 
 _COUNT = pa.int64()
@@ -56,8 +56,7 @@ class Graph:
         paths, report = input_list(inputs), ReadReport()
         chunks = read_chunks(list_files(paths), ReadOptions(**read), report, worker_count(workers))
         result = ingest(self._store, DEFAULT_CORPUS if corpus is None else corpus, chunks, report)
-        if not result.names and not result.failures:
-            result.failures.append(InputError(", ".join(map(str, paths)), None, "no document found"))
+        result.check_found(paths)
         return result
 
     def remove(self, corpus: str) -> int:
@@ -90,11 +89,11 @@ class Graph:
     def documents(self, corpus: str | None = None) -> Iterator[Document]:
         return open_corpus(self._store, corpus).documents()
 
-    def export(self, out: PathLike, corpus: str | None = None) -> list[Path]:
-        """Write each document as verb GraphML into the folder `out`."""
+    def export(self, out: PathLike, corpus: str | None = None, *, plain: bool = False) -> list[Path]:
+        """Write each document into the folder `out` as verb GraphML, or as `plain` GraphML with ports as nodes."""
         found = open_corpus(self._store, corpus)
         documents = progress(found.documents(), task="exporting", unit=" documents", total=len(found))
-        return write_folder(documents, Path(out), ".graphml", write_graphml)
+        return write_folder(documents, Path(out), ".graphml", write_plain_graphml if plain else write_graphml)
 
 
 def store_of(graph: Graph) -> Store:

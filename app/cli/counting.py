@@ -46,7 +46,7 @@ def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings:
 
     Run it again to go on after an interruption, or after inputs have changed.
 
-    Example: verbmotif motifs batch gigaword/ --doc-types story --drop-duplicates --out counts
+    Example: verbmotif motifs batch gigaword/ --doc-type story --drop-duplicates --out counts
     """
     from verbmotif.api.motifs import batch_motifs
 

@@ -1,10 +1,14 @@
 """Commands for the local Neo4j server."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
+from verbmotif.cli import options
 from verbmotif.cli.groups import main
+from verbmotif.cli.output import print_problems
+from verbmotif.cli.read_options import read_options
 
 
 @main.group()
@@ -62,3 +66,20 @@ def status() -> None:
     click.echo(f"running at {uri}" if uri else "not running")
     if not uri:
         raise click.exceptions.Exit(3)
+
+
+@neo4j.command("import")
+@options.inputs
+@click.option("--corpus", default="default", help="The name to load the documents under.")
+@options.workers
+@read_options
+def bulk_import(inputs: tuple[Path, ...], corpus: str, workers: int | None, read: dict[str, Any]) -> None:
+    """Fill the stopped, empty server with Neo4j's offline importer, which is faster than `load`.
+
+    Example: verbmotif neo4j import gigaword/ --corpus gigaword
+    """
+    from verbmotif.api import importing
+
+    result = importing.bulk_import(inputs, corpus, workers=workers, **read)
+    click.echo(f"{corpus}: {result.added} documents imported; now run `verbmotif neo4j start`")
+    print_problems(result.warnings, result.failures)

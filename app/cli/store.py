@@ -58,7 +58,8 @@ def stats(db: str, corpus: str | None, output_format: str) -> None:
 @options.db
 @options.corpus
 @click.option("--out", type=options.FOLDER, required=True, help="The folder to write to.")
-def export(db: str, corpus: str | None, out: Path) -> None:
+@click.option("--plain", is_flag=True, help="With ports as nodes, for networkx, Gephi and APOC.")
+def export(db: str, corpus: str | None, out: Path, plain: bool) -> None:
     """Write a corpus as verb GraphML, a file a document.
 
     Example: verbmotif export --corpus train --out graphml
@@ -66,7 +67,7 @@ def export(db: str, corpus: str | None, out: Path) -> None:
     from verbmotif.api.graph import Graph
 
     with Graph(db) as graph:
-        click.echo(f"{len(graph.export(out, corpus))} documents written to {out}")
+        click.echo(f"{len(graph.export(out, corpus, plain=plain))} documents written to {out}")
 
 
 @main.command()

@@ -59,7 +59,7 @@ def test_queries_and_kernel_equal_brute_force(graph, window, monkeypatch):
     put(graph, documents)
     put(graph, random_stories(100, 3), "other")
     # Several ranges, so that the merge is tested too.
-    monkeypatch.setattr(store_of(graph), "verbs_per_read", 100)
+    monkeypatch.setattr(store_of(graph), "verbs_per_read", 160)
     for order, twin in TWINS.items():
         expected = twin(documents, window)
         assert rows(verbmotif.count_motifs(graph, "default", order=order, window=window)) == expected
