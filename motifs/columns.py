@@ -41,7 +41,9 @@ def table_schema(order: int) -> pa.Schema:
     fields = []
     for field in partial_schema(order):
         verb = field.name.removeprefix("signature_")
-        fields += [field] if verb == field.name else [field.with_name(f"{n}_{verb}") for n in ("lemma", "frame")]
+        fields += (
+            [field] if verb == field.name else [field.with_name(f"{n}_{verb}") for n in ("lemma", "frame")]
+        )
     return pa.schema(fields)
 
 

@@ -13,7 +13,14 @@ import pyarrow.parquet as pq
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.parallel import map_ahead
 from verbmotif.graph.progress import progress
-from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_PAIRS, SHAPES, check_order, link_labels, partial_schema
+from verbmotif.motifs.columns import (
+    LINK_COLUMNS,
+    ROLE_PAIRS,
+    SHAPES,
+    check_order,
+    link_labels,
+    partial_schema,
+)
 from verbmotif.motifs.merging import check_min_count, merge_partials
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
@@ -94,6 +101,8 @@ def _by_roles(links: pa.Table) -> pa.Table:
     roles = links["roles"].combine_chunks()
     counts = np.zeros((len(ROLE_PAIRS), len(links)), np.int64)
     rows = np.asarray(pc.list_parent_indices(roles))
-    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))), rows] = links["linked"].to_numpy()[rows]
+    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))), rows] = links["linked"].to_numpy()[
+        rows
+    ]
     kept = links.drop_columns("roles")
     return pa.table([*kept.columns, *counts], names=[*kept.column_names, *LINK_COLUMNS])
