@@ -36,7 +36,7 @@ def documents(verbs: int, seed: int = 0) -> Iterator[Document]:
 
 def _rank(rng: random.Random) -> int:
     """Zipf-Mandelbrot with no last rank, so the vocabulary keeps growing."""
-    return int(25 * (rng.paretovariate(1.0) - 1))
+    return int(20 * (rng.paretovariate(0.8) - 1))
 
 
 def _document(name: str, length: int, rng: random.Random) -> Document:

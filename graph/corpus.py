@@ -109,7 +109,10 @@ class Corpus:
         query = self.store.read_query(f"store/{_PART_QUERIES[label]}")
         names = columns or [name for name in SCHEMAS[label].names if name not in _NOT_READ_BACK]
         schema = pa.schema([SCHEMAS[label].field(name) for name in names])
-        return self.table(query.replace(":COREF]", f":{label}]"), schema)
+        table = self.table(query.replace(":COREF]", f":{label}]"), schema)
+        if "verbRels" in names:
+            table = table.set_column(names.index("verbRels"), "verbRels", table["verbRels"].fill_null([]))
+        return table
 
     def documents(self) -> Iterator[Document]:
         for part in self.ranges(self.store.verbs_per_write):

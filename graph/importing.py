@@ -5,13 +5,33 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from verbmotif.graph.errors import StoreError
 from verbmotif.graph.records import RELATIONSHIPS, to_records
 from verbmotif.graph.server import LocalServer
 from verbmotif.graph.store import FORMAT, open_store
 from verbmotif.graph.tables import Tables, place
+
+# CSV, because the importer's Parquet reader needs jars that Neo4j's Maven artifact does not bring.
+_OPTIONS = [
+    "--id-type=integer",
+    "--strict=true",
+    "--overwrite-destination=true",
+    "--multiline-fields=true",
+    "--array-delimiter=U+001F",
+    # Room for the longest text of a document.
+    "--read-buffer-size=32m",
+    "--max-off-heap-memory=50%",
+]
+_TYPES = {
+    pa.int64(): "long",
+    pa.float64(): "double",
+    pa.bool_(): "boolean",
+    pa.string(): "string",
+    pa.list_(pa.string()): "string[]",
+}
 
 
 def check_importable(server: LocalServer) -> None:
@@ -36,21 +56,21 @@ def import_batches(server: LocalServer, corpus: str, batches: Iterable[Tables]) 
     """Make the server's database anew from these documents, unless there are none."""
     server.prepare()
     with tempfile.TemporaryDirectory(prefix="import-", dir=server.home) as folder:
-        writers: dict[str, pq.ParquetWriter] = {}
+        writers: dict[str, csv.CSVWriter] = {}
         documents = 0
 
         def append(label: str, table: pa.Table) -> None:
             if label not in writers:
-                writers[label] = pq.ParquetWriter(Path(folder, f"{label}.parquet"), table.schema)
+                writers[label] = csv.CSVWriter(Path(folder, f"{label}.csv"), table.schema)
             writers[label].write_table(table)
 
         try:
             for tables in batches:
                 for label, records in to_records(place(tables, corpus, documents)).items():
                     if len(records):
-                        append(label, records.rename_columns(_header(label, records.column_names)))
+                        append(label, _for_csv(label, records))
                 documents += len(tables["Document"])
-            stamp = {":ID(Store)": [0], "name": ["verbmotif"], "format": [FORMAT], "nextSeq": [documents]}
+            stamp = {":ID(Store)": [0], "name": ["verbmotif"], "format:long": [FORMAT], "nextSeq:long": [documents]}
             append("VerbmotifStore", pa.table(stamp))
         finally:
             for writer in writers.values():
@@ -59,23 +79,21 @@ def import_batches(server: LocalServer, corpus: str, batches: Iterable[Tables]) 
             return
         # Relative paths, because the importer takes a path for a regular expression.
         files = [
-            f"--{'relationships' if label in RELATIONSHIPS else 'nodes'}={label}={Path(folder).name}/{label}.parquet"
+            f"--{'relationships' if label in RELATIONSHIPS else 'nodes'}={label}={Path(folder).name}/{label}.csv"
             for label in writers
-        ]
-        options = [
-            "--input-type=parquet",
-            "--id-type=integer",
-            "--strict=true",
-            "--overwrite-destination=true",
         ]
         check_importable(server)  # Reading took a while.
         server.unfinished_import.touch()
-        server.admin(["database", "import", "full", "neo4j", *options, "--max-off-heap-memory=50%", *files])
+        server.admin(["database", "import", "full", "neo4j", *_OPTIONS, *files])
         server.unfinished_import.unlink()
 
 
-def _header(label: str, columns: list[str]) -> list[str]:
+def _for_csv(label: str, records: pa.Table) -> pa.Table:
+    """With the importer's headers, which say what each column is."""
     if label in RELATIONSHIPS:
-        start, end = RELATIONSHIPS[label]
-        return [f":START_ID({start})", f":END_ID({end})", *columns[2:]]
-    return [f":ID({label})", *columns[1:]]
+        ids = [":START_ID({})".format(RELATIONSHIPS[label][0]), ":END_ID({})".format(RELATIONSHIPS[label][1])]
+    else:
+        ids = [f":ID({label})"]
+    names = ids + [f"{field.name}:{_TYPES[field.type]}" for field in list(records.schema)[len(ids) :]]
+    columns = [pc.binary_join(c, "\x1f") if pa.types.is_list(c.type) else c for c in records.columns]
+    return pa.table(columns, names=names)

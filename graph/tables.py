@@ -157,14 +157,14 @@ def _table(label: str, rows: list[Row]) -> pa.Table:
     columns = []
     for field, values in zip(schema, zip(*rows, strict=True), strict=True):
         # An unknown value is null in the graph, but the frame of a verb without ports is known: it is "".
-        if field.type != _STRING or field.name == "frame":
+        if field.type not in (_STRING, _TYPES["list"]) or field.name == "frame":
             columns.append(pa.array(values, field.type))
         elif not any(values):
-            columns.append(pa.nulls(len(rows), _STRING))
+            columns.append(pa.nulls(len(rows), field.type))
         elif field.name == "extra":
             columns.append(pa.array([json.dumps(value) if value else None for value in values], _STRING))
         else:
-            columns.append(pa.array([value or None for value in values], _STRING))
+            columns.append(pa.array([value or None for value in values], field.type))
     return pa.table(columns, schema=schema)
 
 

@@ -9,11 +9,9 @@ from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains, rebuild_chains
 from verbmotif.graph.document import MAX_VERBS, ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.graph.errors import InputError
-from verbmotif.loaders.graphml_keys import XML_SPACE, Element, Keys, declared_keys, graph_name
+from verbmotif.loaders.graphml_keys import Element, Keys, declared_keys, graph_name
 from verbmotif.loaders.graphml_skimmer import Skimmer
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-
-__all__ = ["NAMESPACE", "XML_SPACE", "Element", "parse_graphml", "read_graphml"]
 
 NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _ROLE_SET = frozenset(ROLES)

@@ -1,5 +1,6 @@
 """GraphML's `<key>` declarations, which say what each `<data>` element means."""
 
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -87,7 +88,7 @@ class Keys:
             try:
                 field, convert = fields[child.get("key")]
                 text: Any = child.text
-                if text == text.strip() and not len(child):
+                if text == text.strip() and text.isascii() and not len(child):
                     values[field] = convert(text) if convert else text
                     continue
             except (KeyError, AttributeError, ValueError):
@@ -112,7 +113,8 @@ class Keys:
                 raise InputError(self.file, data.sourceline, cause)
             text += "".join(etree.tostring(child, encoding="unicode") for child in data)
         if data.get(XML_SPACE) != "preserve":
-            text = text.strip()
+            # Otherwise two spellings of one accented lemma would count apart.
+            text = unicodedata.normalize("NFC", text.strip())
         try:
             values[field] = convert(text) if convert else text
         except ValueError:

@@ -6,6 +6,7 @@ first graph with anything else in it, the full reader takes over. Tests hold the
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise, repeat
@@ -131,6 +132,7 @@ class _Grammar:
         _require(len(content.translate(None, _FORBIDDEN)) == len(content))
         text = content.decode().lstrip(" \t\n")
         _require("]]>" not in text and (text.isascii() or ("\ufffe" not in text and "\uffff" not in text)))
+        _require(unicodedata.is_normalized("NFC", text))
         escaped = "&" in text
         text, (names,), port_fields = self._ports.take(text, _PORT, escaped)
         text, (ids, held), verb_fields = self._nodes.take(text, _PART, escaped)

@@ -1,5 +1,6 @@
 """Write verb GraphML that reads back as the same document."""
 
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ from verbmotif.graph.attributes import attributes
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.files import atomic_write
-from verbmotif.loaders.graphml import NAMESPACE, XML_SPACE, Element
+from verbmotif.loaders.graphml import NAMESPACE
+from verbmotif.loaders.graphml_keys import XML_SPACE, Element
 
 # GraphML has no place for mentions, and allows elements of other namespaces.
 _MENTION = "{urn:verbmotif}mention"
@@ -78,5 +80,5 @@ def add_data(element: Element, key_id: str, value: Any) -> None:
     if isinstance(value, tuple):
         value = f"[{', '.join(value)}]"
     data.text = text = str(value).lower() if isinstance(value, bool) else str(value)
-    if text != text.strip():
+    if text != text.strip() or not unicodedata.is_normalized("NFC", text):
         data.set(XML_SPACE, "preserve")

@@ -4,7 +4,10 @@ import random
 
 from verbmotif.api.graph import store_of
 from verbmotif.graph.chains import chain_edges
-from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.graph.document import Document, Edge, Mention, Port, Verb
+from verbmotif.graph.attributes import attributes
+from verbmotif.loaders.folders import write_folder
+from verbmotif.loaders.graphml_writer import write_graphml
 from verbmotif.graph.tables import to_tables
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.ingest import ingest
@@ -48,3 +51,31 @@ def put(graph, documents, corpus="default"):
     """Load documents without going through files."""
     chunk = Chunk(to_tables(documents), ["memory"] * len(documents))
     return ingest(store_of(graph), corpus, [chunk], ReadReport())
+
+
+def awkward_document():
+    """Every field set, and text that would break out of XML, CSV or Cypher if it could."""
+    nasty = "'}) <script> \"a,b\" \\ $x ]]> &amp; \N{LATIN SMALL LETTER E WITH ACUTE}\N{GRINNING FACE}"
+    document = story("../bc/" + nasty, "see S:she#1 D:it", "go", "tell I:her#1 D:that", genre=nasty)
+
+    def fill(part):
+        values = {"string": nasty, "int": 7, "boolean": True, "list": ("a b", "c;d")}
+        for attribute in attributes(type(part)):
+            kept = {"gramFct", "docId", "arguments", "sentIdx", "probability"}
+            if attribute.kind == "extra":
+                part.extra = {"flag": True, "note": nasty, "rank": 3, "weight": 0.5}
+            elif attribute.name not in kept:
+                setattr(part, attribute.field, values[attribute.kind])
+        return part
+
+    document.predicted = [Edge(3, 1, probability=0.25)]
+    document.mentions = [Mention(1, 0, 1, 1, 2)]
+    for part in (document, document.verbs[0], document.ports[1], *document.edges, *document.mentions):
+        fill(part)
+    document.text = " padded\n\ntwo\tlines \r\n"
+    return document
+
+
+def write_files(documents, folder):
+    write_folder(documents, folder, ".graphml", write_graphml)
+    return folder

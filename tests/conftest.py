@@ -3,6 +3,7 @@ import os
 import shutil
 from pathlib import Path
 
+import neo4j
 import pytest
 from click.testing import CliRunner
 
@@ -61,8 +62,9 @@ def neo4j_uri(java_and_maven, own_environment):
 
 @pytest.fixture
 def empty_neo4j(neo4j_uri):
-    with Graph(neo4j_uri) as graph:
-        graph.query("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", write=True)
+    login = "neo4j", LocalServer().password_file.read_text()
+    with neo4j.GraphDatabase.driver(neo4j_uri, auth=login) as driver, driver.session() as session:
+        session.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS").consume()
     return neo4j_uri
 
 

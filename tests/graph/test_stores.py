@@ -1,0 +1,198 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import brute_force
+import pytest
+from builders import awkward_document, put, random_stories, story, write_files
+
+import verbmotif
+from verbmotif import Graph, QueryError, StoreError
+from verbmotif.api.graph import corpus_of, store_of
+from verbmotif.loaders import bulk_reading
+
+ARREST = story("a", "arrest S:police D:man#1", "go", "charge D:him#1")
+
+
+def by_id(documents):
+    return {document.doc_id: document for document in documents}
+
+
+def node_count(graph):
+    return graph.query("MATCH (n) RETURN count(*) AS n")["n"][0]
+
+
+def test_documents_come_back_whole(graph):
+    documents = [awkward_document(), *random_stories(1)]
+    put(graph, documents)
+    assert list(graph.documents()) == documents
+
+
+def test_the_graph_has_the_documented_shape(graph):
+    put(graph, [ARREST], "news")
+    found = graph.query(
+        """MATCH (d:Document)-[:HAS_VERB]->(a:Verb)-[:NEXT]->(:Verb {frame: ''})-[:NEXT]->(b:Verb),
+                 (b)-[:HAS_PORT]->(q:Port)-[e:COREF]->(p:Port)<-[:HAS_PORT]-(a)
+           RETURN d.id, d.corpus, d.name, d.annotated, a.idx, a.frame, b.lemma, e.distance, p.gramFct,
+                  p.entity = q.entity AS same"""
+    )
+    assert found.to_numpy().tolist() == [["news/a", "news", "a", True, 0, "SD", "charge", 2, "D", True]]
+
+
+def test_entities_are_not_shared_between_documents(graph):
+    put(graph, [ARREST, replace(ARREST, doc_id="b")])
+    assert graph.query("MATCH (p:Port) RETURN count(DISTINCT p.entity) AS n")["n"][0] == 4
+
+
+def test_loading_again_changes_nothing_and_a_change_replaces(graph):
+    documents = random_stories(2)
+    put(graph, documents)
+    put(graph, documents, "other")
+    before, nodes = corpus_of(graph, "default").catalog, node_count(graph)
+    assert put(graph, documents).unchanged == 25
+    assert corpus_of(graph, "default").catalog.equals(before)
+
+    changed = [replace(new, doc_id=old.doc_id) for old, new in zip(documents, random_stories(3, 10), strict=False)]
+    assert put(graph, changed).replaced == 10
+    now = changed + documents[10:]
+    assert by_id(graph.documents("default")) == by_id(now)
+    assert brute_force.rows(verbmotif.count_motifs(graph, "default", order=3)) == brute_force.motifs3(now)
+    assert list(graph.documents("other")) == documents
+    put(graph, documents)
+    assert node_count(graph) == nodes
+
+
+def test_loading_again_keeps_predictions(graph):
+    resolved = replace(ARREST, resolver="m", predicted=[replace(ARREST.edges[0], probability=0.5)])
+    put(graph, [ARREST])
+    assert put(graph, [resolved]).replaced == 1
+    assert put(graph, [ARREST]).unchanged == 1
+    assert list(graph.documents()) == [resolved]
+
+
+def test_a_failed_write_leaves_the_old_document(graph, monkeypatch):
+    put(graph, [ARREST])
+    store, original = store_of(graph), store_of(graph).read_query
+    # Each of these runs after the old document has been deleted in the same transaction.
+    last_step = {"neo4j": "store/create", "ladybug": "store/reserve"}[store.engine]
+    monkeypatch.setattr(store, "read_query", lambda name: "RETURN 1 / 0" if name == last_step else original(name))
+    with pytest.raises(StoreError, match="by zero"):
+        put(graph, [replace(ARREST, genre="new")])
+    assert list(graph.documents()) == [ARREST]
+
+
+def test_two_documents_with_one_id_are_reported(embedded):
+    result = put(embedded, [ARREST, ARREST, replace(ARREST, genre="other")])
+    assert (result.added, len(result.warnings), len(result.failures)) == (1, 1, 1)
+    assert "has the id of another document" in str(result.failures[0])
+    assert list(embedded.documents()) == [ARREST]
+
+
+def test_a_corpus_keeps_one_kind_of_arguments(embedded):
+    put(embedded, [ARREST])
+    result = put(embedded, [replace(ARREST, doc_id="b", arguments="propagated")])
+    assert "load it into another --corpus" in str(result.failures[0])
+    assert embedded.stats()["documents"][0] == 1
+
+
+def test_a_lemma_too_long_to_index_fails_its_document_alone(graph):
+    result = put(graph, [story("long", "x" * 9000), ARREST])
+    assert (result.added, len(result.failures)) == (1, 1)
+
+
+def test_workers_load_the_same(embedded, tmp_path, monkeypatch):
+    documents = random_stories(4)
+    folder = write_files(documents, tmp_path / "in")
+    (folder / "story-4-3x.graphml").write_text("<graphml>\n<graph>")
+    monkeypatch.setattr(bulk_reading, "_SHARD_BYTES", 30_000)
+    result = embedded.load(folder, workers=2)
+    assert [(failure.file, failure.line) for failure in result.failures] == [(str(folder / "story-4-3x.graphml"), 2)]
+    assert by_id(embedded.documents()) == by_id(documents)
+
+
+def test_remove_takes_one_corpus_whole(graph):
+    put(graph, [ARREST], "kept")
+    nodes = node_count(graph)
+    put(graph, [awkward_document(), *random_stories(5)], "gone")
+    assert graph.remove("gone") == 26
+    assert (graph.corpora(), node_count(graph)) == (["kept"], nodes)
+
+
+def test_other_peoples_nodes_are_left_alone(empty_neo4j):
+    with Graph(empty_neo4j) as graph:
+        theirs = "(:Document {id: 'theirs', corpus: 'c', annotated: true})-[:HAS_VERB]->(:Verb {lemma: 'x'})"
+        graph.query(f"CREATE {theirs}, (:Person)", write=True)
+        put(graph, [ARREST], "c")
+        assert graph.stats()[["documents", "verbs"]].to_numpy().tolist() == [[1, 3]]
+        graph.remove("c")
+        assert len(graph.query(f"MATCH {theirs}, (:Person) RETURN 1")) == 1
+
+
+def test_a_newer_format_is_refused(db):
+    with Graph(db) as graph:
+        put(graph, [ARREST])
+        assert graph.query("MATCH (s:VerbmotifStore) RETURN s.format AS format")["format"].tolist() == [1]
+        graph.query("MATCH (s:VerbmotifStore) SET s.format = 2", write=True)
+    with pytest.raises(StoreError, match=r"store format 2.*upgrade verbmotif"), Graph(db) as graph:
+        graph.stats()
+
+
+def test_a_missing_parameter_is_an_error(graph):
+    put(graph, [ARREST])
+    with pytest.raises(QueryError, match=r"needs \$verb"):
+        graph.query("MATCH (v:Verb {lemma: $verb}) RETURN '$not' // $either")
+
+
+def test_a_change_during_a_read_is_noticed(graph):
+    put(graph, [ARREST])
+    corpus = corpus_of(graph, None)
+    put(graph, [replace(ARREST, genre="new")])
+    with pytest.raises(StoreError, match="was changed while it was being read"):
+        list(corpus.documents())
+
+
+def test_a_wrong_corpus_names_the_fix(embedded):
+    put(embedded, [ARREST], "train")
+    put(embedded, [ARREST], "dev")
+    with pytest.raises(verbmotif.VerbmotifError, match="did you mean --corpus train"):
+        embedded.stats("trian")
+    with pytest.raises(verbmotif.VerbmotifError, match="dev, train: choose one with --corpus"):
+        verbmotif.count_motifs(embedded)
+
+
+def test_a_file_that_is_no_store_is_left_as_it_is(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("my notes\n" * 1000)
+    with pytest.raises(StoreError, match="cannot be opened as a verbmotif store"):
+        put(Graph(path), [ARREST])
+    assert path.read_text() == "my notes\n" * 1000
+
+
+def test_the_embedded_store_has_many_readers_or_one_writer(embedded, tmp_path):
+    def other(*arguments):
+        command = [sys.executable, "-m", "verbmotif", *arguments, "--db", store_of(embedded).name]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    put(embedded, [ARREST])
+    with store_of(embedded).writing():
+        assert "is being written by another program" in other("stats").stderr
+    embedded.stats()
+    assert other("stats").returncode == 0
+    assert "is being used by another program" in other("load", write_files([ARREST], tmp_path / "in")).stderr
+
+
+def test_writers_of_one_neo4j_leave_whole_documents(empty_neo4j):
+    versions = [[replace(document, genre=str(n)) for document in random_stories(6)] for n in range(3)]
+
+    def write(documents):
+        with Graph(empty_neo4j) as graph:
+            put(graph, documents)
+
+    with Graph(empty_neo4j) as graph:
+        put(graph, versions[0])
+        nodes = node_count(graph)
+        with ThreadPoolExecutor(2) as threads:
+            list(threads.map(write, versions[1:]))
+        assert by_id(graph.documents()) in [by_id(version) for version in versions[1:]]
+        assert node_count(graph) == nodes
