@@ -52,7 +52,7 @@ def cluster_workers(scheduler: str, shared: Sequence[Path]) -> Iterator[Workers]
         tasks = [_Task(step, shared) for step in steps]
         keys = [f"{type(step).__name__.lower()}-{uuid.uuid4().hex}" for step in steps]
         step_of = dict(zip(keys, steps, strict=True))
-        futures = distributed.as_completed(client.map(call, tasks, key=keys))  # type: ignore[no-untyped-call]
+        futures = distributed.as_completed(client.map(call, tasks, key=keys), loop=client.loop)  # type: ignore[no-untyped-call]
         for future in futures:
             if future.status != "finished":
                 try:
@@ -75,4 +75,6 @@ class _Task:
                 raise VerbmotifError(
                     f"a worker cannot see {path}: inputs and --out must be on a shared file system"
                 )
-        self.step()
+        # Dask repeats a lost worker's finished tasks too.
+        if not self.step.out.exists():
+            self.step()

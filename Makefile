@@ -1,0 +1,32 @@
+# Each target sets up the virtual environment that it needs.
+PYTHON ?= python3
+DEMO = .venv-demo
+DEV = .venv
+
+.PHONY: demo test lint bench
+
+demo: $(DEMO)/installed
+	$(DEMO)/bin/verbmotif demo
+
+test: $(DEV)/installed
+	$(DEV)/bin/pytest $(TESTS)
+
+# mypy sees the installed layout only in a strict editable install, which must be renewed for each new file.
+lint: $(DEV)/installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/pip install -q --no-deps -e . --config-settings editable_mode=strict
+	$(DEV)/bin/mypy -p verbmotif; status=$$?; $(DEV)/bin/pip install -q --no-deps -e .; exit $$status
+
+bench: $(DEV)/installed
+	$(DEV)/bin/python benchmarks/scale.py $(PARTS)
+
+$(DEMO)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DEMO)
+	$(DEMO)/bin/pip install -q -e .
+	touch $@
+
+$(DEV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DEV)
+	$(DEV)/bin/pip install -q -e '.[dev]'
+	touch $@

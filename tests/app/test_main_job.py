@@ -1,0 +1,74 @@
+"""The commands of the main job, as a user types them."""
+
+import json
+from importlib.resources import files
+
+import pandas as pd
+from builders import story, write_files
+
+SAMPLE = files("verbmotif") / "sample"
+SCORES = {f"{kind}_{name}" for kind in ("pair", "link") for name in ("precision", "recall", "f1")} | {"top1_oracle"}
+
+
+def test_run_and_its_steps_agree(cli, db, tmp_path):
+    summary = cli("run", SAMPLE / "train.graphml", "--test", SAMPLE / "test.graphml", "--out", "out", "--db", db)
+    assert "same_head" in summary.stdout
+    out = tmp_path / "out"
+    scores = json.loads((out / "scores.json").read_text())
+    assert scores["top1_oracle"] > scores["baselines"]["nearest_subject"]["top1_oracle"]
+
+    train = ("--db", db, "--corpus", "train")
+    assert "45 unchanged" in cli("load", SAMPLE / "train.graphml", *train).stdout
+    stats = json.loads(cli("stats", *train, "--format", "json").stdout)
+    assert [stats[key] for key in ("documents", "verbs", "ports", "edges")] == [45, 549, 976, 573]
+    cli("motifs", "count", *train, "--order", 3, "--out", "motifs.tsv")
+    assert pd.read_csv("motifs.tsv", sep="\t").equals(pd.read_parquet(out / "motifs3.parquet"))
+    cli("features", *train, "--out", "features.parquet")
+    assert pd.read_parquet("features.parquet").equals(pd.read_parquet(out / "features.parquet"))
+    cli("train", *train, "--model", "model")
+    again = json.loads(cli("evaluate", "--db", db, "--corpus", "test", "--model", "model", "--format", "json").stdout)
+    assert {key: again[key] for key in SCORES} == {key: scores[key] for key in SCORES}
+    cli("export", *train, "--out", "exported")
+    assert "45 unchanged" in cli("load", "exported", *train).stdout
+
+
+def test_run_holds_documents_out_and_ignores_what_the_corpus_held_before(cli, tmp_path):
+    cli("load", SAMPLE / "train.graphml", "--corpus", "train")
+    cli("run", SAMPLE / "test.graphml", "--out", "out", "--preset", "thesis-small")
+    assert json.loads((tmp_path / "out" / "scores.json").read_text())["documents"] == 3
+
+
+def test_a_bad_file_fails_the_load_but_not_the_other_files(cli, tmp_path):
+    folder = write_files([story("good", "go S:x")], tmp_path / "in")
+    (folder / "bad.graphml").write_text('<graphml>\n<graph>\n<node id="n"/></graph></graphml>')
+    result = cli("load", "in", status=1)
+    assert result.stderr.splitlines()[0] == "error: in/bad.graphml:3: not a verb graph: node 'n' has no lemma"
+    assert json.loads(cli("query", "MATCH (d:Document) RETURN d.name AS name", "--format", "json").stdout) == [
+        {"name": "good"}
+    ]
+
+
+def test_mistakes_name_their_fix(cli, tmp_path):
+    assert "run `verbmotif load`" in cli("stats", status=1).stderr
+    assert "nowhere: no such file or folder" in cli("load", "nowhere", status=1).stderr
+    (tmp_path / "empty").mkdir()
+    assert "no document found" in cli("load", "empty", status=1).stderr
+    assert "is empty: run `verbmotif load`" in cli("stats", status=1).stderr
+    cli("load", write_files([story("a", "go S:x")], tmp_path / "in"), "--not-annotated")
+    assert "--annotated" in cli("motifs", "count", "--out", "m.csv", status=1).stderr
+    assert ".csv, .tsv or .parquet" in cli("motifs", "count", "--out", "m.xlsx", status=1).stderr
+    assert "no slash" in cli("load", "in", "--corpus", "a/b", status=1).stderr
+
+
+def test_remove_asks_first(cli, tmp_path):
+    cli("load", write_files([story("a", "go S:x")], tmp_path / "in"), "--corpus", "old")
+    cli("remove", "--corpus", "old", input="n\n", status=1)
+    assert "1 documents removed" in cli("remove", "--corpus", "old", input="y\n").stdout
+
+
+def test_a_formula_stays_text_in_csv_and_exact_in_parquet(cli, tmp_path):
+    cli("load", write_files([story("a", "=SUM(A1) S:x", "go S:y")], tmp_path / "in"))
+    for name in ("m.csv", "m.parquet"):
+        cli("motifs", "count", "--out", name)
+    assert pd.read_csv("m.csv")["lemma_a"][0] == "'=SUM(A1)"
+    assert pd.read_parquet("m.parquet")["lemma_a"][0] == "=SUM(A1)"
