@@ -28,14 +28,18 @@ def networkx_counter(folder: str) -> None:
         graph = nx.read_graphml(path)
         idx = {node: place for place, node in enumerate(graph)}
         lemmas = [lemma for _, lemma in graph.nodes(data="lemma")]
-        occurrences.update(pair for step in range(1, WINDOW + 1) for pair in zip(lemmas, lemmas[step:], strict=False))
+        occurrences.update(
+            pair for step in range(1, WINDOW + 1) for pair in zip(lemmas, lemmas[step:], strict=False)
+        )
         links = {(idx[a], idx[b]) for b, a in graph.edges() if 1 <= idx[b] - idx[a] <= WINDOW}
         linked.update((lemmas[a], lemmas[b]) for a, b in links)
         neighbours = defaultdict(list)
         for a, b in links:
             neighbours[a].append(b)
             neighbours[b].append(a)
-        for a, b, c in {tuple(sorted((verb, *two))) for verb, near in neighbours.items() for two in combinations(near, 2)}:
+        for a, b, c in {
+            tuple(sorted((verb, *two))) for verb, near in neighbours.items() for two in combinations(near, 2)
+        }:
             triples[(a, b) in links, (a, c) in links, (b, c) in links, lemmas[a], lemmas[b], lemmas[c]] += 1
     print(occurrences.total(), linked.total(), triples.total())
 
@@ -47,11 +51,16 @@ def counter_in_memory(folder: str) -> None:
     documents = []
     for document in read(folder):
         verb, role = document.port_verbs, [port.gram_fct for port in document.ports]
-        edges = [(verb[e.target], verb[e.source], sys.intern(role[e.target] + role[e.source])) for e in document.edges]
+        edges = [
+            (verb[e.target], verb[e.source], sys.intern(role[e.target] + role[e.source]))
+            for e in document.edges
+        ]
         documents.append(([(sys.intern(v.lemma), sys.intern(v.frame)) for v in document.verbs], edges))
 
     def pairs(signatures: list[tuple[str, str]]) -> list[tuple[tuple[str, str], tuple[str, str]]]:
-        return [(a, b) for place, a in enumerate(signatures) for b in signatures[place + 1 : place + 1 + WINDOW]]
+        return [
+            (a, b) for place, a in enumerate(signatures) for b in signatures[place + 1 : place + 1 + WINDOW]
+        ]
 
     start, occurrences = time.perf_counter(), Counter()
     for signatures, _ in documents:

@@ -41,11 +41,15 @@ class Bench:
         ours = self.count("embedded", db)
         alone, whole = map(float, baseline("counter_in_memory", self.corpus()).output.split())
         print(f"=> {whole / ours.seconds:.1f} times as fast as Counter for the same table ({whole:.1f} s)")
-        print(f"=> {alone / ours.seconds:.1f} times as fast as Counter for the occurrences alone ({alone:.1f} s)")
+        print(
+            f"=> {alone / ours.seconds:.1f} times as fast as Counter for the occurrences alone ({alone:.1f} s)"
+        )
 
     def neo4j(self) -> None:
         server = self.server("neo4j-imported")
-        imported = show("Neo4j: import with indexes", verbmotif("neo4j", "import", self.corpus(), "--corpus", "bench"))
+        imported = show(
+            "Neo4j: import with indexes", verbmotif("neo4j", "import", self.corpus(), "--corpus", "bench")
+        )
         print(f"=> {megabytes(server.home / 'data' / 'databases')} MB on disk")
         server = self.server("neo4j-loaded")
         try:
@@ -56,7 +60,9 @@ class Bench:
             slow = float(baseline("load_one_by_one", self.corpus() / "0000", uri).output)
             for name, each in ("load", loaded), ("import", imported):
                 rate = self.verbs / each.seconds
-                print(f"=> {name}: {rate:.0f} verbs/s, {rate / slow:.1f} times a transaction a document ({slow:.0f}/s)")
+                print(
+                    f"=> {name}: {rate:.0f} verbs/s, {rate / slow:.1f} times a transaction a document ({slow:.0f}/s)"
+                )
             verbmotif("remove", "--db", uri, "--corpus", "one-by-one", "--yes")
             server.stop()
             uri = server.start(port=0, heap="12g")
@@ -72,7 +78,13 @@ class Bench:
         self.reference()
         out = self.fresh("cluster")
         with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
-            worker = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--no-nanny"]
+            worker = [
+                sys.executable,
+                "-m",
+                "distributed.cli.dask_worker",
+                cluster.scheduler_address,
+                "--no-nanny",
+            ]
             worker += ["--nthreads=1", "--host=127.0.0.1", "--no-dashboard"]
             workers = [subprocess.Popen(worker, stderr=subprocess.DEVNULL) for _ in range(2)]
 
@@ -84,8 +96,12 @@ class Bench:
             try:
                 cluster.wait_for_workers(2)
                 threading.Thread(target=kill_midway, daemon=True).start()
-                run = verbmotif("motifs", "batch", self.corpus(), "--out", out, "--scheduler", cluster.scheduler_address)
-                print(f"=> {run.seconds:.1f} s on Dask, with {len(cluster.scheduler.workers)} of 2 workers left")
+                run = verbmotif(
+                    "motifs", "batch", self.corpus(), "--out", out, "--scheduler", cluster.scheduler_address
+                )
+                print(
+                    f"=> {run.seconds:.1f} s on Dask, with {len(cluster.scheduler.workers)} of 2 workers left"
+                )
             finally:
                 for each in workers:
                     each.kill()
@@ -95,12 +111,18 @@ class Bench:
         seconds_per_verb = []
         for verbs in (self.verbs, 10 * self.verbs):
             corpus, out = self.corpus(verbs, compress=True), self.fresh("large")
-            run = show(f"motifs batch, {verbs:,} verbs, gzip", verbmotif("motifs", "batch", corpus, "--out", out))
+            run = show(
+                f"motifs batch, {verbs:,} verbs, gzip", verbmotif("motifs", "batch", corpus, "--out", out)
+            )
             seconds_per_verb.append(run.seconds / verbs)
-            sizes = [(pq.read_metadata(path).num_rows, megabytes(path)) for path in sorted(out.glob("*.parquet"))]
+            sizes = [
+                (pq.read_metadata(path).num_rows, megabytes(path)) for path in sorted(out.glob("*.parquet"))
+            ]
             print(f"=> (rows, MB) of the tables: {sizes}; {megabytes(out / 'motifs-work')} MB of skeletons")
             shutil.rmtree(corpus)
-        print(f"=> {seconds_per_verb[1] / seconds_per_verb[0]:.2f} times the time per verb at ten times the size")
+        print(
+            f"=> {seconds_per_verb[1] / seconds_per_verb[0]:.2f} times the time per verb at ten times the size"
+        )
 
     def corpus(self, verbs: int | None = None, *, compress: bool = False) -> Path:
         verbs = verbs or self.verbs
@@ -124,7 +146,9 @@ class Bench:
         """Counts both orders, and returns the measurement of the 2-way count."""
         out, runs = self.fresh("counted"), []
         for order in (2, 3):
-            run = verbmotif("motifs", "count", "--db", db, "--order", order, "--out", out / f"motifs{order}.parquet")
+            run = verbmotif(
+                "motifs", "count", "--db", db, "--order", order, "--out", out / f"motifs{order}.parquet"
+            )
             runs.append(show(f"{name}: motifs count --order {order}", run))
         self.compare(out)
         return runs[0]

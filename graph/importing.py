@@ -70,7 +70,12 @@ def import_batches(server: LocalServer, corpus: str, batches: Iterable[Tables]) 
                     if len(records):
                         append(label, _for_csv(label, records))
                 documents += len(tables["Document"])
-            stamp = {":ID(Store)": [0], "name": ["verbmotif"], "format:long": [FORMAT], "nextSeq:long": [documents]}
+            stamp = {
+                ":ID(Store)": [0],
+                "name": ["verbmotif"],
+                "format:long": [FORMAT],
+                "nextSeq:long": [documents],
+            }
             append("VerbmotifStore", pa.table(stamp))
         finally:
             for writer in writers.values():
@@ -91,7 +96,7 @@ def import_batches(server: LocalServer, corpus: str, batches: Iterable[Tables]) 
 def _for_csv(label: str, records: pa.Table) -> pa.Table:
     """With the importer's headers, which say what each column is."""
     if label in RELATIONSHIPS:
-        ids = [":START_ID({})".format(RELATIONSHIPS[label][0]), ":END_ID({})".format(RELATIONSHIPS[label][1])]
+        ids = [f":START_ID({RELATIONSHIPS[label][0]})", f":END_ID({RELATIONSHIPS[label][1]})"]
     else:
         ids = [f":ID({label})"]
     names = ids + [f"{field.name}:{_TYPES[field.type]}" for field in list(records.schema)[len(ids) :]]

@@ -3,13 +3,13 @@
 import random
 
 from verbmotif.api.graph import store_of
+from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import chain_edges
 from verbmotif.graph.document import Document, Edge, Mention, Port, Verb
-from verbmotif.graph.attributes import attributes
-from verbmotif.loaders.folders import write_folder
-from verbmotif.loaders.graphml_writer import write_graphml
 from verbmotif.graph.tables import to_tables
 from verbmotif.loaders.bulk_reading import Chunk
+from verbmotif.loaders.folders import write_folder
+from verbmotif.loaders.graphml_writer import write_graphml
 from verbmotif.loaders.ingest import ingest
 from verbmotif.loaders.reading import ReadReport
 
@@ -55,7 +55,7 @@ def put(graph, documents, corpus="default"):
 
 def awkward_document():
     """Every field set, and text that would break out of XML, CSV or Cypher if it could."""
-    nasty = "'}) <script> \"a,b\" \\ $x ]]> &amp; \N{LATIN SMALL LETTER E WITH ACUTE}\N{GRINNING FACE}"
+    nasty = '\'}) <script> "a,b" \\ $x ]]> &amp; \N{LATIN SMALL LETTER E WITH ACUTE}\N{GRINNING FACE}'
     document = story("../bc/" + nasty, "see S:she#1 D:it", "go", "tell I:her#1 D:that", genre=nasty)
 
     def fill(part):

@@ -39,7 +39,9 @@ def test_imports_run_one_way(layer):
 
 def test_every_package_is_in_the_wheel():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = [path.parent.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("__init__.py")]
+    folders = [
+        path.parent.relative_to(ROOT) for layer in LAYERS for path in (ROOT / layer).rglob("__init__.py")
+    ]
     assert sorted(".".join(["verbmotif", *f.parts[f.parts[0] == "app" :]]) for f in folders) == sorted(listed)
 
 
@@ -72,7 +74,10 @@ def test_links_in_the_manual_lead_somewhere():
 
 
 def test_compose_accepts_the_file_and_keeps_neo4j_on_loopback():
-    plugin = shutil.which("docker") and not subprocess.run(["docker", "compose", "version"], capture_output=True).returncode
+    plugin = (
+        shutil.which("docker")
+        and not subprocess.run(["docker", "compose", "version"], capture_output=True).returncode
+    )
     if not plugin and not shutil.which("docker-compose"):
         pytest.skip("Docker Compose is not installed")
     command = [*(["docker", "compose"] if plugin else ["docker-compose"]), "config", "--format", "json"]

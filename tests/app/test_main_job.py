@@ -7,11 +7,15 @@ import pandas as pd
 from builders import story, write_files
 
 SAMPLE = files("verbmotif") / "sample"
-SCORES = {f"{kind}_{name}" for kind in ("pair", "link") for name in ("precision", "recall", "f1")} | {"top1_oracle"}
+SCORES = {f"{kind}_{name}" for kind in ("pair", "link") for name in ("precision", "recall", "f1")} | {
+    "top1_oracle"
+}
 
 
 def test_run_and_its_steps_agree(cli, db, tmp_path):
-    summary = cli("run", SAMPLE / "train.graphml", "--test", SAMPLE / "test.graphml", "--out", "out", "--db", db)
+    summary = cli(
+        "run", SAMPLE / "train.graphml", "--test", SAMPLE / "test.graphml", "--out", "out", "--db", db
+    )
     assert "same_head" in summary.stdout
     out = tmp_path / "out"
     scores = json.loads((out / "scores.json").read_text())
@@ -26,7 +30,9 @@ def test_run_and_its_steps_agree(cli, db, tmp_path):
     cli("features", *train, "--out", "features.parquet")
     assert pd.read_parquet("features.parquet").equals(pd.read_parquet(out / "features.parquet"))
     cli("train", *train, "--model", "model")
-    again = json.loads(cli("evaluate", "--db", db, "--corpus", "test", "--model", "model", "--format", "json").stdout)
+    again = json.loads(
+        cli("evaluate", "--db", db, "--corpus", "test", "--model", "model", "--format", "json").stdout
+    )
     assert {key: again[key] for key in SCORES} == {key: scores[key] for key in SCORES}
     cli("export", *train, "--out", "exported")
     assert "45 unchanged" in cli("load", "exported", *train).stdout
@@ -43,9 +49,9 @@ def test_a_bad_file_fails_the_load_but_not_the_other_files(cli, tmp_path):
     (folder / "bad.graphml").write_text('<graphml>\n<graph>\n<node id="n"/></graph></graphml>')
     result = cli("load", "in", status=1)
     assert result.stderr.splitlines()[0] == "error: in/bad.graphml:3: not a verb graph: node 'n' has no lemma"
-    assert json.loads(cli("query", "MATCH (d:Document) RETURN d.name AS name", "--format", "json").stdout) == [
-        {"name": "good"}
-    ]
+    assert json.loads(
+        cli("query", "MATCH (d:Document) RETURN d.name AS name", "--format", "json").stdout
+    ) == [{"name": "good"}]
 
 
 def test_mistakes_name_their_fix(cli, tmp_path):

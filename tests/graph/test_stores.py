@@ -53,7 +53,9 @@ def test_loading_again_changes_nothing_and_a_change_replaces(graph):
     assert put(graph, documents).unchanged == 25
     assert corpus_of(graph, "default").catalog.equals(before)
 
-    changed = [replace(new, doc_id=old.doc_id) for old, new in zip(documents, random_stories(3, 10), strict=False)]
+    changed = [
+        replace(new, doc_id=old.doc_id) for old, new in zip(documents, random_stories(3, 10), strict=False)
+    ]
     assert put(graph, changed).replaced == 10
     now = changed + documents[10:]
     assert by_id(graph.documents("default")) == by_id(now)
@@ -76,7 +78,9 @@ def test_a_failed_write_leaves_the_old_document(graph, monkeypatch):
     store, original = store_of(graph), store_of(graph).read_query
     # Each of these runs after the old document has been deleted in the same transaction.
     last_step = {"neo4j": "store/create", "ladybug": "store/reserve"}[store.engine]
-    monkeypatch.setattr(store, "read_query", lambda name: "RETURN 1 / 0" if name == last_step else original(name))
+    monkeypatch.setattr(
+        store, "read_query", lambda name: "RETURN 1 / 0" if name == last_step else original(name)
+    )
     with pytest.raises(StoreError, match="by zero"):
         put(graph, [replace(ARREST, genre="new")])
     assert list(graph.documents()) == [ARREST]
@@ -107,7 +111,9 @@ def test_workers_load_the_same(embedded, tmp_path, monkeypatch):
     (folder / "story-4-3x.graphml").write_text("<graphml>\n<graph>")
     monkeypatch.setattr(bulk_reading, "_SHARD_BYTES", 30_000)
     result = embedded.load(folder, workers=2)
-    assert [(failure.file, failure.line) for failure in result.failures] == [(str(folder / "story-4-3x.graphml"), 2)]
+    assert [(failure.file, failure.line) for failure in result.failures] == [
+        (str(folder / "story-4-3x.graphml"), 2)
+    ]
     assert by_id(embedded.documents()) == by_id(documents)
 
 

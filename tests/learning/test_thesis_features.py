@@ -18,7 +18,9 @@ def verb(lemma, tok, pos, label, relations, *ports):
 def rows(graph, document, columns):
     put(graph, [document])
     table = verbmotif.features(graph, feature_set="thesis")
-    assert [name for name in table if name not in ("Document", "Target", "MotifProbability")] == COLUMNS.split()
+    assert [
+        name for name in table if name not in ("Document", "Target", "MotifProbability")
+    ] == COLUMNS.split()
     return [" ".join(map(str, row)) for row in table[columns.split()].itertuples(index=False)]
 
 

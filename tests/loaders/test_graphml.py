@@ -33,7 +33,9 @@ def node(name, *roles, **values):
 
 
 def edge(source, target, **values):
-    return f'<edge source="{source}" target="{target}" sourceport="p0" targetport="p0">{data(**values)}</edge>'
+    return (
+        f'<edge source="{source}" target="{target}" sourceport="p0" targetport="p0">{data(**values)}</edge>'
+    )
 
 
 def graphml(*parts, name="doc"):
@@ -50,7 +52,9 @@ def read(content, skim=True):
     """The documents, the failures and the warnings."""
     given, report, documents = source(content), ReadReport(), []
     try:
-        documents += read_graphml(given, ReadOptions(), report) if skim else parse_graphml(given, given.stream, report)
+        documents += (
+            read_graphml(given, ReadOptions(), report) if skim else parse_graphml(given, given.stream, report)
+        )
     except InputError as error:
         report.fail(error)
     return documents, [str(failure) for failure in report.failures], report.warnings
@@ -63,7 +67,9 @@ def ends(document):
 def test_the_quirks_of_the_format():
     padded = '<node id=" b "><data key=" d0 "> look </data><data key="verbRels">[x , y\n z]</data>'
     padded += '<port name=" p0 "><data key="gramFct"> D </data><data key=" tokIdx "> 8 </data></port></node>'
-    (document,), failures, warnings = read(graphml(node("a", "S", voice="passive"), padded, edge("b", "a", tokIdx=3)))
+    (document,), failures, warnings = read(
+        graphml(node("a", "S", voice="passive"), padded, edge("b", "a", tokIdx=3))
+    )
     assert (failures, warnings) == ([], [])
     first, second = document.verbs
     assert (first.voice, second.voice) == ("passive", "active")
@@ -78,7 +84,9 @@ def test_verbs_are_put_in_text_order_and_frames_in_role_order():
     assert (ends(document), warnings) == ([(1, 0)], [])
 
 
-@pytest.mark.parametrize("edges", [["ab", "bc"], ["ca", "cb"], ["ba", "ca"], ["ba", "cb", "ba", "cc"]], ids=str)
+@pytest.mark.parametrize(
+    "edges", [["ab", "bc"], ["ca", "cb"], ["ba", "ca"], ["ba", "cb", "ba", "cc"]], ids=str
+)
 def test_broken_chains_are_rebuilt_and_reported(edges):
     nodes = [node(name, "S") for name in "abc"]
     (document,), _, (warning,) = read(graphml(*nodes, *(edge(*pair, corefChain=4) for pair in edges)))
@@ -141,7 +149,10 @@ def test_the_writer_round_trips_through_folders_and_archives(tmp_path):
     documents = sorted([awkward_document(), *random_stories(1, 6)], key=lambda document: document.doc_id)
     folder = write_files(documents, tmp_path / "plain")
     (tmp_path / "gz").mkdir()
-    with zipfile.ZipFile(tmp_path / "a.zip", "w") as zipped, tarfile.open(tmp_path / "a.tar.gz", "w:gz") as tar:
+    with (
+        zipfile.ZipFile(tmp_path / "a.zip", "w") as zipped,
+        tarfile.open(tmp_path / "a.tar.gz", "w:gz") as tar,
+    ):
         for path in folder.iterdir():
             zipped.write(path, path.name)
             tar.add(path, path.name)
@@ -191,7 +202,9 @@ def test_the_skimmer_equals_the_full_reader_on_damaged_files(seed):
         if change == "swap":
             pieces[here], pieces[there] = pieces[there], pieces[here]
         else:
-            pieces[here : here + (change == "replace")] = [pieces[there] if change == "copy" else rng.choice(INSERTS)]
+            pieces[here : here + (change == "replace")] = [
+                pieces[there] if change == "copy" else rng.choice(INSERTS)
+            ]
         content = "".join(pieces)
         (documents, failures, warnings), (expected, failed, warned) = read(content), read(content, skim=False)
         fast += skimmed(content) == 3

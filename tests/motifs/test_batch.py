@@ -69,7 +69,9 @@ def wait_for_shards(out, count, process):
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"relation": "entity", "window": 3, "skip_participants": True, "particles": True}], ids=str
+    "settings",
+    [{}, {"relation": "entity", "window": 3, "skip_participants": True, "particles": True}],
+    ids=str,
 )
 def test_files_give_the_brute_force_counts(folder, tmp_path, settings):
     assert batch_motifs(folder, tmp_path / "out", workers=1, **settings).shards > 3
@@ -79,7 +81,9 @@ def test_files_give_the_brute_force_counts(folder, tmp_path, settings):
 def test_files_and_the_graph_give_identical_tables(graph, folder, tmp_path):
     batch_motifs(folder, tmp_path / "out", workers=2)
     graph.load(folder)
-    assert_identical(tables(tmp_path / "out"), [verbmotif.count_motifs(graph, order=order) for order in (2, 3)])
+    assert_identical(
+        tables(tmp_path / "out"), [verbmotif.count_motifs(graph, order=order) for order in (2, 3)]
+    )
 
 
 def test_the_generators_two_formats_give_identical_tables(generated, tmp_path):
@@ -130,7 +134,10 @@ def test_unreadable_files_are_listed_and_other_files_left_alone(folder, cli, tmp
     work.mkdir(parents=True)
     (work / "mine.parquet").write_text("mine")
     for _ in range(2):
-        assert "broken.graphml:2: not well-formed" in cli("motifs", "batch", folder, "--out", "out", "--workers", 1, status=1).stderr
+        assert (
+            "broken.graphml:2: not well-formed"
+            in cli("motifs", "batch", folder, "--out", "out", "--workers", 1, status=1).stderr
+        )
     assert "broken.graphml:2" in (work / "unreadable.txt").read_text()
     assert (work / "mine.parquet").exists()
     assert_counts(tmp_path / "out", DOCUMENTS)
@@ -181,7 +188,9 @@ def test_a_cluster_that_loses_a_worker_gives_identical_tables(generated, tmp_pat
     with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
         address = cluster.scheduler_address
         worker = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--host", "127.0.0.1"]
-        workers = [subprocess.Popen([*worker, "--nthreads=1", "--no-nanny", "--no-dashboard"]) for _ in range(2)]
+        workers = [
+            subprocess.Popen([*worker, "--nthreads=1", "--no-nanny", "--no-dashboard"]) for _ in range(2)
+        ]
         try:
             cluster.wait_for_workers(2, timeout=120)
             command = [sys.executable, "-c", COMMAND, "motifs", "batch", folder, "--out", tmp_path]
