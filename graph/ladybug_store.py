@@ -28,6 +28,8 @@ _TYPES = {
 # The engine's own default is 80% of the machine's memory.
 _BUFFER_MB = 1024
 _MAX_HOPS = 4096
+# Files that the engine keeps beside the store until a checkpoint is complete.
+_UNFINISHED = (".wal", ".wal.checkpoint", ".shadow", ".checkpoint.intent.lock", ".checkpoint.apply.lock")
 
 
 class LadybugStore(Store):
@@ -135,6 +137,8 @@ class LadybugStore(Store):
             raise StoreError(f"{self.name} is a folder, and a store is a file: name a file with --db")
         if not write and not self._path.exists():
             raise StoreError(f"there is no store at {self.name}: run `verbmotif load`, or name one with --db")
+        if not write and any(Path(f"{self._path}{suffix}").exists() for suffix in _UNFINISHED):
+            self._recover()
         try:
             self._lock(write=write)
             if not self._path.exists():
@@ -152,6 +156,15 @@ class LadybugStore(Store):
             raise
         return database
 
+    def _recover(self) -> None:
+        """Finish or undo what a killed writer left, which the engine does only for another writer."""
+        database = self._open(write=True)
+        try:
+            with ladybug.Connection(database) as connection:
+                connection.execute("CHECKPOINT")
+        finally:
+            self.close()
+
     def _lock(self, *, write: bool) -> None:
         if not write and not os.access(self._path.parent, os.W_OK):
             return  # No lock file can be made in a read-only folder.
@@ -162,7 +175,7 @@ class LadybugStore(Store):
             self._held.enter_context(lock.write_lock() if write else lock.read_lock())
         except filelock.Timeout:
             raise StoreError(
-                f"{self.name} is being {'used' if write else 'written'} by another program: "
+                f"{self.name} is in use by another program: "
                 "wait for it to finish, or share a Neo4j server (--db bolt://...)"
             ) from None
 

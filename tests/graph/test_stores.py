@@ -182,10 +182,10 @@ def test_the_embedded_store_has_many_readers_or_one_writer(embedded, tmp_path):
 
     put(embedded, [ARREST])
     with store_of(embedded).writing():
-        assert "is being written by another program" in other("stats").stderr
+        assert "is in use by another program" in other("stats").stderr
     embedded.stats()
     assert other("stats").returncode == 0
-    assert "is being used by another program" in other("load", write_files([ARREST], tmp_path / "in")).stderr
+    assert "is in use by another program" in other("load", write_files([ARREST], tmp_path / "in")).stderr
 
 
 def test_writers_of_one_neo4j_leave_whole_documents(empty_neo4j):
