@@ -94,7 +94,7 @@ def _load(model: str) -> Any:
     try:
         import spacy
     except ImportError:
-        return f"spaCy is missing: pip install 'verbmotif[text]' && python -m spacy download {model}"
+        return f"spaCy, the extra [text], is missing: pip install spacy && python -m spacy download {model}"
     try:
         nlp = spacy.load(model)
     except (OSError, ValueError, ImportError, AttributeError):
