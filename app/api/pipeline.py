@@ -1,4 +1,4 @@
-"""The main job from end to end: load, count, train, rank."""
+"""The main job from end to end: load, count, train, rank, report."""
 
 import json
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting import count_motifs
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 
+SAMPLE_NOTE = "The sample is model-written and model-labelled: its scores are no results."
+
 
 @dataclass(frozen=True, eq=False)
 class RunResult:
@@ -45,12 +47,17 @@ def run(
     preset: str = "default",
     window: int = DEFAULT_WINDOW,
     seed: int = 0,
+    note: str = "",
     **read: Any,
 ) -> RunResult:
-    """Leave motif tables, features, a model and its scores in the folder `out`.
+    """Leave motif tables, features, a model, its scores and report.html in the folder `out`.
 
     Without `test`, a fifth of the documents is held out. Documents that the two corpora held before play no part.
+    `note` stands under the report's title.
     """
+    # Here, so that importing verbmotif does not load matplotlib.
+    from verbmotif.report.corpus_report import Report
+
     folder, settings = Path(out), CountSettings(window=window)
     recipe = preset_recipe(preset, window=window, seed=seed)
     if test is not None and train_corpus == test_corpus:
@@ -73,6 +80,8 @@ def run(
     model = train_model(training, recipe)
     model.save(folder / "model.zip")
     evaluation = evaluate_model(testing, model)
+    report = Report(corpus=counted, tables=tables, model=model, evaluation=evaluation, note=note)
+    report.write(folder / "report.html")
     with atomic_write(folder / "scores.json") as partial:
         partial.write_text(json.dumps(evaluation.to_dict(), indent=2) + "\n")
     stats = pd.DataFrame(
@@ -89,7 +98,9 @@ def demo(out: PathLike = "verbmotif-demo", db: PathLike | None = None) -> RunRes
         as_file(sample / "test.graphml") as test,
         Graph(db or Path(out, "verbmotif.db")) as graph,
     ):
-        return run(graph, train, test, out=out, train_corpus="demo-train", test_corpus="demo-test")
+        return run(
+            graph, train, test, out=out, train_corpus="demo-train", test_corpus="demo-test", note=SAMPLE_NOTE
+        )
 
 
 def _loaded(graph: Graph, load: LoadResult) -> Corpus:

@@ -51,7 +51,7 @@ def demo(out: Path, db: str | None) -> None:
     from verbmotif.api import pipeline
 
     _summarise(pipeline.demo(out, db))
-    click.echo("The sample is model-written and model-labelled: its scores are no results.")
+    click.echo(pipeline.SAMPLE_NOTE)
 
 
 def _summarise(result: "RunResult") -> None:
@@ -62,5 +62,6 @@ def _summarise(result: "RunResult") -> None:
         f"\nThe window leaves out {result.evaluation.scores['edges_outside_window']:.1%} of the test edges."
     )
     click.echo(f"Motif tables, features, model and scores are in {result.out}")
+    click.echo(f"Open {result.out / 'report.html'} in a browser to explore them.")
     warnings = [warning for load in result.loads for warning in load.warnings]
     print_problems(warnings, [failure for load in result.loads for failure in load.failures])

@@ -1,53 +1,89 @@
-"""Ad hoc Cypher."""
+"""Named queries and ad hoc Cypher."""
 
 import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import click
 
-from verbmotif.cli import options
+from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
-from verbmotif.cli.output import print_rows
+from verbmotif.cli.output import print_frame, print_rows
 
-
-def _parameter(given: str) -> tuple[str, Any]:
-    name, equals, value = given.partition("=")
-    if not equals:
-        raise click.BadParameter(f"{given!r} is not NAME=VALUE", param_hint="--param")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value
+corpus_option = click.option("--corpus", help="Sets $corpus. May be left out if the store has only one.")
+write_option = click.option("--write", is_flag=True, help="Let queries change the store.")
+timeout_option = click.option(
+    "--timeout", type=click.FloatRange(0, min_open=True), help="Give up a query after so many seconds."
+)
 
 
 @main.command()
-@click.argument("cypher")
+@click.argument("text", metavar="CYPHER|NAME", required=False)
 @options.db
-@click.option("--corpus", help="Sets $corpus.")
+@corpus_option
 @click.option(
     "--param", "given", metavar="NAME=VALUE", multiple=True, help="Sets $NAME, to JSON or else text."
 )
-@click.option("--write", is_flag=True, help="Let the query change the store.")
-@click.option("--timeout", type=click.FloatRange(0, min_open=True), help="Give up after so many seconds.")
+@click.option("--list", "list_names", is_flag=True, help="List the named queries.")
+@click.option("--show-cypher", is_flag=True, help="Print the named query instead of running it.")
+@write_option
+@timeout_option
 @options.output_format
+@results.out
 def query(
-    cypher: str,
+    text: str | None,
     db: str,
-    corpus: str | None,
     given: tuple[str, ...],
-    write: bool,
-    timeout: float | None,
+    list_names: bool,
+    show_cypher: bool,
     output_format: str,
+    out: Path | None,
+    **settings: Any,
 ) -> None:
-    """Run a Cypher query.
+    """Run Cypher or a named query. With -, the query is read from standard input.
 
-    Example: verbmotif query 'MATCH (v:Verb {lemma: $verb}) RETURN count(*) AS n' --param verb=say
+    Example: verbmotif query what-next --param verb=arrest --param role=D
     """
-    from verbmotif.api.graph import Graph, store_of
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.queries import named_queries, open_query
+    from verbmotif.motifs.questions import find_question
 
-    parameters = ({"corpus": corpus} if corpus else {}) | dict(map(_parameter, given))
-    with (
-        Graph(db) as graph,
-        store_of(graph).query(cypher, parameters, write=write, timeout=timeout) as result,
-    ):
-        print_rows(result.columns, result.rows, output_format)
+    if list_names:
+        print_frame(named_queries(), output_format)
+        return
+    if text is None:
+        raise click.UsageError("give Cypher or the name of a query; --list shows the names")
+    text = sys.stdin.read() if text == "-" else text
+    question = find_question(text)
+    if show_cypher:
+        click.echo((question.text() if question else text).rstrip())
+        return
+    words = dict(map(split_parameter, given))
+    parameters = words if question else json_values(words)
+    with Graph(db) as graph, open_query(graph, text, parameters, **settings) as result:
+        if out:
+            click.echo(f"{results.write_rows(result.columns, result.rows, out)} rows written to {out}")
+        else:
+            print_rows(result.columns, result.rows, output_format)
+
+
+def split_parameter(given: str) -> tuple[str, str]:
+    name, equals, value = given.partition("=")
+    if not equals or not name:
+        raise click.BadParameter(f"{given!r} is not NAME=VALUE", param_hint="--param")
+    return name, value
+
+
+def json_values(words: Mapping[str, str]) -> dict[str, Any]:
+    """Each value as JSON if it is that, else as text. A corpus's name is always text."""
+    return {name: word if name == "corpus" else _json_or_text(word) for name, word in words.items()}
+
+
+def _json_or_text(word: str) -> Any:
+    try:
+        # Python would also take the words NaN and Infinity for numbers.
+        return json.loads(word, parse_constant=str)
+    except ValueError:
+        return word

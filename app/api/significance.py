@@ -1,0 +1,82 @@
+"""Shapes and motifs against a null model that shuffles entities among nearby ports of one role."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.motifs import significance
+from verbmotif.motifs.columns import check_order
+from verbmotif.motifs.counting import countable
+from verbmotif.motifs.merging import check_min_count
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.shuffling import NullModel, read_flat
+
+_SHUFFLES = 999
+_NEIGHBOURHOOD = 6
+# With fewer, no p-value can reach 0.05.
+_FEWEST_SHUFFLES = 19
+
+
+def motif_significance(
+    graph: Graph,
+    corpus: str | None = None,
+    *,
+    order: int = 2,
+    min_count: int = 3,
+    merge_frames: bool = False,
+    shuffles: int = _SHUFFLES,
+    neighbourhood: int = _NEIGHBOURHOOD,
+    seed: int = 0,
+    sample: int | None = None,
+    genres: Sequence[str] = (),
+    **settings: Any,
+) -> pd.DataFrame:
+    """Each motif with at least `min_count` occurrences, the most surprising first.
+
+    `p` is uncorrected, `q` is the false discovery rate, and `p_family` the chance of any false discovery.
+    Entities are shuffled within stretches of `neighbourhood` verbs. `sample` takes that many documents.
+    """
+    check_order(order)
+    check_min_count(min_count)
+    model = _null_model(graph, corpus, genres, sample, settings, merge_frames, shuffles, neighbourhood, seed)
+    return significance.motif_significance(model, order, min_count, merge_frames)
+
+
+def shape_significance(
+    graph: Graph,
+    corpus: str | None = None,
+    *,
+    shuffles: int = _SHUFFLES,
+    neighbourhood: int = _NEIGHBOURHOOD,
+    seed: int = 0,
+    sample: int | None = None,
+    genres: Sequence[str] = (),
+    **settings: Any,
+) -> pd.DataFrame:
+    """The count of each 3-way shape beside its shuffles, with two-sided p-values. See `motif_significance`."""
+    model = _null_model(graph, corpus, genres, sample, settings, True, shuffles, neighbourhood, seed)
+    return significance.shape_significance(model)
+
+
+def _null_model(
+    graph: Graph,
+    corpus: str | None,
+    genres: Sequence[str],
+    sample: int | None,
+    settings: dict[str, Any],
+    merge_frames: bool,
+    shuffles: int,
+    neighbourhood: int,
+    seed: int,
+) -> NullModel:
+    if shuffles < _FEWEST_SHUFFLES:
+        raise VerbmotifError(f"--shuffles is {shuffles}, but must be at least {_FEWEST_SHUFFLES}")
+    if neighbourhood < 2:
+        raise VerbmotifError(f"--neighbourhood is {neighbourhood}, but must be at least 2 verbs")
+    counted = CountSettings(**settings)
+    found = countable(corpus_of(graph, corpus).of_genres(genres), counted)
+    found = found if sample is None else found.sample(sample, seed)
+    return NullModel(read_flat(found, counted, merge_frames), counted, shuffles, neighbourhood, seed)

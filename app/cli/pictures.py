@@ -1,0 +1,83 @@
+"""Commands that draw a document and write the report on a corpus."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verbmotif.cli import options, results
+from verbmotif.cli.groups import main
+from verbmotif.cli.output import print_rows
+
+if TYPE_CHECKING:
+    from verbmotif.report.document_picture import Picture
+
+
+@main.command()
+@options.db
+@options.corpus
+@click.option("--model", type=options.FILE, help="Add this model's feature importances.")
+@click.option("--test-corpus", help="Add the model's scores and threshold curves on this corpus.")
+@options.count_settings
+@options.genres
+@click.option("--note", default="", help="A line of your own under the title.")
+@click.option("--out", type=options.FILE, default="report.html", help="The HTML file to write.")
+def report(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
+    """Write an HTML report that works offline, with a searchable table of motifs and their examples.
+
+    Example: verbmotif report --corpus train --model model.zip --test-corpus dev --out report.html
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.pictures import write_report
+
+    with Graph(db) as graph:
+        click.echo(f"report written to {write_report(graph, out, corpus, **settings)}")
+
+
+@main.command()
+@click.argument("document")
+@options.db
+@options.corpus
+@click.option(
+    "--model", type=options.FILE, help="Judge this model's predictions.  [default: any stored ones]"
+)
+@click.option("--start", type=click.IntRange(0), default=0, help="The first verb to show, counted from 0.")
+@click.option("--verbs", type=click.IntRange(1), default=300, help="The most verbs to show.")
+@click.option("--out", type=options.FILE, help="Draw into an .html, .svg, .png or .pdf file.")
+def show(document: str, db: str, corpus: str | None, out: Path | None, **settings: Any) -> None:
+    """Show a document with its chains marked. With --out, also draw its verbs, ports and edges.
+
+    `verbmotif query documents` lists the names.
+
+    Example: verbmotif show crime-01 --corpus demo-train --out crime-01.html
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.pictures import document_picture, draw_document
+
+    with Graph(db) as graph:
+        if out:
+            click.echo(f"picture written to {draw_document(graph, document, out, corpus, **settings)}")
+            return
+        picture = document_picture(graph, document, corpus, **settings)
+    for line in picture.lines:
+        click.echo(results.marked_line(line))
+    if len(picture.shown) < (verbs := len(picture.document.verbs)):
+        click.echo(f"{len(picture.shown)} of {verbs} verbs are shown: see --start and --verbs", err=True)
+    if picture.document.resolver:
+        _print_predictions(picture)
+
+
+def _print_predictions(picture: "Picture") -> None:
+    document = picture.document
+    ports, verb_of = document.ports, document.port_verbs
+
+    def named(port: int) -> str:
+        return f"{ports[port].tok} ({document.verbs[verb_of[port]].lemma}.{ports[port].gram_fct})"
+
+    rows = [
+        (verb_of[edge.source], named(edge.source), named(edge.target), edge.probability, verdict)
+        for edge, verdict in sorted(picture.judged, key=lambda judged: judged.edge.source)
+    ]
+    click.echo()
+    print_rows(["verb", "mention", "antecedent", "probability", "verdict"], rows, "table")
+    click.echo("\n" + ", ".join(f"{count} {verdict}" for verdict, count in picture.tally.items()))

@@ -1,0 +1,91 @@
+"""Results that are printed or written to a file, and marked text on a terminal."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import printable
+from verbmotif.cli.output import print_frame
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import atomic_write
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
+_PART_OF_MOTIF = ("lemma", "frame", "role")
+
+
+def _checked(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        from verbmotif.loaders.table_files import check_table_path
+
+        check_table_path(path)
+    return path
+
+
+out = click.option(
+    "--out",
+    type=options.FILE,
+    callback=_checked,
+    help="Write a .csv, .tsv or .parquet file instead of printing.",
+)
+
+
+def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> None:
+    """A printed table leaves out the columns that `motif` repeats."""
+    if path:
+        import pyarrow as pa
+
+        from verbmotif.loaders.table_files import write_table
+
+        rows = write_table([pa.Table.from_pandas(frame, preserve_index=False)], path)
+        click.echo(f"{rows} rows written to {path}")
+        return
+    if output_format == "table" and "motif" in frame:
+        repeated = [name for name in frame if name.split("_")[0] in (*_PART_OF_MOTIF, "links")]
+        frame = frame.drop(columns=repeated)
+    print_frame(with_none(frame), output_format)
+
+
+def with_none(frame: "pd.DataFrame") -> "pd.DataFrame":
+    return frame.astype(object).where(frame.notna(), None)
+
+
+def write_rows(columns: list[str], rows: Iterable[Sequence[Any]], path: Path) -> int:
+    """Write a query's rows, with nodes, maps and lists as JSON. CSV and TSV stream; Parquet needs all rows."""
+    import pyarrow as pa
+
+    from verbmotif.loaders.table_files import write_csv, write_table
+
+    flat = ([_flat(value) for value in row] for row in rows)
+    if path.suffix.lower() != ".parquet":
+        with atomic_write(path) as partial, partial.open("w", encoding="utf-8", newline="") as stream:
+            return write_csv(stream, columns, flat, "\t" if path.suffix.lower() == ".tsv" else ",")
+    values = list(zip(*flat, strict=True)) or [()] * len(columns)
+    try:
+        return write_table([pa.table(list(map(pa.array, values)), names=columns)], path)
+    except (pa.ArrowInvalid, pa.ArrowTypeError):
+        raise VerbmotifError("a column mixes types, which Parquet cannot hold: write a .csv file") from None
+
+
+def marked_line(tokens: Iterable[tuple[str, int | None]]) -> str:
+    """Tokens with their marks as in `bracket`, in colour. click takes the colour out again for a pipe."""
+    from verbmotif.motifs.concordance import VERB, bracket
+
+    words = []
+    for token, mark in tokens:
+        if mark is None:
+            words.append(printable(token))
+        else:
+            colour = None if mark == VERB else _COLOURS[(mark - 1) % len(_COLOURS)]
+            words.append(click.style(bracket(printable(token), mark), fg=colour, bold=True))
+    return " ".join(words)
+
+
+def _flat(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else value

@@ -1,0 +1,95 @@
+"""One document as its text with coloured chains, and as a diagram of verbs, ports and edges."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from verbmotif.graph.chains import entities
+from verbmotif.graph.document import Document, Edge
+from verbmotif.motifs.concordance import VERB, Layout, Line, Place, lay_out
+
+VERDICTS = {
+    "right": "the annotated antecedent",
+    "same entity": "the right entity, but not its nearest mention",
+    "wrong": "another entity",
+    "missed": "an annotated link that was not predicted",
+    "predicted": "there is no annotation to judge it by",
+}
+
+
+class Judged(NamedTuple):
+    edge: Edge
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The verbs `shown` of a document. An annotated link can be missed only within `window`."""
+
+    document: Document
+    shown: range
+    window: int
+
+    @cached_property
+    def layout(self) -> Layout:
+        return lay_out(self.document)
+
+    @cached_property
+    def ports(self) -> list[int]:
+        return [port for port, verb in enumerate(self.document.port_verbs) if verb in self.shown]
+
+    @property
+    def edges(self) -> list[Edge]:
+        """Those that make the chains: annotated ones, or else a model's."""
+        return self.document.edges if self.document.annotated else self.document.predicted
+
+    @cached_property
+    def chain(self) -> dict[int, int]:
+        """For the ports that have an edge, their chain, numbered from 1 in the order of the shown text."""
+        entity = entities(len(self.document.ports), self.edges)
+        sizes, numbers = Counter(entity), dict[int, int]()
+        return {
+            port: numbers.setdefault(entity[port], len(numbers) + 1)
+            for port in self.ports
+            if sizes[entity[port]] > 1
+        }
+
+    @cached_property
+    def judged(self) -> list[Judged]:
+        """The predicted edges from the shown ports, and the links that they miss."""
+        document, verb_of = self.document, self.document.port_verbs
+        entity = entities(len(verb_of), document.edges)
+        gold, said = ({(e.source, e.target) for e in edges} for edges in (document.edges, document.predicted))
+
+        def verdict(edge: Edge) -> str:
+            if not document.annotated:
+                return "predicted"
+            if (edge.source, edge.target) in gold:
+                return "right"
+            return "same entity" if entity[edge.source] == entity[edge.target] else "wrong"
+
+        missed = [
+            Judged(edge, "missed")
+            for edge in document.edges
+            if document.resolver
+            and (edge.source, edge.target) not in said
+            and 1 <= verb_of[edge.source] - verb_of[edge.target] <= self.window
+        ]
+        judged = [*(Judged(edge, verdict(edge)) for edge in document.predicted), *missed]
+        return [each for each in judged if verb_of[each.edge.source] in self.shown]
+
+    @property
+    def tally(self) -> dict[str, int]:
+        counts = Counter(verdict for _, verdict in self.judged)
+        return {name: counts[name] for name in VERDICTS if (name == "predicted") != self.document.annotated}
+
+    @property
+    def lines(self) -> list[Line]:
+        """The text from the first shown verb to the last, or to the document's ends if they are shown."""
+        layout, verbs = self.layout, len(self.document.verbs)
+        marks: dict[Place, int] = {layout.verbs[idx]: VERB for idx in self.shown}
+        marks |= {layout.ports[port]: chain for port, chain in self.chain.items()}
+        first = layout.verbs[self.shown.start].line if self.shown.start else 0
+        end = layout.verbs[self.shown.stop - 1].line + 1 if self.shown.stop < verbs else len(layout.lines)
+        return [layout.line(number, marks) for number in range(first, end)]

@@ -1,0 +1,118 @@
+"""The report's motif tables and their examples, as compact JSON for the page's script."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from verbmotif.graph.corpus import Corpus
+from verbmotif.motifs.association import Selection, key_columns, rank_motifs
+from verbmotif.motifs.concordance import Concordance, Verbs
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import MotifTable
+
+# These keep the file small and quick to write, however large the corpus is.
+MAX_ROWS = 6000
+MAX_EXAMPLES = 5
+EXAMPLE_VERBS = 50_000
+
+_MEASURES = [
+    "count",
+    "documents",
+    "occurrences",
+    "probability",
+    "probability_low",
+    "probability_high",
+    "pmi",
+    "log_likelihood",
+]
+# Name -> order, and whether frames are merged.
+_VIEWS = {"pairs": (2, True), "frames": (2, False), "triples": (3, False)}
+
+Key = tuple[str, ...]
+
+
+@dataclass
+class _Examples:
+    """Sentences and examples are stored once and named by their place, since many motifs share them."""
+
+    documents: list[str] = field(default_factory=list)
+    sentences: list[list[Any]] = field(default_factory=list)  # document, line, whether it is real text, words
+    examples: list[list[int]] = field(default_factory=list)  # sentence, token and mark of each marked word
+
+    def begin(self, concordance: Concordance) -> None:
+        self._concordance = concordance
+        self._sentence_at: dict[int, int] = {}
+        self._example_of: dict[Verbs, int] = {}
+        self.documents.append(concordance.document.doc_id)
+
+    def add(self, verbs: Verbs) -> int:
+        if verbs not in self._example_of:
+            self._example_of[verbs] = len(self.examples)
+            marks = sorted(self._concordance.marks(verbs).items())
+            self.examples.append([n for at, mark in marks for n in (self._sentence(at.line), at.token, mark)])
+        return self._example_of[verbs]
+
+    def _sentence(self, line: int) -> int:
+        if line not in self._sentence_at:
+            self._sentence_at[line], layout = len(self.sentences), self._concordance.layout
+            words = " ".join(token.replace(" ", "\N{NO-BREAK SPACE}") for token in layout.lines[line])
+            self.sentences.append([len(self.documents) - 1, line, int(layout.has_text), words])
+        return self._sentence_at[line]
+
+
+def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: CountSettings) -> dict[str, Any]:
+    ranked = {
+        name: rank_motifs(tables[order], "count", Selection(limit=MAX_ROWS + 1), merged)
+        for name, (order, merged) in _VIEWS.items()
+    }
+    keys = {name: _keys(name, motifs[:MAX_ROWS]) for name, motifs in ranked.items()}
+    found: dict[Key, list[int]] = {key: [] for of_view in keys.values() for key in of_view}
+    searched, store = _example_documents(corpus), _Examples()
+    for document in searched.documents():
+        concordance = Concordance(document, settings)
+        store.begin(concordance)
+        for key, verbs in _occurrences(concordance):
+            if key in found and len(found[key]) < MAX_EXAMPLES:
+                found[key].append(store.add(verbs))
+    views = {name: _view(motifs, [found[key] for key in keys[name]]) for name, motifs in ranked.items()}
+    return {
+        "views": views,
+        "documents": store.documents,
+        "sentences": store.sentences,
+        "examples": store.examples,
+    }
+
+
+def _example_documents(corpus: Corpus) -> Corpus:
+    if corpus.verbs <= EXAMPLE_VERBS:
+        return corpus
+    return corpus.sample(max(1, len(corpus) * EXAMPLE_VERBS // corpus.verbs))
+
+
+def _keys(view: str, motifs: pd.DataFrame) -> list[Key]:
+    return [(view, *row) for row in motifs[key_columns(*_VIEWS[view])].to_numpy()]
+
+
+def _occurrences(concordance: Concordance) -> Iterator[tuple[Key, Verbs]]:
+    """With keys in the order of `key_columns`."""
+    for verbs, links in sorted(concordance.links.items()):
+        (lemma_a, lemma_b), (frame_a, frame_b) = concordance.lemmas(verbs), concordance.frames(verbs)
+        for role_a, role_b in sorted({tuple(concordance.roles(link)) for link in links}):
+            yield ("pairs", lemma_a, role_a, lemma_b, role_b), verbs
+            yield ("frames", lemma_a, frame_a, role_a, lemma_b, frame_b, role_b), verbs
+    for verbs in concordance.triples():
+        signatures = zip(concordance.lemmas(verbs), concordance.frames(verbs), strict=True)
+        parts = [part for signature in signatures for part in signature]
+        yield ("triples", concordance.shape(verbs), *parts, concordance.label(verbs)), verbs
+
+
+def _view(motifs: pd.DataFrame, examples: list[list[int]]) -> dict[str, Any]:
+    """A list for each column."""
+    columns = [name for name in ("motif", "shape", *_MEASURES) if name in motifs]
+    shown = motifs[columns][:MAX_ROWS].round(3)
+    shown["repeats"] = [
+        int(len(set(row)) < len(row)) for row in motifs.filter(like="lemma")[:MAX_ROWS].to_numpy()
+    ]
+    return {"columns": shown.to_dict("list") | {"examples": examples}, "complete": len(motifs) <= MAX_ROWS}

@@ -1,0 +1,153 @@
+"use strict";
+// Corpus text enters the page only as text nodes, never as HTML.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const PAGE = 12;
+const COLOURS = 8;
+const COLUMNS = [
+  { key: "motif", title: "motif", help: "As `verbmotif motifs find` takes it", text: true },
+  { key: "shape", title: "shape", help: "Which pairs of verbs are linked", text: true },
+  { key: "count", title: "count", help: "How often the verbs are linked in this way" },
+  { key: "occurrences", title: "out of", help: "How often the verbs are within the window, linked or not" },
+  { key: "documents", title: "documents", help: "In how many documents the verbs occur together" },
+  { key: "probability_low", title: "probability (95%)", help: "With Wilson's interval; sorts by its lower end" },
+  { key: "pmi", title: "PMI", help: "Pointwise mutual information, discounted for rare motifs", digits: 2 },
+  { key: "log_likelihood", title: "log-likelihood", help: "G², negative below chance", digits: 1 },
+];
+const state = { view: "pairs", sort: "log_likelihood", descending: true, shown: PAGE };
+const [search, minCount, skipRepeats, table, statusLine, more] = [
+  "search", "min-count", "skip-repeats", "motif-table", "status", "more",
+].map((id) => document.getElementById(id));
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+const number = (value) => value.toLocaleString("en");
+const rowCache = {};
+
+function rowsOf(view) {
+  const columns = Object.entries(data.views[view].columns);
+  return (rowCache[view] ??= data.views[view].columns.motif.map((_, place) => {
+    const row = Object.fromEntries(columns.map(([key, values]) => [key, values[place]]));
+    // Without frames, so that "arrest.D" also finds "arrest[SD].D".
+    const unframed = row.motif.replace(/\[[SDI]*\]/g, "");
+    return { ...row, searched: ` ${row.motif} ${unframed} ${row.shape ?? ""}`.toLowerCase().replaceAll(' "', ' " ') };
+  }));
+}
+
+function matchingRows() {
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const { sort, descending } = state;
+  const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b) : a - b);
+  return rowsOf(state.view)
+    .filter((row) => row.count >= Number(minCount.value) && !(skipRepeats.checked && row.repeats))
+    .filter((row) => words.every((word) => row.searched.includes(` ${word}`)))
+    .sort((a, b) => compare(a[sort], b[sort]) * (descending ? -1 : 1));
+}
+
+function heading(column) {
+  const button = element("button", "", column.title);
+  button.title = column.help;
+  button.onclick = () => {
+    const descending = state.sort === column.key ? !state.descending : !column.text;
+    update({ sort: column.key, descending });
+    table.querySelector("[aria-sort] button").focus();
+  };
+  const cell = element("th", column.text ? "" : "number", button);
+  if (state.sort === column.key) cell.setAttribute("aria-sort", state.descending ? "descending" : "ascending");
+  return cell;
+}
+
+function cell(row, column) {
+  const value = row[column.key];
+  if (column.key === "motif") return element("td", "motif", element("button", "", value));
+  if (column.text) return element("td", "", value);
+  if (column.key === "probability_low") {
+    const interval = element("span", "muted", ` (${value.toFixed(2)}–${row.probability_high.toFixed(2)})`);
+    return element("td", "number", row.probability.toFixed(2), interval);
+  }
+  return element("td", "number", column.digits ? value.toFixed(column.digits) : number(value));
+}
+
+function markedWord(word, mark) {
+  if (mark === undefined) return word;
+  if (mark === 0) return element("b", "", word);
+  return element("mark", `c${((mark - 1) % COLOURS) + 1}`, word, element("sub", "", mark));
+}
+
+function example(marks) {
+  const sentences = new Map();
+  for (let at = 0; at < marks.length; at += 3) {
+    if (!sentences.has(marks[at])) sentences.set(marks[at], new Map());
+    sentences.get(marks[at]).set(marks[at + 1], marks[at + 2]);
+  }
+  const passage = element("p", "passage");
+  let previous = null;
+  for (const [sentence, markOf] of sentences) {
+    const [, line, isText, words] = data.sentences[sentence];
+    if (previous !== null && !(isText && line === previous + 1)) passage.append(element("span", "muted", "… "));
+    words.split(" ").forEach((word, token) => passage.append(markedWord(word, markOf.get(token)), " "));
+    previous = line;
+  }
+  const [source, , isText] = data.sentences[marks[0]];
+  const origin = data.documents[source] + (isText ? "" : " (no text: verbs and arguments only)");
+  return element("li", "", passage, element("cite", "", origin));
+}
+
+function examples(row, width) {
+  const quoted = `'${row.motif.replaceAll("'", "'\\''")}'`;
+  const command = element("code", "", `verbmotif motifs find ${quoted} ${data.findOptions}`);
+  const all = element("p", "muted", `${row.examples.length} of ${number(row.count)} shown. All of them, with your --db: `, command);
+  const holder = element("td", "", element("ol", "", ...row.examples.map((at) => example(data.examples[at]))), all);
+  holder.colSpan = width;
+  return element("tr", "examples", holder);
+}
+
+function tableRow(row, columns) {
+  const line = element("tr", "row", ...columns.map((column) => cell(row, column)));
+  const button = line.querySelector("button");
+  button.setAttribute("aria-expanded", false);
+  line.onclick = () => {
+    const open = line.classList.toggle("open");
+    button.setAttribute("aria-expanded", open);
+    if (open) line.after(examples(row, columns.length));
+    else line.nextElementSibling.remove();
+  };
+  return line;
+}
+
+function update(changes = {}) {
+  Object.assign(state, { shown: PAGE }, changes);
+  const view = data.views[state.view];
+  if (!(state.sort in view.columns)) Object.assign(state, { sort: "log_likelihood", descending: true });
+  const columns = COLUMNS.filter((column) => column.key in view.columns);
+  const rows = matchingRows();
+  table.tHead.replaceChildren(element("tr", "", ...columns.map(heading)));
+  table.tBodies[0].replaceChildren(...rows.slice(0, state.shown).map((row) => tableRow(row, columns)));
+  const held = number(view.columns.motif.length);
+  statusLine.textContent =
+    `${number(rows.length)} of ${held} motifs match.` +
+    (view.complete ? "" : " The report holds the most frequent; `verbmotif motifs top` searches all.");
+  more.hidden = rows.length <= state.shown;
+  for (const button of document.querySelectorAll("[data-view]")) {
+    button.setAttribute("aria-pressed", button.dataset.view === state.view);
+  }
+}
+
+for (const input of [search, minCount, skipRepeats]) input.oninput = () => update();
+more.onclick = () => update({ shown: state.shown * 3 });
+for (const button of document.querySelectorAll("[data-view]")) {
+  button.onclick = () => update({ view: button.dataset.view });
+}
+for (const button of document.querySelectorAll("[data-shape]")) {
+  button.onclick = () => {
+    search.value = button.dataset.shape;
+    update({ view: "triples" });
+    document.getElementById("motifs").scrollIntoView();
+  };
+}
+update();

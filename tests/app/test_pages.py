@@ -1,0 +1,239 @@
+"""The report and the pictures of documents, in a real browser."""
+
+import json
+import re
+import shlex
+import shutil
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+from builders import put, random_stories, story
+
+from verbmotif.api.exploring import top_motifs
+from verbmotif.api.graph import Graph
+from verbmotif.api.occurrences import find_motif
+from verbmotif.api.pictures import draw_document, write_report
+from verbmotif.api.pipeline import SAMPLE_NOTE, demo
+from verbmotif.graph.document import Edge
+from verbmotif.report import motif_tables
+
+HOSTILE = [
+    "</script><script>window.ran=1</script>",
+    "<img/src=x/onerror=window.ran=1>",
+    "<!--",
+    "'})",
+    "$\\x$&amp;",
+]
+CRIME = ("arrest S:police#p D:thief#t", "charge S:they#p D:him#t", "flee S:he#t", "hide S:he#t", "rain S:it")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (
+        program := next(
+            filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+        )
+    ):
+        pytest.skip("Chromium is not on the PATH")
+    with api.sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file, and fail if it logs anything or asks for anything else."""
+
+    @contextmanager
+    def visit(path):
+        trouble = []
+        with browser.new_page() as page:
+            page.set_default_timeout(120_000)
+            page.on("console", lambda message: trouble.append(message.text))
+            page.on("pageerror", lambda error: trouble.append(str(error)))
+            page.on("request", lambda request: trouble.append(request.url))
+            page.goto(path.as_uri())
+            yield page
+            assert page.evaluate("window.ran") is None
+        assert trouble == [path.as_uri()]
+
+    return visit
+
+
+@pytest.fixture(scope="module")
+def demo_folder(tmp_path_factory):
+    return demo(tmp_path_factory.mktemp("demo")).out
+
+
+def column(page, number):
+    return page.locator(f"#motif-table tr.row td:nth-child({number})").all_text_contents()
+
+
+def embedded_data(path):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', path.read_text(), re.DOTALL)[1])
+
+
+def test_the_report_on_a_real_corpus(embedded, shared_data, expected, visit, tmp_path):
+    embedded.load(shared_data / "ontogum" / "train", "train", workers=1)
+    report, totals = write_report(embedded, tmp_path / "report.html"), expected["ontogum/train"]
+    assert report.stat().st_size < 10_000_000
+    ranked = top_motifs(embedded, merge_frames=True, limit=None)
+    with visit(report) as page:
+        figures = [totals[name] for name in ("documents", "verbs", "ports", "edges", "positive_pairs")]
+        assert page.locator(".totals dd").all_text_contents()[:5] == [f"{figure:,}" for figure in figures]
+        assert column(page, 1)[:5] == ranked["motif"][:5].tolist()
+
+        page.get_by_role("button", name="count", exact=True).click()
+        assert list(map(int, column(page, 2))) == ranked["count"].nlargest(12).tolist()
+        page.get_by_role("button", name="count").first.click()
+        assert set(column(page, 2)) == {"1"}
+        page.get_by_label("count at least").fill("4")
+        page.get_by_label("different verbs only").check()
+        matching = len(ranked.query("count >= 4 and lemma_a != lemma_b"))
+        assert page.get_by_role("status").text_content() == f"{matching} of {len(ranked):,} motifs match."
+        page.get_by_role("button", name="Show more").click()
+        assert len(column(page, 1)) == 36
+
+        page.get_by_label("count at least").fill("1")
+        page.get_by_label("Search motifs").fill("bear.D attend")
+        assert column(page, 1) == ["bear.D < attend.S"]
+        page.locator("tr.row").click()
+        passages = page.locator(".examples .passage")
+        marked = [
+            re.sub(r"\*(\S+)\*|\[(\S+)\](\d)", r"\1\2\3", text)
+            for text in find_motif(embedded, "bear.D < attend.S")["marked"]
+        ]
+        assert sorted(text.strip() for text in passages.all_text_contents()) == sorted(marked)
+        assert passages.first.locator("b").all_text_contents()[0] == "born"
+        page.locator("tr.row").click()
+        assert passages.count() == 0
+
+        page.get_by_role("button", name="triangle").click()
+        page.get_by_label("different verbs only").uncheck()
+        assert set(column(page, 2)) == {"triangle"}
+        assert page.locator(".shapes b").all_text_contents() == [
+            f"{totals[shape]:,}" for shape in ("chain", "fan_in", "fan_out", "triangle")
+        ]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"relation": "entity", "particles": True, "skip_participants": True}]
+)
+def test_every_row_has_its_examples_and_a_command_that_finds_them_all(embedded, cli, tmp_path, settings):
+    put(embedded, random_stories(1, 15))
+    data = embedded_data(write_report(embedded, tmp_path / "r.html", genres=["news"], window=4, **settings))
+    for view in data["views"].values():
+        rows = view["columns"]
+        assert [len(found) for found in rows["examples"]] == [min(count, 5) for count in rows["count"]]
+        options = (*shlex.split(data["findOptions"]), "--db", "embedded.db", "--format", "json")
+        assert len(json.loads(cli("motifs", "find", rows["motif"][0], *options).stdout)) == rows["count"][0]
+
+
+def test_a_report_on_a_large_corpus_says_what_it_leaves_out(embedded, visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(motif_tables, "MAX_ROWS", 10)
+    monkeypatch.setattr(motif_tables, "EXAMPLE_VERBS", 60)
+    put(embedded, [*random_stories(1), story("raw", *CRIME, annotated=False)])
+    with visit(write_report(embedded, tmp_path / "report.html")) as page:
+        text = page.locator("main").inner_text()
+    for notice in (
+        "10 of 10 motifs match. The report holds the most frequent",
+        "from a random",
+        "1 document.",
+    ):
+        assert notice in text
+
+
+def test_run_reports_its_scores(demo_folder, visit):
+    scores = json.loads((demo_folder / "scores.json").read_text())
+    with visit(demo_folder / "report.html") as page:
+        assert page.locator(".note").first.text_content() == SAMPLE_NOTE
+        assert page.locator("#model tr.strong td").last.text_content() == f"{scores['link_f1']:.3f}"
+        charts = page.locator("#model svg").all_text_contents()
+        assert "precision" in charts[0] and "importance" in charts[1]
+
+
+def test_the_report_command_takes_a_model(demo_folder, cli, tmp_path):
+    options = ("report", "--db", demo_folder / "verbmotif.db", "--corpus", "demo-train")
+    assert "needs a --model" in cli(*options, "--test-corpus", "demo-test", status=1).stderr
+    assert "ends in .html" in cli(*options, "--out", "report.pdf", status=1).stderr
+    cli(*options, "--test-corpus", "demo-test", "--model", demo_folder / "model.zip", "--note", SAMPLE_NOTE)
+    assert (tmp_path / "report.html").read_text() == (demo_folder / "report.html").read_text()
+
+
+def test_corpus_text_stays_text(embedded, visit, tmp_path):
+    corpus = "<img src=x onerror=window.ran=1>"
+    documents = [story(word, f"{word} S:{word}#1", f"{word} D:{word}#1", genre=word) for word in HOSTILE]
+    put(
+        embedded, [*documents, story("all", *(f"{word} S:{word}#1" for word in [*HOSTILE, "\x1b走"]))], corpus
+    )
+    with visit(write_report(embedded, tmp_path / "report.html", note=HOSTILE[0])) as page:
+        assert corpus in page.locator("h1").text_content()
+        for row in page.locator("tr.row").all():
+            row.click()
+        assert set(page.locator(".examples b").all_text_contents()) >= set(HOSTILE)
+        assert set(page.locator("cite").all_text_contents()) == {*HOSTILE, "all"}
+        assert page.locator("img").count() == 0
+    with visit(draw_document(embedded, "all", tmp_path / "all.html")) as page:
+        assert page.locator("#text b").all_text_contents()[:-1] == HOSTILE
+        assert set(HOSTILE[2:]) <= set(page.locator("#diagram text").all_text_contents())
+        assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
+
+
+def test_a_corpus_without_text_or_links_still_gets_its_pages(embedded, visit, tmp_path):
+    put(embedded, [replace(story("bare", *CRIME), text="")], "bare")
+    put(embedded, [story("empty")], "empty")
+    with visit(write_report(embedded, tmp_path / "bare.html", "bare")) as page:
+        page.get_by_text("flee.S < hide.S").click()
+        assert page.locator(".examples .passage").text_content().strip() == "flee he1 … hide he1"
+        assert "no text" in page.locator("cite").text_content()
+    with visit(write_report(embedded, tmp_path / "empty.html", "empty")) as page:
+        assert page.get_by_role("status").text_content() == "0 of 0 motifs match."
+    with visit(draw_document(embedded, "empty", tmp_path / "document.html", "empty")) as page:
+        assert page.locator("h1").text_content() == "empty"
+
+
+@pytest.fixture
+def judged(embedded):
+    """Ports: police 0, thief 1, they 2, him 3, he 4, he 5, it 6."""
+    predicted = [Edge(2, 0, probability=0.9), Edge(4, 1, probability=0.6), Edge(6, 5, probability=0.4)]
+    put(embedded, [story("crime", *CRIME, predicted=predicted, resolver="a model")])
+    return embedded
+
+
+def test_a_document_shows_its_chains_and_judges_predictions(judged, visit, tmp_path):
+    with visit(draw_document(judged, "crime", tmp_path / "crime.html")) as page:
+        assert page.locator(".legend b").all_text_contents() == [
+            "1 right",
+            "1 same entity",
+            "1 wrong",
+            "3 missed",
+        ]
+        arcs = ("right-2", "same-entity-4", "wrong-6", "missed-3", "missed-4", "missed-5", "chain-2-edge-5")
+        assert [page.locator(f"#{name} path").count() for name in arcs] == [1] * len(arcs)
+        page.locator("#text mark").first.hover()
+        assert page.locator("#text mark:not(.faded)").all_text_contents() == ["police1", "they1"]
+        assert page.locator("#diagram .faded text").all_text_contents() == ["thief", "him", "he", "he"]
+
+
+def test_show_prints_a_part_and_draws_images(judged, cli, tmp_path):
+    show = ("show", "crime", "--db", "embedded.db")
+    lines = cli(*show, "--start", 2, "--verbs", 2).stdout.splitlines()
+    assert lines[:2] == ["*flee* [he]1", "*hide* [he]1"]
+    assert lines[-1] == "0 right, 1 same entity, 0 wrong, 2 missed"
+    for suffix, signature in (("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")):
+        cli(*show, "--start", 1, "--out", f"crime.{suffix}")
+        assert (tmp_path / f"crime.{suffix}").read_bytes().startswith(signature)
+    assert "has 5 verbs" in cli(*show, "--start", 5, status=1).stderr
+    assert ".html, .svg" in cli(*show, "--out", "crime.doc", status=1).stderr
+
+
+def test_show_runs_a_model_but_not_on_its_own_training_data(demo_folder, cli):
+    options = ("--db", demo_folder / "verbmotif.db", "--model", demo_folder / "model.zip")
+    with Graph(demo_folder / "verbmotif.db") as graph:
+        document = next(graph.documents("demo-test"))
+    tally = cli("show", document.doc_id, "--corpus", "demo-test", *options).stdout.splitlines()[-1]
+    right, _, _, missed = map(int, re.findall(r"\d+", tally))
+    at = document.port_verbs
+    assert right > 0 and right + missed == sum(1 <= at[e.source] - at[e.target] <= 6 for e in document.edges)
+    cli("show", "crime-01", "--corpus", "demo-train", *options, status=1)
