@@ -83,6 +83,7 @@ def _combined_plot(table: pd.DataFrame, system: str) -> Figure:
         plots.lines(axes, table["threshold"].unique(), series, "threshold", zoom=True)
         plots.reference(axes, table[f"{name.lower()}_alone"].iloc[0], f"{system} alone".replace("$", r"\$"))
         axes.set_ylabel(name)
+    panels[1].set_title("the oracle does not change recall", fontsize="small")
     return figure
 
 

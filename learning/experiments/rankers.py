@@ -10,7 +10,7 @@ from verbmotif.learning.experiments.classifiers import trees_table
 from verbmotif.learning.experiments.forests import level_scores
 from verbmotif.learning.experiments.outcome import Outcome
 from verbmotif.learning.experiments.settings import SMALL
-from verbmotif.learning.experiments.study import Side, Study
+from verbmotif.learning.experiments.study import LINK_THRESHOLD, Side, Study
 from verbmotif.learning.forest import Forest
 from verbmotif.learning.ranking import Scores, precision_recall, threshold_table
 from verbmotif.motifs.probability import motif_probability
@@ -22,7 +22,7 @@ def classifier_and_ranker(study: Study) -> Outcome:
     series = {
         "classifier": "pair_precision",
         "ranker, oracle": "top1_oracle",
-        "ranker, no oracle": "link_precision",
+        f"ranker, no oracle, threshold {LINK_THRESHOLD}": "link_precision",
     }
     plots.lines(axes, table["trees"], {name: table[key] for name, key in series.items()}, "trees")
     note = "With the oracle and no threshold, a ranker's precision, recall and F1 are all top1_oracle."
