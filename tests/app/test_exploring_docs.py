@@ -5,10 +5,6 @@ import shlex
 from importlib.resources import files
 from pathlib import Path
 
-import pytest
-
-import verbmotif
-
 PAGES = [Path(__file__).parents[2] / "docs" / f"{name}.md" for name in ("tutorial", "cypher", "exploring")]
 
 
@@ -27,7 +23,6 @@ def test_the_commands_print_what_is_shown(cli, tmp_path):
     assert all((tmp_path / name).stat().st_size for name in ("charged.csv", "crime-01.html", "report.html"))
 
 
-@pytest.mark.skipif("find_motif" not in verbmotif.__all__, reason="the exploring functions are not exported")
 def test_the_programs_run(cli, capsys):
     cli("load", files("verbmotif") / "sample" / "train.graphml", "--corpus", "stories")
     for program in blocks("python"):
