@@ -1,7 +1,8 @@
 """The feature sets, and their export in batches."""
 
+import logging
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -9,30 +10,55 @@ import pandas as pd
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.progress import progress
-from verbmotif.learning.motif_features import FoldTables
+from verbmotif.learning.full_features import full_features
+from verbmotif.learning.motif_features import FoldTables, motif_features
 from verbmotif.learning.pairs import Candidates, pull_pairs
+from verbmotif.learning.recipes import TRAINABLE_SETS, Recipe
+from verbmotif.learning.soon_features import soon_features
 from verbmotif.learning.thesis_features import pair_names, thesis_features
 from verbmotif.motifs.probability import motif_probability
 
-FEATURE_SETS: dict[str, Callable[[Candidates], pd.DataFrame]] = {"thesis": thesis_features}
+FEATURE_SETS = (*TRAINABLE_SETS, "soon")
 # About ten pairs a verb.
-VERBS_PER_BATCH = 40_000
+VERBS_PER_BATCH = 20_000
+
+log = logging.getLogger("verbmotif")
 
 
-def pair_features(name: str, candidates: Candidates) -> pd.DataFrame:
-    if name not in FEATURE_SETS:
-        raise VerbmotifError(f"--set is {name!r}, but must be one of {', '.join(FEATURE_SETS)}")
-    return FEATURE_SETS[name](candidates)
+def pair_features(name: str, candidates: Candidates, traits: pd.DataFrame | None = None) -> pd.DataFrame:
+    """One of TRAINABLE_SETS. `traits` saves computing `port_traits` again."""
+    return full_features(candidates, traits) if name == "full" else thesis_features(candidates)
+
+
+def model_features(
+    recipe: Recipe, candidates: Candidates, counts: pd.DataFrame, traits: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """What a model's encoder takes. `counts` are the pairs' `motif_counts`."""
+    features = pair_features(recipe.feature_set, candidates, traits)
+    return pd.concat([features, motif_features(counts)], axis=1) if recipe.motifs else features
 
 
 def feature_batches(corpus: Corpus, name: str, window: int, seed: int) -> Iterator[pd.DataFrame]:
     """Each pair's name, features, out-of-fold motif probability and class, a range of documents at a time."""
+    if name not in FEATURE_SETS:
+        raise VerbmotifError(f"--set is {name!r}, but must be one of {', '.join(FEATURE_SETS)}")
+    if name == "soon":
+        log.warning("SEMCL reads semClass, which is gold annotation: say so with any result from --set soon")
     with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
         tables = FoldTables.count(corpus, window, Path(folder), seed)
         for part in progress(corpus.ranges(VERBS_PER_BATCH), task="features", unit=" batches"):
             candidates, gold = pull_pairs(part, window)
-            batch = pd.concat([pair_names(candidates), pair_features(name, candidates)], axis=1)
-            batch["MotifProbability"] = motif_probability(tables.out_of_fold(candidates))
-            batch["class"] = gold.labels(candidates).astype("int8")
+            counts = tables.out_of_fold(candidates)
+            if name == "soon":
+                columns = [soon_features(candidates, gold.sem_class)]
+            else:
+                columns = [pair_features(name, candidates)]
+            if name == "full":
+                columns.append(motif_features(counts))
+            last = {
+                "MotifProbability": motif_probability(counts),
+                "class": gold.labels(candidates).astype("int8"),
+            }
+            batch = pd.concat([pair_names(candidates), *columns, pd.DataFrame(last)], axis=1)
             # Each batch has categories of its own, and a file needs one type for all.
             yield batch.astype(dict.fromkeys(batch.select_dtypes("category"), "str"))

@@ -1,4 +1,4 @@
-"""Random forests: fitted by scikit-learn, and kept as plain arrays.
+"""Random forests and boosted trees: fitted by scikit-learn, and kept as plain arrays.
 
 A pickle, or any other dump of the estimator, would run code when opened or break with the next scikit-learn.
 """
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
+from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import _tree
 
@@ -30,11 +31,14 @@ class Forest:
     roots: NDArray[np.int64]
     columns: int
     gains: NDArray[np.float64] | None = None  # how much each column's splits lowered the impurity, if known
+    boosted: bool = False  # the leaves are summed as log odds, not averaged
 
     def __post_init__(self) -> None:
         # scikit-learn follows these numbers unchecked, so a damaged file must not get that far.
         if self.nodes.dtype != NODE or not len(self.roots) or self.roots[0] != 0:
             raise ValueError("these are no trees")
+        if not np.isfinite(self.nodes["value"]).all():
+            raise ValueError("a leaf is damaged")
         for nodes in self.trees():
             inner = np.flatnonzero(nodes["left"] != -1)
             children = np.stack([nodes["left"][inner], nodes["right"][inner]])
@@ -56,15 +60,38 @@ class Forest:
                 tree.value[:, 0, 1],
             ]
             trees.append(np.asarray(np.rec.fromarrays(fields, dtype=NODE)))
-        roots = np.cumsum([0, *map(len, trees[:-1])])
         gains = np.sum([e.tree_.compute_feature_importances(normalize=False) for e in estimators], axis=0)
-        return cls(np.concatenate(trees), roots, estimators[0].n_features_in_, gains)
+        return cls(np.concatenate(trees), _roots(trees), estimators[0].n_features_in_, gains)
+
+    @classmethod
+    def from_booster(cls, booster: Any) -> "Forest":
+        """From a fitted two-class HistGradientBoostingClassifier."""
+        trees: list[NDArray[Any]] = []
+        gains = np.zeros(booster.n_features_in_)
+        for (predictor,) in booster._predictors:
+            nodes, inner = predictor.nodes, predictor.nodes["is_leaf"] == 0
+            children = [np.where(inner, nodes[side].astype(np.int32), -1) for side in ("left", "right")]
+            value = nodes["value"] + (0 if trees else booster._baseline_prediction.item())
+            fields = [*children, nodes["feature_idx"], nodes["num_threshold"], value]
+            trees.append(np.asarray(np.rec.fromarrays(fields, dtype=NODE)))
+            np.add.at(gains, nodes["feature_idx"][inner], nodes["gain"][inner])
+        return cls(np.concatenate(trees), _roots(trees), booster.n_features_in_, gains, boosted=True)
+
+    @classmethod
+    def mean_of(cls, forests: list["Forest"]) -> "Forest":
+        """One forest for several with equally many trees. Of boosted ones it takes the mean log odds."""
+        trees = [tree for forest in forests for tree in forest.trees()]
+        nodes, first = np.concatenate(trees), forests[0]
+        if first.boosted:
+            nodes["value"] /= len(forests)
+        gains = np.sum([forest.gains for forest in forests if forest.gains is not None], axis=0)
+        return cls(nodes, _roots(trees), first.columns, gains, first.boosted)
 
     def trees(self) -> list[NDArray[Any]]:
         return [self.nodes[start:end] for start, end in pairwise([*self.roots, len(self.nodes)])]
 
     def predict(self, matrix: Matrix) -> NDArray[np.float64]:
-        """The mean of the trees' shares of positive pairs."""
+        """For each row, the chance that it is positive."""
         if matrix.shape[1] != self.columns:
             raise ValueError(f"the forest takes {self.columns} columns, not {matrix.shape[1]}")
         total = np.zeros(matrix.shape[0])
@@ -72,7 +99,7 @@ class Forest:
         parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
         for values in parallel(delayed(self._leaf_values)(nodes, matrix) for nodes in self.trees()):
             total += values
-        return total / len(self.roots)
+        return np.asarray(expit(total)) if self.boosted else total / len(self.roots)
 
     def _leaf_values(self, nodes: NDArray[Any], matrix: Matrix) -> NDArray[np.float32]:
         native = np.zeros(len(nodes), _tree.NODE_DTYPE)
@@ -82,6 +109,10 @@ class Forest:
         values = np.zeros((len(nodes), 1, 1))
         tree.__setstate__({"max_depth": 0, "node_count": len(nodes), "nodes": native, "values": values})
         return np.asarray(nodes["value"][tree.apply(matrix)])
+
+
+def _roots(trees: list[NDArray[Any]]) -> NDArray[np.int64]:
+    return np.cumsum([0, *map(len, trees[:-1])])
 
 
 def fit_forest(

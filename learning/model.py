@@ -1,4 +1,4 @@
-"""A trained model and its file: a zip of JSON, NumPy arrays and a motif table, with no pickle."""
+"""A trained model and its file: a zip of JSON, NumPy arrays and motif tables, with no pickle."""
 
 import hashlib
 import io
@@ -9,102 +9,82 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from verbmotif.graph.errors import InputError
+from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.graph.files import atomic_write
+from verbmotif.learning.background import Background
+from verbmotif.learning.calibration import UNCALIBRATED
 from verbmotif.learning.encoding import Encoder
-from verbmotif.learning.features import pair_features
 from verbmotif.learning.forest import Forest
-from verbmotif.learning.pairs import Candidates
-from verbmotif.motifs.probability import motif_probability
+from verbmotif.learning.network import Networks
+from verbmotif.learning.recipes import Recipe
 from verbmotif.motifs.table import MotifTable
 
 FORMAT = 1
 
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """How a model is trained."""
-
-    feature_set: str
-    one_hot: bool  # else categories become rates of links
-    motifs: bool  # whether the motif probability is a feature
-    trees: int
-    features_per_split: int | float
-    min_leaf: int
-    window: int
-    seed: int
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model:
-    """A forest that scores candidate pairs. `save` and `load` are its public methods."""
+    """Scores candidate pairs. `save`, `load`, `threshold`, `importance` and `fingerprint` are public."""
 
     recipe: Recipe
     arguments: str
-    threshold: float  # the least score for a predicted link
+    threshold: float  # the least probability for a predicted link
     encoder: Encoder = field(repr=False)
     forest: Forest = field(repr=False)
     motifs: bytes = field(repr=False)  # the training corpus's 2-way table, as a Parquet file
-
     importance: pd.DataFrame = field(repr=False)  # feature and importance, the greatest first
+    first_pass: Networks | None = field(default=None, repr=False)
+    threads: pd.DataFrame | None = field(default=None, repr=False)  # its 3-way motifs, as `gold_threads`
+    calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED), repr=False)
+    background: tuple[Background, ...] = ()
+    relies_on: tuple[str, ...] = ()  # the optional input that the training corpus had, such as "text"
 
     @cached_property
     def fingerprint(self) -> str:
         """The same text for the same model, before and after saving."""
-        digest = hashlib.blake2b(self.forest.nodes.tobytes() + self.motifs, digest_size=8)
-        digest.update(json.dumps([asdict(self.recipe), self.threshold, asdict(self.encoder)]).encode())
+        manifest = self._manifest() | {"background": [table.digest for table in self.background]}
+        digest = hashlib.blake2b(json.dumps(manifest).encode(), digest_size=8)
+        for array in self._arrays().values():
+            digest.update(array.tobytes())
         return digest.hexdigest()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        manifest = {
-            "format": FORMAT,
-            "recipe": asdict(self.recipe),
-            "arguments": self.arguments,
-            "threshold": self.threshold,
-            "encoder": asdict(self.encoder),
-            "importance": self.importance.to_dict("list"),
-            "roots": self.forest.roots.tolist(),
-        }
         with (
             atomic_write(Path(path)) as partial,
             zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
-            archive.writestr("model.json", json.dumps(manifest))
+            archive.writestr("model.json", json.dumps(self._manifest()))
             archive.writestr("motifs2.parquet", self.motifs)
-            with archive.open("nodes.npy", "w", force_zip64=True) as stream:
-                np.save(stream, self.forest.nodes, allow_pickle=False)
+            if self.threads is not None:
+                archive.writestr("threads.parquet", self.threads.to_parquet(index=False))
+            for name, array in self._arrays().items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as stream:
+                    np.save(stream, array, allow_pickle=False)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
         try:
             with zipfile.ZipFile(path) as archive:
                 manifest = json.loads(archive.read("model.json"))
-                if manifest["format"] > FORMAT:
-                    cause = f"a model of format {manifest['format']}, and this verbmotif reads up to {FORMAT}"
-                    raise InputError(str(path), None, f"{cause}: upgrade verbmotif")
-                encoder = Encoder(**manifest["encoder"])
-                nodes = np.load(io.BytesIO(archive.read("nodes.npy")), allow_pickle=False)
-                return cls(
-                    recipe=Recipe(**manifest["recipe"]),
-                    arguments=manifest["arguments"],
-                    threshold=manifest["threshold"],
-                    encoder=encoder,
-                    forest=Forest(nodes, np.array(manifest["roots"], np.int64), len(encoder.names)),
-                    importance=pd.DataFrame(manifest["importance"]),
-                    motifs=archive.read("motifs2.parquet"),
-                )
+                if manifest["format"] <= FORMAT:
+                    return cls._read(archive, manifest)
         except FileNotFoundError:
             raise InputError(str(path), None, "no such model: make one with `verbmotif train`") from None
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        except (*_DAMAGE, IsADirectoryError, VerbmotifError) as error:
             raise InputError(str(path), None, f"not a verbmotif model, or a damaged one ({error})") from None
+        cause = f"a model of format {manifest['format']}, and this verbmotif reads up to {FORMAT}"
+        raise InputError(str(path), None, f"{cause}: upgrade verbmotif")
 
     @contextmanager
     def motif_table(self) -> Iterator[MotifTable]:
@@ -113,13 +93,46 @@ class Model:
             path.write_bytes(self.motifs)
             yield MotifTable.open(path)
 
-    def score(self, candidates: Candidates, motif_counts: pd.DataFrame) -> NDArray[np.float64]:
-        features = model_features(self.recipe, candidates, motif_counts)
-        return self.forest.predict(self.encoder.transform(features))
+    def _manifest(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "recipe": asdict(self.recipe),
+            "arguments": self.arguments,
+            "threshold": self.threshold,
+            "calibration": self.calibration,
+            "background": list(map(asdict, self.background)),
+            "relies_on": self.relies_on,
+            "importance": self.importance.to_dict("list"),
+            "encoder": vars(self.encoder),
+            "columns": self.forest.columns,
+            "roots": self.forest.roots.tolist(),
+        }
 
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        return {"nodes": self.forest.nodes, **(vars(self.first_pass) if self.first_pass else {})}
 
-def model_features(recipe: Recipe, candidates: Candidates, motif_counts: pd.DataFrame) -> pd.DataFrame:
-    features = pair_features(recipe.feature_set, candidates)
-    if recipe.motifs:
-        features["MotifProbability"] = motif_probability(motif_counts)
-    return features
+    @classmethod
+    def _read(cls, archive: zipfile.ZipFile, manifest: dict[str, Any]) -> "Model":
+        def array(name: str) -> Any:
+            return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+
+        recipe, encoder = Recipe(**manifest["recipe"]), Encoder(**manifest["encoder"])
+        first_pass = None if recipe.one_hot else Networks(*(array(part.name) for part in fields(Networks)))
+        columns = first_pass.scaling.shape[1] if first_pass else manifest["columns"]
+        if columns != len(encoder.names) or len(manifest["calibration"]) != len(UNCALIBRATED):
+            raise ValueError("its parts do not fit together")
+        roots = np.array(manifest["roots"], np.int64)
+        return cls(
+            recipe=recipe,
+            arguments=manifest["arguments"],
+            threshold=float(manifest["threshold"]),
+            encoder=encoder,
+            forest=Forest(array("nodes"), roots, manifest["columns"], boosted=recipe.boosted),
+            motifs=archive.read("motifs2.parquet"),
+            threads=pd.read_parquet(io.BytesIO(archive.read("threads.parquet"))) if recipe.triples else None,
+            importance=pd.DataFrame(manifest["importance"]),
+            first_pass=first_pass,
+            calibration=list(map(float, manifest["calibration"])),
+            background=tuple(Background(**table) for table in manifest["background"]),
+            relies_on=tuple(manifest["relies_on"]),
+        )

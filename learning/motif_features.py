@@ -17,6 +17,8 @@ from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable
 
 FOLDS = 5
+# A motif needs about this many occurrences before its own rate outweighs the next coarser one.
+_SMOOTHING = {"verb": 50, "motif": 10}
 
 
 def document_folds(corpus: Corpus, seed: int = 0) -> pd.Series:
@@ -49,16 +51,31 @@ class FoldTables:
     def fold_of_pairs(self, candidates: Candidates) -> Rows:
         return np.asarray(self.folds.reindex(candidates.of_source("doc")))
 
-    def out_of_fold(self, candidates: Candidates) -> pd.DataFrame:
-        """`motif_counts` for each pair, from the folds that its document is not in."""
+    def out_of_fold(self, candidates: Candidates, background: Sequence[MotifTable] = ()) -> pd.DataFrame:
+        """`motif_counts` for each pair, from the background and the folds that its document is not in."""
         pairs, folds = _signatures(candidates), self.fold_of_pairs(candidates)
         parts = [
             motif_counts(
-                [table for other, table in self.tables.items() if other != fold], pairs[folds == fold]
+                [*background, *(table for other, table in self.tables.items() if other != fold)],
+                pairs[folds == fold],
             )
             for fold in self.tables
         ]
         return pd.concat(parts).sort_index()
+
+
+def motif_features(counts: pd.DataFrame) -> pd.DataFrame:
+    """The rate of links at each level of `motif_counts`, smoothed towards the next coarser one."""
+    rates = {"corpus": (counts["corpus_links"] + 1) / (counts["corpus_chances"] + 2)}
+    for level, coarser in (("verb", "corpus"), ("motif", "verb")):
+        links = counts[f"{level}_links"] + _SMOOTHING[level] * rates[coarser]
+        rates[level] = links / (counts[f"{level}_chances"] + _SMOOTHING[level])
+    features = {
+        "MotifSmoothed": rates["motif"],
+        "MotifOfVerb": rates["verb"],
+        "MotifLift": np.log(rates["motif"] / rates["verb"]),
+    }
+    return pd.DataFrame(features, dtype=np.float32)
 
 
 def held_out_counts(tables: Sequence[MotifTable], candidates: Candidates) -> pd.DataFrame:

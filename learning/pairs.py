@@ -1,6 +1,6 @@
 """Candidate pairs, pulled from the graph. What features may read is kept apart from the answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,7 @@ class Candidates:
     source: Rows
     target: Rows
     window: int
+    texts: dict[int, str] = field(default_factory=dict)  # by `doc`, of the documents that have one
 
     def __len__(self) -> int:
         return len(self.source)
@@ -48,6 +49,13 @@ class Candidates:
         verb = self.ports["verb"].to_numpy()
         return np.asarray(verb[self.source] - verb[self.target])
 
+    @cached_property
+    def same_token(self) -> Rows:
+        """For each port, the previous port on its token, or -1. Only propagated arguments have one."""
+        rows = pd.Series(self.ports.index, dtype="float64")
+        previous = rows.groupby([self.ports[column] for column in ("doc", "verb_sentIdx", "tokIdx")]).shift()
+        return np.asarray(previous.fillna(-1), np.int64)
+
 
 @dataclass(frozen=True, eq=False)
 class Gold:
@@ -57,17 +65,36 @@ class Gold:
     same_arg: NDArray[np.bool_]  # that edge joins two ports on one token
     sem_class: pd.Series
 
+    @cached_property
+    def entity(self) -> Rows:
+        return chain_starts(self.antecedent)
+
+    def corefer(self, candidates: Candidates) -> NDArray[np.bool_]:
+        """Marks the pairs of one entity, whether or not a port of it stands between them."""
+        return np.asarray(self.entity[candidates.source] == self.entity[candidates.target])
+
     def labels(self, candidates: Candidates) -> NDArray[np.bool_]:
         return np.asarray(self.antecedent[candidates.source] == candidates.target)
+
+
+def chain_starts(antecedent: Rows) -> Rows:
+    """The first port of each port's chain. An antecedent is an earlier row, or -1."""
+    start = np.where(antecedent < 0, np.arange(len(antecedent)), antecedent)
+    while ((further := start[start]) != start).any():
+        start = further
+    return start
 
 
 def pull_pairs(corpus: Corpus, window: int) -> tuple[Candidates, Gold]:
     """The pairs of all the corpus's documents. Give it one of `corpus.ranges()` to bound memory."""
     verbs, ports, edges, pairs = [], [], [], []
+    texts: dict[int, str] = {}
     for part in corpus.ranges():
         verbs.append(part.parts("Verb").drop_columns("extra"))
         ports.append(part.parts("Port").drop_columns("extra"))
         edges.append(part.parts("COREF", ["doc", "idx", "target", "isSameArg"]))
+        documents = part.parts("Document", ["doc", "text"]).to_pylist()
+        texts |= {row["doc"]: row["text"] for row in documents if row["text"]}
         pairs.append(part.table(part.store.read_query("pairs/candidates"), _PAIRS, window=window))
     corpus.check_unchanged()
     table = _port_table(corpus, _frame(ports), _frame(verbs))
@@ -83,7 +110,7 @@ def pull_pairs(corpus: Corpus, window: int) -> tuple[Candidates, Gold]:
     antecedent[rows(edge_frame, "idx")] = rows(edge_frame, "target")
     same_arg[rows(edge_frame, "idx")] = edge_frame["isSameArg"]
     gold = Gold(antecedent, same_arg, table.pop("semClass"))
-    return Candidates(table, source[order], target[order], window), gold
+    return Candidates(table, source[order], target[order], window, texts), gold
 
 
 def _frame(tables: list[pa.Table]) -> pd.DataFrame:

@@ -43,11 +43,15 @@ def thesis_features(candidates: Candidates) -> pd.DataFrame:
     )
 
 
-def pair_names(candidates: Candidates) -> pd.DataFrame:
-    """Which pair a row is. A port's name, such as `3_0_S`, has its verb's idx, its place in the verb and its role."""
-    ports = candidates.ports
+def port_names(ports: pd.DataFrame) -> pd.Series:
+    """A port's name, such as `3_0_S`, has its verb's idx, its place in the verb and its role."""
     place = ports.groupby(["doc", "verb"]).cumcount()
-    names = (ports["verb"].astype("str") + "_" + place.astype("str") + "_" + ports["gramFct"]).array
+    return ports["verb"].astype("str") + "_" + place.astype("str") + "_" + ports["gramFct"]
+
+
+def pair_names(candidates: Candidates) -> pd.DataFrame:
+    """Which pair a row is."""
+    names = port_names(candidates.ports).array
     return pd.DataFrame(
         {
             "Document": candidates.of_source("document"),

@@ -9,13 +9,15 @@ import pandas as pd
 import pyarrow as pa
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.paths import PathLike
+from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.learning.evaluation import Evaluation, evaluate_model
 from verbmotif.learning.features import feature_batches
-from verbmotif.learning.model import Model, Recipe
-from verbmotif.learning.training import PRESETS, train_model
+from verbmotif.learning.model import Model
+from verbmotif.learning.recipes import PRESETS, Recipe
+from verbmotif.learning.training import train_model
+from verbmotif.loaders.arff import write_arff
 from verbmotif.loaders.table_files import write_table
 from verbmotif.motifs.settings import DEFAULT_WINDOW
 
@@ -24,7 +26,7 @@ def features(
     graph: Graph,
     corpus: str | None = None,
     *,
-    feature_set: str = "thesis",
+    feature_set: str = "full",
     window: int = DEFAULT_WINDOW,
     sample: int | None = None,
     seed: int = 0,
@@ -39,14 +41,24 @@ def write_features(
     out: PathLike,
     corpus: str | None = None,
     *,
-    feature_set: str = "thesis",
+    feature_set: str = "full",
     window: int = DEFAULT_WINDOW,
     sample: int | None = None,
     seed: int = 0,
+    sparse: bool = False,
 ) -> int:
-    """Stream `features` into a CSV, TSV or Parquet file. Returns the number of rows."""
+    """Stream `features` into a CSV, TSV, Parquet or ARFF file. Returns the number of rows.
+
+    `sparse` asks for sparse ARFF, with an attribute for each value of a category.
+    """
+    path = Path(out)
+    is_arff = path.suffix.lower() == ".arff"
+    if sparse and not is_arff:
+        raise VerbmotifError(f"{path}: --sparse needs an --out that ends in .arff")
+    if path.suffix.lower() not in (".arff", ".csv", ".tsv", ".parquet") or path.is_dir():
+        raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv, .parquet or .arff")
     batches = feature_batches(_annotated(graph, corpus, sample, seed), feature_set, window, seed)
-    return write_table(as_arrow(batches), Path(out))
+    return write_arff(batches, path, sparse=sparse) if is_arff else write_table(as_arrow(batches), path)
 
 
 def train(
@@ -54,23 +66,39 @@ def train(
     corpus: str | None = None,
     *,
     preset: str = "default",
+    feature_set: str | None = None,
     trees: int | None = None,
     features_per_split: int | None = None,
+    motifs: Inputs = (),
     window: int = DEFAULT_WINDOW,
     sample: int | None = None,
     seed: int = 0,
 ) -> Model:
-    """Train a random forest. `trees` and `features_per_split` override the preset's."""
+    """Train a resolver. `feature_set`, `trees` and `features_per_split` override the preset's.
+
+    `motifs` are a 2-way table, a 3-way table or both, counted over other documents.
+    """
     recipe = preset_recipe(
-        preset, trees=trees, features_per_split=features_per_split, window=window, seed=seed
+        preset,
+        feature_set=feature_set,
+        trees=trees,
+        features_per_split=features_per_split,
+        window=window,
+        seed=seed,
     )
-    return train_model(_annotated(graph, corpus, sample, seed), recipe)
+    return train_model(_annotated(graph, corpus, sample, seed), recipe, input_list(motifs))
 
 
-def evaluate(graph: Graph, model: Model | PathLike, corpus: str | None = None) -> Evaluation:
-    """Score a model, or the one in a file, beside the baselines."""
-    loaded = model if isinstance(model, Model) else Model.load(model)
-    return evaluate_model(corpus_of(graph, corpus).annotated(), loaded)
+def evaluate(
+    graph: Graph, model: Model | PathLike, corpus: str | None = None, *, motifs: Inputs = ()
+) -> Evaluation:
+    """Score a model, or the one in a file, beside the baselines. `motifs` are its background tables, if moved."""
+    loaded = as_model(model)
+    return evaluate_model(corpus_of(graph, corpus).annotated(), loaded, input_list(motifs))
+
+
+def as_model(model: Model | PathLike) -> Model:
+    return model if isinstance(model, Model) else Model.load(model)
 
 
 def preset_recipe(preset: str, **changes: Any) -> Recipe:

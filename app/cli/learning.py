@@ -14,20 +14,37 @@ _sample = click.option(
 )
 preset = click.option(
     "--preset",
-    type=click.Choice(["default", "thesis", "thesis-small"]),
+    type=click.Choice(["default", "boosted", "thesis", "thesis-small"]),
     default="default",
-    help="thesis is one-hot with 100 trees and 1000 features a split; thesis-small has 10 and 13.",
+    help="boosted has gradient boosting in place of the default's random forest. thesis is one-hot with "
+    "100 trees and 1000 features a split; thesis-small has 10 and 13.",
+)
+trained_model = click.option(
+    "--model", type=options.FILE, required=True, help="A file from `verbmotif train`."
+)
+moved_motifs = click.option(
+    "--motifs",
+    type=options.FILE,
+    multiple=True,
+    help="The new place of a table that was given to `train --motifs`. May be repeated.",
 )
 
 
 @main.command()
 @options.db
 @options.corpus
-@click.option("--set", "feature_set", type=click.Choice(["thesis"]), default="thesis", help="Which features.")
+@click.option(
+    "--set",
+    "feature_set",
+    type=click.Choice(["full", "thesis", "soon"]),
+    default="full",
+    help="The default model's features, Arnold's, or Kwak and Aoyama's, which read gold semantic classes.",
+)
 @options.window
 @_sample
 @options.seed
-@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv or .tsv file.")
+@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv, .tsv or .arff file.")
+@click.option("--sparse", is_flag=True, help="Write sparse ARFF, with an attribute for each value.")
 def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
     """Export candidate pairs with their features, motif probability and class.
 
@@ -45,13 +62,20 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @options.corpus
 @click.option("--model", type=options.FILE, required=True, help="The file to write.")
 @preset
+@click.option("--set", "feature_set", type=click.Choice(["full", "thesis"]), help="Instead of the preset's.")
+@click.option(
+    "--motifs",
+    type=options.FILE,
+    multiple=True,
+    help="A motif table from other documents, to add to the corpus's counts. One 2-way, one 3-way or both.",
+)
 @click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")
 @options.window
 @_sample
 @options.seed
 def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
-    """Train a random forest that ranks each port's candidates.
+    """Train a random forest that finds each port's antecedent, or that it has none.
 
     Example: verbmotif train --corpus train --model model.zip
     """
@@ -66,9 +90,10 @@ def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
 @main.command()
 @options.db
 @options.corpus
-@click.option("--model", type=options.FILE, required=True, help="A file from `verbmotif train`.")
+@trained_model
+@moved_motifs
 @options.output_format
-def evaluate(db: str, corpus: str | None, model: Path, output_format: str) -> None:
+def evaluate(db: str, corpus: str | None, model: Path, motifs: tuple[Path, ...], output_format: str) -> None:
     """Score a model on documents that it has not seen, beside the baselines.
 
     Example: verbmotif evaluate --corpus dev --model model.zip
@@ -77,15 +102,27 @@ def evaluate(db: str, corpus: str | None, model: Path, output_format: str) -> No
     from verbmotif.api.graph import Graph
 
     with Graph(db) as graph:
-        evaluation = learning.evaluate(graph, model, corpus)
+        evaluation = learning.evaluate(graph, model, corpus, motifs=motifs)
     if output_format == "json":
         print_json(evaluation.to_dict())
         return
     print_frame(evaluation.systems, output_format)
-    if output_format == "table":
-        click.echo(
-            "\n{links} links; the window leaves out {edges_outside_window:.1%} of edges.\n".format(
-                **evaluation.scores
-            )
-        )
-        print_frame(evaluation.thresholds)
+    if output_format == "csv":
+        return
+    scores, intervals = evaluation.scores, evaluation.intervals
+    click.echo(
+        f"\n{scores['links']} links in {scores['documents']} documents; "
+        f"the window leaves out {scores['edges_outside_window']:.1%} of edges."
+    )
+    if scores["same_arg_links"]:
+        click.echo(f"{scores['same_arg_links']} more links join two ports on one token, and are not scored.")
+    for title, table in {
+        "95% intervals over documents; chain metrics cover ports only": intervals[
+            intervals["score"].str.endswith(("_f1", "_oracle"))
+        ],
+        "By genre": evaluation.genres,
+        "By kind of source": evaluation.kinds,
+        f"By threshold; the model's is {scores['threshold']}": evaluation.thresholds,
+    }.items():
+        click.echo(f"\n{title}")
+        print_frame(table)

@@ -1,0 +1,79 @@
+"""What motifs add to the default model, by cross-validation inside one annotated corpus.
+
+    python benchmarks/ablation.py TRAIN [--motifs TABLE ...] [--boosted]
+
+Each document is scored by the networks and trees that have not seen its fold. A difference is from the
+model without motifs, and its 95% interval comes from resampling the same documents for both.
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.learning.ranking import exclusive_pairs
+from verbmotif.learning.recipes import PRESETS, Recipe
+from verbmotif.learning.tallies import intervals, link_scores, port_tallies, resampled
+from verbmotif.learning.training import Training
+
+SHOWN = ["top1_oracle", "link_f1"]
+
+
+def document_counts(training: Training, recipe: Recipe) -> pd.DataFrame:
+    model, scores = training.fit(recipe)
+    assert scores is not None
+    candidates, gold = training.candidates, training.gold
+    links = exclusive_pairs(candidates.source, candidates.target, scores) & (scores >= model.threshold)
+    ports = port_tallies(
+        candidates, gold.labels(candidates), scores, ~gold.same_arg[candidates.source], links
+    )
+    return ports.groupby(candidates.ports["document"]).sum()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("train")
+    parser.add_argument("--motifs", action="append", default=[], help="a table from a background corpus")
+    parser.add_argument("--boosted", action="store_true", help="also measure that preset")
+    arguments = parser.parse_args()
+    default = PRESETS["default"]
+    without = replace(default, motifs=False, triples=False)
+    with tempfile.TemporaryDirectory() as folder, Graph(Path(folder, "store.db")) as graph:
+        graph.load(arguments.train)
+        training = Training.prepare(
+            corpus_of(graph, None).annotated(), default, Path(folder), arguments.motifs
+        )
+        alone = replace(training, background=[])
+        variants = {
+            "no motifs": (alone, without),
+            # How far two models differ by chance alone, which resampling documents does not show.
+            "no motifs, another seed": (alone, replace(without, seed=1)),
+            "2-way": (alone, replace(default, triples=False)),
+            "2-way and 3-way": (alone, default),
+        }
+        if arguments.motifs:
+            variants["with the background"] = (training, default)
+        if arguments.boosted:
+            variants["boosted"] = (alone, PRESETS["boosted"])
+        counts: dict[str, pd.DataFrame] = {}
+        for name, variant in variants.items():
+            counts[name] = document_counts(*variant)
+            print(f"{name:24}", compared(counts[name], counts["no motifs"]), flush=True)
+
+
+def compared(counts: pd.DataFrame, base: pd.DataFrame) -> str:
+    own, other = link_scores(counts.sum()), link_scores(base.sum())
+    ends = intervals(
+        pd.DataFrame(link_scores(resampled(counts))) - pd.DataFrame(link_scores(resampled(base)))
+    )
+    return "   ".join(
+        f"{key} {own[key]:.3f} {own[key] - other[key]:+.3f} [{ends['low'][key]:+.3f}, {ends['high'][key]:+.3f}]"
+        for key in SHOWN
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""How a model is trained."""
+
+from dataclasses import dataclass, replace
+
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.motifs.settings import DEFAULT_WINDOW, check_window
+
+TRAINABLE_SETS = ("full", "thesis")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    feature_set: str
+    one_hot: bool  # one forest on one-hot columns, as in the thesis; else two calibrated passes
+    motifs: bool  # whether 2-way motifs are features
+    trees: int
+    features_per_split: int | float  # a number of columns, or a share of them
+    min_leaf: int
+    window: int
+    seed: int
+    triples: bool = False  # whether 3-way motifs are features
+    boosted: bool = False  # gradient boosting in place of the random forest
+
+    def __post_init__(self) -> None:
+        check_window(self.window)
+        if self.feature_set not in TRAINABLE_SETS:
+            allowed = " or ".join(TRAINABLE_SETS)
+            raise VerbmotifError(f"--set is {self.feature_set!r}, but a model takes {allowed}")
+        for flag, value in (("--trees", self.trees), ("--features-per-split", self.features_per_split)):
+            if value <= 0:
+                raise VerbmotifError(f"{flag} is {value}, but must be above 0")
+
+
+_THESIS = Recipe(
+    feature_set="thesis",
+    one_hot=True,
+    motifs=False,
+    trees=100,
+    features_per_split=1000,
+    min_leaf=1,
+    window=DEFAULT_WINDOW,
+    seed=0,
+)
+_DEFAULT = replace(
+    _THESIS,
+    feature_set="full",
+    one_hot=False,
+    motifs=True,
+    triples=True,
+    trees=200,
+    features_per_split=0.08,
+    min_leaf=4,
+)
+PRESETS = {
+    "default": _DEFAULT,
+    "boosted": replace(_DEFAULT, boosted=True, trees=600, features_per_split=0.15, min_leaf=20),
+    "thesis": _THESIS,
+    # Weka's defaults, with which the thesis starts.
+    "thesis-small": replace(_THESIS, trees=10, features_per_split=13),
+}
