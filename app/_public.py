@@ -1,7 +1,9 @@
 """The public API. A program written against these names keeps working in later releases."""
 
 from verbmotif.api.corpora import Conversion, Download, convert, download, read
+from verbmotif.api.experiments import ExperimentResult, experiment
 from verbmotif.api.exploring import compare_motifs, narrative_chain, similar_verbs, top_motifs
+from verbmotif.api.resolving import ResolveResult, rank_candidates, resolve
 from verbmotif.api.graph import Graph
 from verbmotif.api.importing import bulk_import
 from verbmotif.api.learning import evaluate, features, train, write_features
@@ -19,13 +21,14 @@ from verbmotif.learning.model import Model
 from verbmotif.loaders.ingest import LoadResult
 from verbmotif.motifs.batch import BatchResult
 
-__all__ = [
+__all__ = ["ResolveResult", "rank_candidates", "resolve",
     "BatchResult",
     "Conversion",
     "Document",
     "Download",
     "Edge",
     "Evaluation",
+    "ExperimentResult",
     "Graph",
     "InputError",
     "LoadResult",
@@ -47,6 +50,7 @@ __all__ = [
     "download",
     "draw_document",
     "evaluate",
+    "experiment",
     "features",
     "find_motif",
     "merge_motifs",
