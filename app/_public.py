@@ -3,7 +3,6 @@
 from verbmotif.api.corpora import Conversion, Download, convert, download, read
 from verbmotif.api.experiments import ExperimentResult, experiment
 from verbmotif.api.exploring import compare_motifs, narrative_chain, similar_verbs, top_motifs
-from verbmotif.api.resolving import ResolveResult, rank_candidates, resolve
 from verbmotif.api.graph import Graph
 from verbmotif.api.importing import bulk_import
 from verbmotif.api.learning import evaluate, features, train, write_features
@@ -12,6 +11,7 @@ from verbmotif.api.occurrences import find_motif, motif_cypher
 from verbmotif.api.pictures import draw_document, write_report
 from verbmotif.api.pipeline import RunResult, demo, run
 from verbmotif.api.queries import named_queries, query, query_network
+from verbmotif.api.resolving import ResolveResult, rank_candidates, resolve
 from verbmotif.api.significance import motif_significance, shape_significance
 from verbmotif.graph.document import Document, Edge, Mention, Port, Verb
 from verbmotif.graph.errors import InputError, QueryError, StoreError, VerbmotifError
@@ -21,7 +21,7 @@ from verbmotif.learning.model import Model
 from verbmotif.loaders.ingest import LoadResult
 from verbmotif.motifs.batch import BatchResult
 
-__all__ = ["ResolveResult", "rank_candidates", "resolve",
+__all__ = [
     "BatchResult",
     "Conversion",
     "Document",
@@ -37,6 +37,7 @@ __all__ = ["ResolveResult", "rank_candidates", "resolve",
     "Model",
     "Port",
     "QueryError",
+    "ResolveResult",
     "RunResult",
     "StoreError",
     "Verb",
@@ -60,7 +61,9 @@ __all__ = ["ResolveResult", "rank_candidates", "resolve",
     "narrative_chain",
     "query",
     "query_network",
+    "rank_candidates",
     "read",
+    "resolve",
     "run",
     "shape_significance",
     "similar_verbs",
