@@ -67,13 +67,17 @@ class Neo4jStore(Store):
             raise
 
     def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
-        # The driver spends far longer on a record than on a value, so all rows come in one record.
-        row = ", ".join(f"`{name}`" for name in schema.names)
-        ((rows,),) = self._run(f"CALL () {{\n{query}\n}} RETURN collect([{row}])", parameters, write=False)
-        if not rows:
+        # The driver spends far longer on a record than on a value, so the whole result comes as one.
+        names = [f"`{name}`" for name in schema.names]
+        # A list for each column is the cheapest, but `collect` drops nulls.
+        by_rows = any(field.nullable for field in schema)
+        lists = [f"[{', '.join(names)}]"] if by_rows else names
+        returned = ", ".join(f"collect({values})" for values in lists)
+        (record,) = self._run(f"CALL () {{\n{query}\n}} RETURN {returned}", parameters, write=False)
+        if not record[0]:
             return schema.empty_table()
-        columns = zip(zip(*rows, strict=True), schema.types, strict=True)
-        return pa.table([pa.array(values, kind) for values, kind in columns], schema=schema)
+        columns = zip(*record[0], strict=True) if by_rows else record
+        return pa.table(list(map(pa.array, columns, schema.types)), schema=schema)
 
     @contextmanager
     def query(

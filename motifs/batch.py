@@ -217,7 +217,9 @@ def _count_steps(
         listed = [(path.name, rows.tobytes()) for path, rows in documents]
         for order in ORDERS:
             out = _named(work, listed, order, settings, partitions)
-            counts.append(Count(out, int(group["verbs"].sum()), documents, order, settings, partitions))
+            counts.append(
+                Count(out, int(group["verbs"].sum()) // len(ORDERS), documents, order, settings, partitions)
+            )
     for order in ORDERS:
         partials = [count.out for count in counts if count.order == order]
         names = [path.name for path in partials]

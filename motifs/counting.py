@@ -82,7 +82,8 @@ def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterat
     def run(name: str, counts: list[str], **others: pa.DataType) -> pa.Table:
         query = adapt(part.store.read_query(f"motifs/{name}"), part, settings)
         signatures = [f"signature_{verb}" for verb in "abc"[:order]]
-        fields = pa.schema([*map(schema.field, signatures + counts), *others.items()])
+        types = {column: schema.field(column).type for column in signatures + counts} | others
+        fields = pa.schema([pa.field(column, kind, nullable=False) for column, kind in types.items()])
         return part.table(query, fields, window=settings.window, skipParticipants=settings.skip_participants)
 
     if order == 2:
