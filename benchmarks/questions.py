@@ -2,8 +2,8 @@
 
 Each is run for the most frequent verb and for rarer ones, and set against a query that reads every edge.
 
-python benchmarks/generator.py /tmp/generated --verbs 2000000
-verbmotif load /tmp/generated --db DB --corpus bench
+python benchmarks/generator.py generated --verbs 2000000
+verbmotif load generated --db DB --corpus bench
 python benchmarks/questions.py --db DB --corpus bench
 """
 

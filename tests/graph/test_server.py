@@ -1,5 +1,6 @@
 """The local server, in a home of its own."""
 
+import json
 import socket
 import stat
 from dataclasses import replace
@@ -30,9 +31,7 @@ def test_import_start_status_stop(java_and_maven, server, cli, tmp_path):
     assert cli("neo4j", "start").stdout.strip() == uri
     assert uri in cli("neo4j", "status").stdout
     assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
-    (java,) = [
-        child for child in psutil.Process().children() if f"--home-dir={server.home}" in child.cmdline()
-    ]
+    java = psutil.Process(json.loads((server.home / "server.json").read_text())["pid"])
     listening = [each.laddr for each in java.net_connections() if each.status == "LISTEN"]
     assert len(listening) == 2
     assert all(address.ip.endswith("127.0.0.1") for address in listening)
