@@ -14,6 +14,7 @@ from verbmotif.graph.errors import InputError
 from verbmotif.loaders import selection
 from verbmotif.loaders.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
 from verbmotif.loaders.formats import detect, reader
+from verbmotif.loaders.limits import check_document
 from verbmotif.loaders.reading import FORMATS, ReadOptions, ReadReport, Source
 from verbmotif.loaders.selection import Entry
 
@@ -115,6 +116,11 @@ def read_inputs(
 def _read_entry(
     entry: Entry, stream: "BufferedReader[Any]", options: ReadOptions, report: ReadReport
 ) -> Iterator[Document]:
+    if entry.file_name == selection.UNFINISHED:
+        cause = (
+            "its folder was left unfinished, so documents may be missing: run the command that wrote it again"
+        )
+        raise InputError(entry.name, None, cause)
     if options.partition and selection.partition_of(entry) != options.partition:
         report.tally(f"file(s) skipped that are not in the {options.partition} partition", entry.name)
         return
@@ -140,6 +146,11 @@ def _read_entry(
     if not stem.isascii():
         stem = stem.encode(errors="replace").decode()
     for document in reader(kind)(Source(entry.name, stem, stream, partial(_sibling, entry)), options, report):
+        try:
+            check_document(document, entry.name, None)
+        except InputError as error:
+            report.fail(error)
+            continue
         if options.annotated is not None:
             document.annotated = options.annotated
         if kind == "graphml" and options.arguments == "propagated" != document.arguments:

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import IO
 
+# A command keeps a file of this name in its output folder until it is done.
+UNFINISHED = "verbmotif-unfinished.txt"
+
 _PACKING = re.compile(r"(\.(gz|bz2|xz))+$", re.IGNORECASE)
 _CORPUS = re.compile(r"([._](conll[up]*|skel)|\.(graphml|apf\.xml))(\.(gz|bz2|xz))?$", re.IGNORECASE)
 _MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?)(\.(gz|bz2|xz))?$", re.IGNORECASE)

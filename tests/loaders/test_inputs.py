@@ -18,6 +18,7 @@ from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.loaders import archives
 from verbmotif.loaders.inputs import list_files
 from verbmotif.loaders.reading import MAX_WARNINGS, ReadOptions, ReadReport
+from verbmotif.loaders.selection import UNFINISHED
 
 
 def named(doc_id):
@@ -94,6 +95,19 @@ def test_strays_are_counted_and_a_bad_file_stops_no_other(save, tmp_path, pack):
         "3 hidden file(",
         "4 file(s) skip",
     ]
+
+
+@pytest.mark.parametrize("pack", [None, zipped, tarred])
+@pytest.mark.parametrize("options", [{}, {"partition": "dev"}, {"format": "conllu"}])
+def test_an_unfinished_folder_is_a_failure(save, tmp_path, pack, options):
+    members = {"out/dev/a.conllu": named("a"), f"out/{UNFINISHED}": b""}
+    for name, content in ({"packed": pack(members)} if pack else members).items():
+        save(name, content)
+    documents, report = read(tmp_path, **options)
+    (failure,) = report.failures
+    assert [document.doc_id for document in documents] == ["a"]
+    assert failure.file.endswith(f"out/{UNFINISHED}")
+    assert "run the command that wrote it again" in failure.cause
 
 
 def test_a_named_file_is_never_a_stray(refusal):
