@@ -25,3 +25,10 @@ class StoreError(VerbmotifError):
 
 class QueryError(StoreError):
     """The engine refused a query."""
+
+
+def explained(message: str) -> str:
+    """A message from the system or an engine, with the fix if it tells of a full disk."""
+    if any(cause in message for cause in ("No space left", "quota exceeded", "File too large")):
+        return f"{message.rstrip('.')}: free some disk space, and run this again"
+    return message

@@ -1,14 +1,13 @@
 """A first load of the local Neo4j server with `neo4j-admin database import`, which needs no transactions."""
 
-import tempfile
 from collections.abc import Iterable
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
 from verbmotif.graph.errors import StoreError
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.records import RELATIONSHIPS, to_records
 from verbmotif.graph.server import LocalServer
 from verbmotif.graph.store import FORMAT, open_store
@@ -55,13 +54,13 @@ def check_importable(server: LocalServer) -> None:
 def import_batches(server: LocalServer, corpus: str, batches: Iterable[Tables]) -> None:
     """Make the server's database anew from these documents, unless there are none."""
     server.prepare()
-    with tempfile.TemporaryDirectory(prefix="import-", dir=server.home) as folder:
+    with scratch_folder(server.home) as folder:
         writers: dict[str, csv.CSVWriter] = {}
         documents = 0
 
         def append(label: str, table: pa.Table) -> None:
             if label not in writers:
-                writers[label] = csv.CSVWriter(Path(folder, f"{label}.csv"), table.schema)
+                writers[label] = csv.CSVWriter(folder / f"{label}.csv", table.schema)
             writers[label].write_table(table)
 
         try:
@@ -84,7 +83,7 @@ def import_batches(server: LocalServer, corpus: str, batches: Iterable[Tables]) 
             return
         # Relative paths, because the importer takes a path for a regular expression.
         files = [
-            f"--{'relationships' if label in RELATIONSHIPS else 'nodes'}={label}={Path(folder).name}/{label}.csv"
+            f"--{'relationships' if label in RELATIONSHIPS else 'nodes'}={label}={folder.name}/{label}.csv"
             for label in writers
         ]
         check_importable(server)  # Reading took a while.

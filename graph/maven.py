@@ -4,11 +4,10 @@ import os
 import re
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import cache_folder
+from verbmotif.graph.files import cache_folder, scratch_folder
 
 _POM = """<project>
   <modelVersion>4.0.0</modelVersion>
@@ -43,9 +42,8 @@ def jars(artifact: str) -> Path:
     maven = shutil.which("mvn")
     if maven is None:
         raise VerbmotifError(f"Maven is needed once, to fetch {name}: install it so that `mvn` is on PATH")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent) as work:
-        Path(work, "pom.xml").write_text(_POM.format(group, name, version, classifier))
+    with scratch_folder(folder.parent) as work:
+        (work / "pom.xml").write_text(_POM.format(group, name, version, classifier))
         goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=jars"]
         done = subprocess.run(
             [maven, "-B", "-q", *goal], cwd=work, capture_output=True, text=True, check=False
@@ -53,6 +51,9 @@ def jars(artifact: str) -> Path:
         if done.returncode:
             cause = next((line for line in done.stdout.splitlines() if "ERROR" in line), done.stderr.strip())
             raise VerbmotifError(f"Maven could not fetch {artifact}: {cause}")
-        if not folder.is_dir():  # Another process may have fetched it meanwhile.
-            Path(work, "jars").rename(folder)
+        try:
+            (work / "jars").rename(folder)
+        except OSError:
+            if not folder.is_dir():  # Another process may have fetched it meanwhile.
+                raise
     return folder

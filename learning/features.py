@@ -1,14 +1,13 @@
 """The feature sets, and their export in batches."""
 
 import logging
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import pandas as pd
 
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.progress import progress
 from verbmotif.learning.full_features import full_features
 from verbmotif.learning.motif_features import FoldTables, motif_features
@@ -44,8 +43,8 @@ def feature_batches(corpus: Corpus, name: str, window: int, seed: int) -> Iterat
         raise VerbmotifError(f"--set is {name!r}, but must be one of {', '.join(FEATURE_SETS)}")
     if name == "soon":
         log.warning("SEMCL reads semClass, which is gold annotation: say so with any result from --set soon")
-    with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
-        tables = FoldTables.count(corpus, window, Path(folder), seed)
+    with scratch_folder() as folder:
+        tables = FoldTables.count(corpus, window, folder, seed)
         for part in progress(corpus.ranges(VERBS_PER_BATCH), task="features", unit=" batches"):
             candidates, gold = pull_pairs(part, window)
             counts = tables.out_of_fold(candidates)

@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from verbmotif.graph.errors import InputError, VerbmotifError
-from verbmotif.graph.files import atomic_write
+from verbmotif.graph.files import atomic_write, scratch_folder
 from verbmotif.learning.background import Background
 from verbmotif.learning.calibration import UNCALIBRATED
 from verbmotif.learning.encoding import Encoder
@@ -88,8 +87,8 @@ class Model:
 
     @contextmanager
     def motif_table(self) -> Iterator[MotifTable]:
-        with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
-            path = Path(folder, "motifs2.parquet")
+        with scratch_folder() as folder:
+            path = folder / "motifs2.parquet"
             path.write_bytes(self.motifs)
             yield MotifTable.open(path)
 

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import scratch_folder
 from verbmotif.learning.background import Background, open_background
 from verbmotif.learning.calibration import best_threshold, calibrated, fit_calibration
 from verbmotif.learning.cross_fitting import at_most, cross_fit, has_both
@@ -44,8 +44,8 @@ log = logging.getLogger("verbmotif")
 
 def train_model(corpus: Corpus, recipe: Recipe, motifs: Iterable[str | os.PathLike[str]] = ()) -> Model:
     """Train on an annotated corpus. `motifs` are tables from a background corpus."""
-    with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
-        return Training.prepare(corpus, recipe, Path(folder), motifs).fit(recipe)[0]
+    with scratch_folder() as folder:
+        return Training.prepare(corpus, recipe, folder, motifs).fit(recipe)[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import pyarrow as pa
 from pyarrow import feather
 
 from verbmotif.graph.document import Document
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.parallel import map_ahead, process_pool
 from verbmotif.graph.progress import progress
 from verbmotif.graph.tables import MODELS, Tables, to_tables
@@ -55,7 +56,7 @@ def read_chunks(
                 yield from _chunks(group, options, report)
                 bar.update(sum(map(file_size, group)))
             return
-        with tempfile.TemporaryDirectory(prefix="verbmotif-") as spill, process_pool(workers) as pool:
+        with scratch_folder() as spill, process_pool(workers) as pool:
             work = partial(_spill_chunks, options=options, folder=spill)
             for group, (paths, found) in zip(groups, map_ahead(pool, work, groups, 2 * workers), strict=True):
                 report.merge(found)
@@ -77,7 +78,9 @@ def _chunks(files: list[InputFile], options: ReadOptions, report: ReadReport) ->
         yield Chunk(to_tables(documents), names)
 
 
-def _spill_chunks(files: list[InputFile], options: ReadOptions, folder: str) -> tuple[list[Path], ReadReport]:
+def _spill_chunks(
+    files: list[InputFile], options: ReadOptions, folder: Path
+) -> tuple[list[Path], ReadReport]:
     # Through the disk, because one archive can hold more than memory does.
     report, paths = ReadReport(), []
     for chunk in _chunks(files, options, report):

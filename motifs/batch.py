@@ -7,7 +7,6 @@ and so resumes after a kill, and notices changed inputs and settings, without ke
 import hashlib
 import os
 import re
-import shutil
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +22,7 @@ import pyarrow.parquet as pq
 
 from verbmotif.graph.corpus import check_genres
 from verbmotif.graph.errors import InputError, VerbmotifError
-from verbmotif.graph.files import atomic_write
+from verbmotif.graph.files import atomic_write, is_scratch, remove_scratch
 from verbmotif.graph.progress import progress
 from verbmotif.loaders.ingest import report_repeated_id
 from verbmotif.loaders.inputs import InputFile
@@ -41,7 +40,7 @@ WORK_FOLDER = "motifs-work"
 SHARD_BYTES = 16 << 20
 VERBS_PER_COUNT = 500_000
 VERBS_PER_PARTITION = 1_000_000
-_OUR_FILES = re.compile(r"[0-9a-f]{32}\.parquet|\.[0-9a-f]{12}\.partial|\.verbmotif-\w+")
+_STEP_FILE = re.compile(r"[0-9a-f]{32}\.parquet")
 
 
 @dataclass
@@ -237,8 +236,5 @@ def _list_failures(report: ReadReport, path: Path) -> None:
 def _clear(work: Path, keep: set[str]) -> None:
     """Skeletons are small and slow to make, so they stay for the next run. Nobody else's file is touched."""
     for path in work.iterdir():
-        if path.name not in keep and _OUR_FILES.fullmatch(path.name):
-            if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
+        if is_scratch(path) or (_STEP_FILE.fullmatch(path.name) and path.name not in keep):
+            remove_scratch(path)

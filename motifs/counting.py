@@ -1,6 +1,5 @@
 """Count motifs in the graph: Cypher over ranges of documents, then a merge of the partial tables."""
 
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from verbmotif.graph.corpus import Corpus
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.parallel import map_ahead
 from verbmotif.graph.progress import progress
 from verbmotif.motifs.columns import (
@@ -38,16 +38,18 @@ def count_motifs(
     check_order(order)
     check_min_count(min_count)
     corpus = countable(corpus, settings)
-    out.parent.mkdir(parents=True, exist_ok=True)
     with (
-        tempfile.TemporaryDirectory(prefix=".verbmotif-", dir=out.parent) as spill,
+        scratch_folder(out.parent) as spill,
         ThreadPoolExecutor(corpus.store.parallel_reads) as threads,
         progress(task=f"counting {order}-way motifs", unit=" verbs", total=corpus.verbs) as bar,
     ):
+        # Listed as they are written: one that a cleaner of /tmp takes must be missed, not passed over.
+        partials: list[Path] = []
 
         def count_range(part: Corpus) -> int:
             for number, table in enumerate(_partial_tables(part, order, settings)):
-                pq.write_table(table, Path(spill, f"{part.catalog['seq'].iloc[0]}-{number}.parquet"))
+                partials.append(path := spill / f"{part.catalog['seq'].iloc[0]}-{number}.parquet")
+                pq.write_table(table, path)
             return part.verbs
 
         for verbs in map_ahead(threads, count_range, corpus.ranges(), 2 * corpus.store.parallel_reads):
@@ -61,7 +63,7 @@ def count_motifs(
             left_out=corpus.left_out,
             min_count=min_count,
         )
-        return merge_partials(sorted(Path(spill).iterdir()), stamp, out)
+        return merge_partials(sorted(partials), stamp, out)
 
 
 def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:

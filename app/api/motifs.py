@@ -1,6 +1,5 @@
 """Motif tables."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
@@ -11,6 +10,7 @@ import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.parallel import worker_count
 from verbmotif.loaders.inputs import list_files
 from verbmotif.loaders.reading import ReadOptions
@@ -38,8 +38,8 @@ def count_motifs(
     `settings` are `window` (6), `relation` ("coref", "entity" or "predicted"), `skip_participants` and `particles`.
     """
     found = corpus_of(graph, corpus).of_genres(genres)
-    with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
-        path = Path(folder, "motifs.parquet")
+    with scratch_folder() as folder:
+        path = folder / "motifs.parquet"
         return counting.count_motifs(found, order, CountSettings(**settings), path, min_count).to_pandas()
 
 
@@ -108,7 +108,6 @@ def _as_parquet(out: Path) -> Iterator[Path]:
     if out.suffix.lower() == ".parquet":
         yield out
         return
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".verbmotif-", dir=out.parent) as folder:
-        yield Path(folder, "motifs.parquet")
-        MotifTable.open(Path(folder, "motifs.parquet")).export(out)
+    with scratch_folder(out.parent) as folder:
+        yield folder / "motifs.parquet"
+        MotifTable.open(folder / "motifs.parquet").export(out)

@@ -1,6 +1,5 @@
 """Resolve documents with a trained model."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.tables import to_tables
 from verbmotif.learning.model import Model
 from verbmotif.learning.prediction import check_arguments
@@ -68,7 +68,7 @@ def resolve(
     _check_request(graph, paths, out, formats, store, top)
     loaded, result = as_model(model), ResolveResult()
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="verbmotif-")))
+        scratch = stack.enter_context(scratch_folder())
         if graph is None or (paths and not store):
             graph = stack.enter_context(Graph(scratch / "inputs.db"))
         found = _load(graph, paths, corpus, loaded, read, result) if paths else corpus_of(graph, corpus)
