@@ -10,11 +10,11 @@ import argparse
 import os
 import resource
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 from urllib.parse import quote
 
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.maven import jars, java
 from verbmotif.loaders.inputs import read_inputs
 from verbmotif.loaders.reading import ReadOptions, ReadReport
@@ -55,7 +55,7 @@ def main():
 def annotate(texts, out):
     classes = os.pathsep.join(f"{jars(artifact)}/*" for artifact in (ARTIFACT, f"{ARTIFACT}:models"))
     options = [part for name, value in PROPERTIES.items() for part in (f"-{name}", value)]
-    with tempfile.TemporaryDirectory(dir=out.parent) as work:
+    with scratch_folder(out.parent) as work:
         Path(work, "texts").mkdir()
         for name, text in texts.items():
             Path(work, "texts", name).write_text(text, encoding="utf-8")

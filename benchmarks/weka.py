@@ -8,7 +8,6 @@ Times are CPU seconds to fit. Weka 3.6 uses one core, and its time here includes
 import argparse
 import os
 import subprocess
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.graph.files import scratch_folder
 from verbmotif.graph.maven import jars, java
 from verbmotif.learning.experiments.classifiers import single_tree
 from verbmotif.learning.experiments.running import run_experiments
@@ -91,7 +91,7 @@ def compare(study, folder, name):
         learner = ["weka.classifiers.trees.J48"]
     else:
         size = ForestSize(*map(int, name.split("/")))
-        grown = study.forest(size)
+        grown = study.problem.grow(size)
         ours = {**study.test.measure(grown.scores), "cpu_seconds": grown.cpu_seconds}
         learner = ["weka.classifiers.trees.RandomForest", "-I", str(size.trees), "-K", str(size.features)]
     seconds, scores = run_weka(folder, learner)
@@ -105,7 +105,7 @@ def main():
     parser.add_argument("--documents", type=int, default=20, help="how many of train/ to train on")
     parser.add_argument("--learners", nargs="+", default=["tree", "10/13", "10/1000"])
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as work, Graph(Path(work, "db")) as graph:
+    with scratch_folder() as work, Graph(work / "db") as graph:
         for name in ("train", "dev"):
             if failures := graph.load(arguments.data / name, name).failures:
                 raise SystemExit(failures[0])
@@ -113,10 +113,10 @@ def main():
             split="document", window=6, seed=0, ranker=SMALL, sweeps=replace(FULL, negatives=(1,))
         )
         train = corpus_of(graph, "train").sample(arguments.documents)
-        study = Study(train, corpus_of(graph, "dev"), None, settings, Path(work, "forests"))
-        print(run_experiments(study, ["arff"], Path(work))["arff"].tables["sizes"].to_string(index=False))
+        study = Study(train, corpus_of(graph, "dev"), None, settings, work / "forests")
+        print(run_experiments(study, ["arff"], work)["arff"].tables["sizes"].to_string(index=False))
         for name in arguments.learners:
-            print(compare(study, Path(work, "arff"), name).round(3).to_string(), flush=True)
+            print(compare(study, work / "arff", name).round(3).to_string(), flush=True)
 
 
 if __name__ == "__main__":

@@ -40,9 +40,6 @@ def align(candidates: Candidates, other: Corpus) -> Alignment:
     ports = candidates.ports
     partners = _partner_documents(ports["document"].unique(), other)
     found, answer = pull_pairs(other.where(other.catalog["name"].isin(list(partners.values()))), 1)
-    their_entity = np.arange(len(found.ports))
-    for port in np.flatnonzero(answer.antecedent >= 0):
-        their_entity[port] = their_entity[answer.antecedent[port]]
 
     entity, method = np.full(len(ports), -1), np.full(len(ports), "document missing", object)
     their_rows = found.ports.groupby("document").indices
@@ -53,7 +50,7 @@ def align(candidates: Candidates, other: Corpus) -> Alignment:
         method[ours.index] = "unaligned"
         for label, matches in (("position", by_position), ("lemma and role", by_lemma)):
             method[list(matches)] = label
-            entity[list(matches)] = their_entity[list(matches.values())]
+            entity[list(matches)] = answer.entity[list(matches.values())]
     covered = np.asarray(method[candidates.source] != "document missing")
     return Alignment(entity_links(candidates, entity), covered, pd.Series(method))
 

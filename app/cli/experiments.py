@@ -7,20 +7,20 @@ import click
 
 from verbmotif.cli import options
 from verbmotif.cli.groups import main, printable
-from verbmotif.cli.output import print_frame
+from verbmotif.cli.output import print_frame, print_rows
 
 
 @main.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @options.db
 @options.corpus
-@click.option("--test", help="The corpus to score on. Without it, half of --corpus is held out.")
-@click.option("--other", help="A corpus with another system's output on the test documents.")
+@click.option("--test-corpus", help="The corpus to score on. Without it, half of --corpus is held out.")
+@click.option("--other-corpus", help="A corpus with another system's output on the test documents.")
 @click.option(
     "--split",
     type=click.Choice(["document", "port"]),
     default="document",
-    help="What is held out without --test. The thesis holds out source ports.",
+    help="What is held out without --test-corpus. The thesis holds out source ports.",
 )
 @click.option("--quick", is_flag=True, help="Shorter sweeps, and about 5,000 verbs on each side at most.")
 @click.option("--trees", type=click.IntRange(1), default=100, help="Of the ranker, where one is needed.")
@@ -56,10 +56,8 @@ def experiment(
     soon-ports       Kwak & Aoyama's tree and rules over pairs of ports
     soon-mentions    the same over all pairs of mentions (their tables 1, 2)
 
-    Example: verbmotif experiment all --corpus train --test dev --quick
+    Example: verbmotif experiment all --corpus train --test-corpus dev --quick
     """
-    import pandas as pd
-
     from verbmotif.api import experiments
     from verbmotif.api.graph import Graph
 
@@ -68,9 +66,8 @@ def experiment(
     if len(results) == 1:
         print_frame(next(iter(results[0].tables.values())), output_format)
     else:
-        rows = [(result.name, result.status, [path.name for path in result.files]) for result in results]
-        listing = pd.DataFrame(rows, columns=["experiment", "status", "files"])
-        print_frame(listing.assign(files=listing["files"].str.join(" ")), output_format)
+        rows = [(one.name, one.status, " ".join(path.name for path in one.files)) for one in results]
+        print_rows(["experiment", "status", "files"], rows, output_format)
     for result in results:
         if result.status != "skipped":
             for note in result.notes:

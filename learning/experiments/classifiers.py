@@ -77,7 +77,7 @@ def entropy_tree(seed: int) -> DecisionTreeClassifier:
 def forest_table(study: Study, sizes: Iterable[ForestSize]) -> pd.DataFrame:
     rows = []
     for size in sizes:
-        grown = study.forest(size)
+        grown = study.problem.grow(size)
         tried = {"trees": size.trees, "features": min(size.features, grown.columns)}
         rows.append({**tried, **study.test.measure(grown.scores), "cpu_seconds": grown.cpu_seconds})
     return pd.DataFrame(rows)
@@ -127,7 +127,7 @@ def training_share(study: Study) -> Outcome:
                 f"{share:.0%} of the training data lacks positive or negative pairs, and is left out."
             )
             continue
-        grown = replace(problem, train=problem.train[kept], labels=problem.labels[kept]).grow(size)
+        grown = problem.trained_on(kept).grow(size)
         amount = {"share_percent": 100 * share, "training_pairs": int(kept.sum())}
         rows.append({**amount, **study.test.measure(grown.scores), "cpu_seconds": grown.cpu_seconds})
     label = f"training {study.settings.split}s used, in percent"

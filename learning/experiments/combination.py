@@ -16,7 +16,7 @@ from verbmotif.motifs.probability import motif_probability
 
 _NO_OTHER = (
     "No other system was given, so the built-in sieve stands in. To combine with one, run it on the test "
-    "documents, `verbmotif load` its output with --corpus NAME, and pass --other NAME."
+    "documents, `verbmotif load` its output with --corpus NAME, and pass --other-corpus NAME."
 )
 
 
@@ -24,11 +24,8 @@ def added_ranker(study: Study) -> Outcome:
     test = study.test
     if study.other is None:
         sieve = Sieve(test.whole)
-        system, links, scored = (
-            "the sieve",
-            sieve.links(sieve.passes)[test.kept],
-            np.ones(len(test.labels), bool),
-        )
+        system, links = "the sieve", sieve.links(sieve.passes)[test.kept]
+        scored = np.ones(len(links), bool)
         methods, notes = pd.Series("position", test.whole.ports.index), [_NO_OTHER]
     else:
         alignment = align(test.whole, study.other)

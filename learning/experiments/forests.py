@@ -1,11 +1,14 @@
-"""Forests that are grown once. They are kept on disk ten trees at a time, so that a larger forest goes on from
-a smaller one, and an interrupted run from its last ten trees."""
+"""Forests that are grown once.
+
+They are kept on disk ten trees at a time, so that a larger forest goes on from a smaller one, and an interrupted
+run from its last ten trees.
+"""
 
 import hashlib
 import time
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,9 +19,10 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.files import atomic_write
 from verbmotif.graph.progress import progress
+from verbmotif.learning.bagging import fit_trees
 from verbmotif.learning.encoding import Matrix
 from verbmotif.learning.experiments.settings import ForestSize
-from verbmotif.learning.forest import Forest, fit_forest
+from verbmotif.learning.forest import Forest
 from verbmotif.learning.ranking import Flags, Scores
 
 FORMAT = 1
@@ -48,6 +52,15 @@ class Problem:
     seed: int
     cache: Path
 
+    def trained_on(self, kept: Flags) -> "Problem":
+        """With just these training pairs, and without the columns that only the others fill.
+
+        scikit-learn counts an empty column among the features that a split tries, which would weaken the trees.
+        """
+        train = self.train[kept]
+        columns = np.setdiff1d(np.arange(train.shape[1]), np.setdiff1d(self.train.indices, train.indices))
+        return replace(self, train=train[:, columns], labels=self.labels[kept], test=self.test[:, columns])
+
     def grow(self, size: ForestSize) -> Grown:
         features = min(size.features, self.train.shape[1])
         votes, seconds, paths = np.zeros(self.test.shape[0]), 0.0, []
@@ -62,7 +75,8 @@ class Problem:
     def _fit(self, path: Path, first: int, trees: int, features: int) -> dict[str, Any]:
         seed = int(np.random.SeedSequence([self.seed, first]).generate_state(1)[0])
         start = time.process_time()
-        forest = fit_forest(self.train, self.labels, trees=trees, features_per_split=features, seed=seed)
+        fitted = fit_trees(self.train, self.labels, trees=trees, features_per_split=features, seed=seed)
+        forest = Forest.from_estimators(fitted)
         block: dict[str, Any] = {
             "cpu_seconds": time.process_time() - start,
             # Rounded, so that equal votes stay a tie when blocks are added up.

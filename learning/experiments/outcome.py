@@ -4,15 +4,17 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
-from matplotlib.figure import Figure
 
 from verbmotif.graph.errors import InputError
-from verbmotif.graph.files import atomic_write
+from verbmotif.graph.files import atomic_write, scratch_folder
 from verbmotif.loaders.table_files import write_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FORMAT = 1
 RECORD = "run.json"
@@ -21,7 +23,7 @@ RECORD = "run.json"
 @dataclass(frozen=True, eq=False)
 class Outcome:
     tables: dict[str, pd.DataFrame]  # the first is the one to show
-    plot: Figure | None = None
+    plot: "Figure | None" = None
     notes: list[str] = field(default_factory=list)
     write_more: Callable[[Path], list[Path]] | None = None  # puts further files in the folder
 
@@ -61,8 +63,23 @@ def finished(folder: Path, inputs: dict[str, Any]) -> ExperimentResult | None:
 
 
 def save(outcome: Outcome, folder: Path, inputs: dict[str, Any], caption: str) -> ExperimentResult:
-    # The record goes first and comes back last, so that it never vouches for another run's files.
-    (folder / RECORD).unlink(missing_ok=True)
+    """No file shows before all are written, and none ever stands beside those of another run."""
+    with scratch_folder(folder.parent) as staged:
+        names = [path.name for path in _write(outcome, staged, caption)]
+        record = {"format": FORMAT, "inputs": inputs, "files": names, "notes": outcome.notes}
+        with atomic_write(staged / RECORD) as partial:
+            partial.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+        # File by file, since the folder may hold the user's too. The record goes first and comes back last.
+        folder.mkdir(exist_ok=True)
+        for name in (RECORD, *names):
+            (folder / name).unlink(missing_ok=True)
+        for name in (*names, RECORD):
+            (staged / name).replace(folder / name)
+    files = [folder / name for name in names]
+    return ExperimentResult(name=folder.name, status="done", files=files, notes=outcome.notes)
+
+
+def _write(outcome: Outcome, folder: Path, caption: str) -> list[Path]:
     files = []
     for name, table in outcome.tables.items():
         files.append(folder / f"{name}.csv")
@@ -72,14 +89,4 @@ def save(outcome: Outcome, folder: Path, inputs: dict[str, Any], caption: str) -
         outcome.plot.supxlabel(caption, fontsize="x-small", color="0.35", parse_math=False)
         with atomic_write(files[-1]) as partial:
             outcome.plot.savefig(partial, format="png", dpi=120)
-    if outcome.write_more is not None:
-        files += outcome.write_more(folder)
-    record = {
-        "format": FORMAT,
-        "inputs": inputs,
-        "files": [path.name for path in files],
-        "notes": outcome.notes,
-    }
-    with atomic_write(folder / RECORD) as partial:
-        partial.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    return ExperimentResult(name=folder.name, status="done", files=files, notes=outcome.notes)
+    return files if outcome.write_more is None else files + outcome.write_more(folder)

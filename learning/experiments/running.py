@@ -34,17 +34,16 @@ EXPERIMENTS: dict[str, Callable[[Study], Outcome]] = {
 log = logging.getLogger("verbmotif")
 
 
-def chosen(names: Sequence[str]) -> list[str]:
+def check_names(names: Sequence[str]) -> None:
     for name in names or [""]:
         if name not in (*EXPERIMENTS, "all"):
             raise VerbmotifError(f"there is no experiment {name!r}: choose all, or {', '.join(EXPERIMENTS)}")
-    return list(EXPERIMENTS if "all" in names else dict.fromkeys(names))
 
 
 def run_experiments(study: Study, names: Sequence[str], out: Path) -> dict[str, ExperimentResult]:
     """Under "all", an experiment that lacks its data is skipped. Asked for by name, it is an error."""
     results = {}
-    for name in chosen(names):
+    for name in EXPERIMENTS if "all" in names else dict.fromkeys(names):
         inputs = _inputs(study, name)
         try:
             results[name] = finished(out / name, inputs) or _run(study, name, out, inputs)

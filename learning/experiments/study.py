@@ -1,7 +1,6 @@
 """The training and test pairs that all experiments share, pulled from the graph when first needed."""
 
 import hashlib
-import tempfile
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,9 +11,10 @@ import pandas as pd
 
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import scratch_folder
 from verbmotif.learning.encoding import Encoder, Matrix, fit_one_hot
 from verbmotif.learning.experiments.forests import Grown, Problem
-from verbmotif.learning.experiments.settings import ForestSize, Settings
+from verbmotif.learning.experiments.settings import Settings
 from verbmotif.learning.motif_features import FoldTables, held_out_counts
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
 from verbmotif.learning.ranking import Flags, Scores, pair_scores
@@ -64,7 +64,7 @@ class Study:
         self.settings, self.other, self.cache = settings, other, cache
         self.by_port = settings.split == "port"
         if self.by_port and test is not None:
-            raise VerbmotifError("--split port halves one corpus by source port: leave out --test")
+            raise VerbmotifError("--split port halves one corpus by source port: leave out --test-corpus")
         if self.by_port:
             test = corpus
         elif test is None:
@@ -107,24 +107,19 @@ class Study:
         test = encoder.transform(self.test.features)
         return Problem(matrix, self.train.labels, test, self.settings.seed, self.cache)
 
-    def forest(self, size: ForestSize) -> Grown:
-        return self.problem.grow(size)
-
     @cached_property
     def ranker(self) -> Grown:
-        return self.forest(self.settings.ranker)
+        return self.problem.grow(self.settings.ranker)
 
     @cached_property
     def motif_counts(self) -> pd.DataFrame:
         """For each test pair, from documents other than its own."""
         window = self.settings.window
-        with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
+        with scratch_folder() as folder:
             if self.by_port:
-                tables = FoldTables.count(self.train_corpus, window, Path(folder), self.settings.seed)
+                tables = FoldTables.count(self.train_corpus, window, folder, self.settings.seed)
                 return tables.out_of_fold(self.test.pairs)
-            table = count_motifs(
-                self.train_corpus, 2, CountSettings(window=window), Path(folder, "all.parquet")
-            )
+            table = count_motifs(self.train_corpus, 2, CountSettings(window=window), folder / "all.parquet")
             return held_out_counts([table], self.test.pairs)
 
     def training_units(self) -> Rows:
@@ -136,7 +131,7 @@ class Study:
         # By story, so that no copy of a test document is trained on.
         stories = self.random().permutation(np.unique(corpus.catalog["fingerprint"]))
         if len(stories) < 2:
-            raise VerbmotifError(f"corpus {corpus.name!r} has one story: give --test, or --split port")
+            raise VerbmotifError(f"corpus {corpus.name!r} has one story: give --test-corpus, or --split port")
         training = corpus.catalog["fingerprint"].isin(stories[::2])
         return corpus.where(training), corpus.where(~training)
 
@@ -164,7 +159,7 @@ def _check_apart(train: Corpus, test: Corpus) -> None:
     if len(shared):
         raise VerbmotifError(
             f"{len(shared)} test document(s), such as {shared.iloc[0]!r}, are also in corpus {train.name!r}, so "
-            "scores would be too high: give another --test, or none to hold out half of the corpus"
+            "scores would be too high: give another --test-corpus, or none to hold out half of the corpus"
         )
     ours, theirs = (corpus.catalog["arguments"].iloc[0] for corpus in (train, test))
     if ours != theirs:

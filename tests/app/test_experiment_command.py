@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,22 +14,28 @@ from verbmotif.learning.experiments.running import EXPERIMENTS
 FEW_TREES = ["--quick", "--trees", 10]
 
 
-@pytest.fixture
-def store(tmp_path):
-    with Graph(tmp_path / "verbmotif.db") as graph:
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    path = tmp_path_factory.mktemp("experiments") / "store.db"
+    with Graph(path) as graph:
         put(graph, random_stories(1, 8))
+    return path
+
+
+@pytest.fixture
+def store(loaded, monkeypatch):
+    monkeypatch.setenv("VERBMOTIF_DB", str(loaded))
 
 
 def statuses(result):
     return {row["experiment"]: row["status"] for row in json.loads(result.stdout)}
 
 
-@pytest.mark.parametrize("split", ["document", "port"])
-def test_all_run_once(store, cli, split):
-    command = ["experiment", "all", *FEW_TREES, "--split", split, "--format", "json"]
+def test_all_run_once(store, cli):
+    command = ["experiment", "all", *FEW_TREES, "--format", "json"]
     first = cli(*command)
     assert statuses(first) == dict.fromkeys(EXPERIMENTS, "done") | {"soon-mentions": "skipped"}
-    assert "--mentions" in first.stderr and "--other" in first.stderr
+    assert "--mentions" in first.stderr and "--other-corpus" in first.stderr
     for name in set(EXPERIMENTS) - {"arff", "soon-mentions"}:
         assert Path("experiments", name, "plot.png").read_bytes().startswith(b"\x89PNG")
     Path("experiments/tree/plot.png").unlink()
@@ -35,11 +43,38 @@ def test_all_run_once(store, cli, split):
     assert statuses(cli(*command)) == again
 
 
+def test_those_that_look_at_the_split_also_run_by_port(store, cli):
+    names = ["distances", "training-share", "motifs", "combination", "sieve", "soon-ports"]
+    result = cli("experiment", *names, *FEW_TREES, "--split", "port", "--format", "json")
+    assert statuses(result) == dict.fromkeys(names, "done")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_killed_run_leaves_the_earlier_result_whole_and_none_of_its_own(store, cli):
+    def files():
+        return {path.name: path.read_bytes() for path in Path("experiments/distances").iterdir()}
+
+    cli("experiment", "distances")
+    Path("experiments/distances/notes.txt").write_text("the user's")
+    before, command = files(), ["experiment", "distances", "--sample", "4"]
+    # After the tables, and before the plot.
+    program = (
+        "import os, matplotlib.figure, verbmotif.cli\n"
+        "matplotlib.figure.Figure.savefig = lambda *_, **__: os.kill(os.getpid(), 9)\n"
+        "verbmotif.cli.main()"
+    )
+    assert subprocess.run([sys.executable, "-c", program, *command]).returncode == -9
+    assert files() == before
+    assert [path.name for path in Path("experiments").glob("[!.]*")] == ["distances"]
+    cli(*command)
+    changed = {name for name, content in files().items() if content != before[name]}
+    assert changed == before.keys() - {"notes.txt"}
+
+
 def test_a_run_is_repeated_when_its_settings_or_data_change(graph, tmp_path):
     def run(**settings):
-        return experiments.experiment(graph, "thresholds", tmp_path / "out", trees=5, **settings)[
-            "thresholds"
-        ]
+        results = experiments.experiment(graph, "thresholds", tmp_path / "out", trees=5, **settings)
+        return results["thresholds"]
 
     put(graph, random_stories(1, 8))
     first = run().tables["thresholds"]
@@ -60,11 +95,11 @@ def test_one_experiment_prints_its_table(store, cli):
     [
         (["forest"], "there is no experiment 'forest'"),
         (["soon-mentions"], "load it again with --mentions"),
-        (["tree", "--test", "default"], "scores would be too high"),
-        (["tree", "--test", "default", "--split", "port"], "leave out --test"),
+        (["tree", "--test-corpus", "default"], "scores would be too high"),
+        (["tree", "--test-corpus", "default", "--split", "port"], "leave out --test"),
         (["tree", "--sample", 1], "has one story"),
-        (["combination", "--other", "default"], "the gold annotation"),
-        (["combination", "--other", "corenlp"], "has no corpus 'corenlp'"),
+        (["combination", "--other-corpus", "default"], "the gold annotation"),
+        (["combination", "--other-corpus", "corenlp"], "has no corpus 'corenlp'"),
     ],
 )
 def test_errors_name_their_fix(store, cli, arguments, message):

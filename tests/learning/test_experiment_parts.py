@@ -1,3 +1,4 @@
+import warnings
 from dataclasses import replace
 from itertools import combinations
 
@@ -6,9 +7,11 @@ import pandas as pd
 import pytest
 from builders import put, random_stories
 from scipy import sparse
+from sklearn.ensemble import RandomForestClassifier
 
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.graph.errors import VerbmotifError
+from verbmotif.learning.bagging import fit_trees
 from verbmotif.learning.experiments import forests, soon
 from verbmotif.learning.experiments.classifiers import distances, single_tree
 from verbmotif.learning.experiments.combination import added_ranker
@@ -39,9 +42,9 @@ def corpora(tmp_path_factory):
         yield lambda name: corpus_of(graph, name)
 
 
-@pytest.fixture
-def study(corpora, tmp_path):
-    return Study(corpora("train"), corpora("test"), None, SETTINGS, tmp_path)
+@pytest.fixture(scope="module")
+def study(corpora, tmp_path_factory):
+    return Study(corpora("train"), corpora("test"), None, SETTINGS, tmp_path_factory.mktemp("forests"))
 
 
 @pytest.fixture
@@ -53,9 +56,9 @@ def problem(tmp_path):
 def test_a_larger_forest_goes_on_from_a_smaller_one(problem, tmp_path, monkeypatch):
     at_once = replace(problem, cache=tmp_path / "second").grow(ForestSize(25, 3))
     small = problem.grow(ForestSize(10, 3))
-    fitted, fit = [], forests.fit_forest
+    fitted, fit = [], forests.fit_trees
     monkeypatch.setattr(
-        forests, "fit_forest", lambda *given, **named: fitted.append(named) or fit(*given, **named)
+        forests, "fit_trees", lambda *given, **named: fitted.append(named) or fit(*given, **named)
     )
     large = problem.grow(ForestSize(25, 3))
     assert [named["trees"] for named in fitted] == [10, 5]
@@ -72,6 +75,39 @@ def test_no_kept_forest_serves_other_data_or_survives_damage(problem):
     assert problem.grow(SMALL).scores.tolist() == first.scores.tolist()
 
 
+def test_the_trees_are_those_of_scikit_learns_forest(problem):
+    ours = fit_trees(problem.train, problem.labels, trees=7, features_per_split=3, min_leaf=2, seed=4)
+    theirs = RandomForestClassifier(7, max_features=3, min_samples_leaf=2, random_state=4)
+    theirs.fit(problem.train, problem.labels)
+    assert (
+        Forest.from_estimators(ours).nodes.tolist()
+        == Forest.from_estimators(theirs.estimators_).nodes.tolist()
+    )
+
+
+def test_growing_leaves_the_warning_filters_alone(problem, monkeypatch):
+    """Threads share the filters, so one that empties them can wipe the caller's."""
+    emptied, before = [], list(warnings.filters)
+    monkeypatch.setattr(warnings, "resetwarnings", lambda: emptied.append(True))
+    problem.grow(SMALL)
+    assert not emptied and warnings.filters == before
+
+
+def test_less_training_data_leaves_no_empty_columns_to_use_up_a_splits_tries(problem):
+    first = np.arange(200) < 100
+    of_the_rest = sparse.eye_array(200, dtype=np.float32, format="csr")[:, 100:]
+    wider = replace(
+        problem,
+        train=sparse.hstack([problem.train, of_the_rest], format="csr"),
+        test=sparse.hstack([problem.test, of_the_rest[100:]], format="csr"),
+    )
+    alone = replace(problem, train=problem.train[first], labels=problem.labels[first])
+    assert (
+        wider.trained_on(first).grow(ForestSize(10, 3)).scores.tolist()
+        == alone.grow(ForestSize(10, 3)).scores.tolist()
+    )
+
+
 def test_level_scores_halve_with_depth():
     leaf = (-1, -1, -2, 0, 0)
     tree = np.array([(1, 2, 0, 0, 0), (3, 4, 1, 0, 0), (5, 6, 1, 0, 0), (7, 8, 2, 0, 0), *[leaf] * 5], NODE)
@@ -85,16 +121,15 @@ def test_both_importances_find_the_telling_feature(study):
 
 
 @pytest.mark.parametrize(("split", "unit"), [("document", ["document"]), ("port", ["document", "idx"])])
-def test_a_split_keeps_its_unit_on_one_side(corpora, tmp_path, split, unit):
+def test_a_split_keeps_its_unit_on_one_side(corpora, study, tmp_path, split, unit):
+    all_pairs = len(study.train.labels)
     study = Study(corpora("train"), None, None, replace(SETTINGS, split=split), tmp_path)
     train, test = (
         set(side.pairs.ports[unit].take(side.pairs.source).itertuples(index=False))
         for side in (study.train, study.test)
     )
     assert train.isdisjoint(test) and 0.3 < len(train) / len(train | test) < 0.7
-    assert len(study.train.labels) + len(study.test.labels) == len(
-        Study(corpora("train"), corpora("test"), None, SETTINGS, tmp_path).train.labels
-    )
+    assert len(study.train.labels) + len(study.test.labels) == all_pairs
     assert len(study.motif_counts) == len(study.test.labels)
 
 
