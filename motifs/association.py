@@ -3,6 +3,7 @@
 A ranked 2-way motif is two signatures and one pair of roles, and its count is that pair's links.
 """
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from verbmotif.graph.document import ROLES
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.motifs import sql
 from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES
+from verbmotif.motifs.names import verb_suggestion
 from verbmotif.motifs.notation import LETTERS, write_motif
 from verbmotif.motifs.table import MotifTable
 
@@ -41,6 +43,9 @@ _MACROS = """
         (k + 1.959964 ^ 2 / 2 + side * 1.959964 * sqrt(k::DOUBLE * (n - k) / n + 1.959964 ^ 2 / 4))
         / (n + 1.959964 ^ 2)));
 """
+_MAX_LIMIT = 2**62  # DuckDB's
+
+log = logging.getLogger("verbmotif")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,17 +66,20 @@ class Selection:
             raise VerbmotifError(f"--shape is {self.shape!r}, but must be one of {', '.join(SHAPES)}")
         check_limit(self.limit)
 
+    @property
+    def lemmas(self) -> list[str]:
+        return [self.verbs] if isinstance(self.verbs, str) else list(self.verbs)
+
     def condition(self, order: int) -> tuple[str, dict[str, Any]]:
         """SQL over the columns of a motif view, and its parameters."""
         letters = LETTERS[:order]
-        verbs = [self.verbs] if isinstance(self.verbs, str) else self.verbs
         conditions, parameters = ["count >= $min_count"], dict[str, Any](min_count=self.min_count)
-        for number, verb in enumerate(verbs):
+        for number, verb in enumerate(self.lemmas):
             conditions.append(f"$verb{number} IN ({', '.join(f'lemma_{letter}' for letter in letters)})")
             parameters[f"verb{number}"] = verb
         if self.role:
             has_role = "role_{0} = $role" if order == 2 else "contains(links, '{0}.' || $role)"
-            has_role += " AND lemma_{0} = $verb0" if verbs else ""
+            has_role += " AND lemma_{0} = $verb0" if self.lemmas else ""
             conditions.append(f"({' OR '.join(map(has_role.format, letters))})")
             parameters["role"] = self.role
         if self.shape:
@@ -83,10 +91,22 @@ class Selection:
             conditions.append("lemma_a <> lemma_b" + " AND lemma_c NOT IN (lemma_a, lemma_b)" * (order == 3))
         return " AND ".join(conditions), parameters
 
+    def fetch(
+        self, connection: duckdb.DuckDBPyConnection, query: str, parameters: dict[str, Any], views: list[str]
+    ) -> pd.DataFrame:
+        """The first rows of a sorted query over these motif views, with their notation."""
+        found = connection.execute(f"{query} LIMIT $limit", parameters | {"limit": self.limit}).df()
+        if found.empty and self.lemmas:
+            lemmas = (f"SELECT DISTINCT unnest([*COLUMNS('lemma_')]) FROM {view}" for view in views)
+            known = {lemma for (lemma,) in connection.execute(" UNION ".join(lemmas)).fetchall()}
+            for lemma in sorted(set(self.lemmas) - known):
+                log.warning("no motif has the verb %r: %s", lemma, verb_suggestion(lemma, known))
+        return with_notation(found)
+
 
 def check_limit(limit: int | None) -> None:
-    if limit is not None and limit < 1:
-        raise VerbmotifError(f"the limit is {limit}, but must be at least 1, or None for all")
+    if limit is not None and not 1 <= limit < _MAX_LIMIT:
+        raise VerbmotifError(f"--limit is {limit}: give a number of rows, or 0 for all (in Python, None)")
 
 
 def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames: bool) -> pd.DataFrame:
@@ -110,9 +130,9 @@ def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames
         query = f"""
             SELECT {", ".join([*keys, "count", *measures])}
             FROM (FROM motifs WHERE {condition}) {margins}
-            ORDER BY round({SORTS[sort]}, 9) DESC, count DESC, {", ".join(keys)} LIMIT $limit
+            ORDER BY round({SORTS[sort]}, 9) DESC, count DESC, {", ".join(keys)}
         """
-        return with_notation(connection.execute(query, parameters | {"limit": selection.limit}).df())
+        return selection.fetch(connection, query, parameters, ["motifs"])
 
 
 def define_measures(connection: duckdb.DuckDBPyConnection) -> None:

@@ -14,7 +14,6 @@ from verbmotif.motifs.association import (
     create_motif_view,
     define_measures,
     key_columns,
-    with_notation,
 )
 from verbmotif.motifs.table import MotifTable
 
@@ -50,9 +49,9 @@ def compare_tables(
                     coalesce(in_second.count, 0) AS count_second, count_first + count_second AS count
                 FROM in_first FULL JOIN in_second USING ({keys})
             )
-            WHERE {condition} ORDER BY round(log_likelihood, 9) DESC, {keys} LIMIT $limit
+            WHERE {condition} ORDER BY round(log_likelihood, 9) DESC, {keys}
         """
-        return with_notation(connection.execute(query, parameters | {"limit": selection.limit}).df())
+        return selection.fetch(connection, query, parameters, ["in_first", "in_second"])
 
 
 def _check_comparable(first: MotifTable, second: MotifTable) -> None:

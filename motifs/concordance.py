@@ -1,6 +1,5 @@
 """Occurrences in their sentences: where verbs and ports stand in a text, and which ports link them."""
 
-import difflib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,9 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from verbmotif.graph.chains import entities
-from verbmotif.graph.corpus import Corpus
-from verbmotif.graph.document import Document, Edge, Port, Verb
-from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.document import Document, Port, Verb
 from verbmotif.motifs.columns import SHAPES
 from verbmotif.motifs.notation import LETTERS
 from verbmotif.motifs.settings import CountSettings
@@ -134,7 +131,7 @@ class Concordance:
 
     def _joined_ports(self, verb_of: list[int]) -> Iterator[Link]:
         if self._settings.relation != "entity":
-            yield from map(_ends, self._edges)
+            yield from ((edge.target, edge.source) for edge in self._edges)
             return
         recent: dict[int, list[int]] = defaultdict(list)
         for port, entity in enumerate(self._entity):
@@ -153,19 +150,6 @@ def lay_out(document: Document) -> Layout:
     if document.text and all(verbs) and all(ports):
         return Layout(lines, list(filter(None, verbs)), list(filter(None, ports)), True)
     return _outline(document)
-
-
-def named_document(corpus: Corpus, name: str) -> Corpus:
-    found = corpus.where(corpus.catalog["name"] == name)
-    if not len(found):
-        close = difflib.get_close_matches(name, corpus.catalog["name"].head(100_000).tolist(), n=1)
-        hint = f"did you mean {close[0]}?" if close else "`verbmotif query documents` lists them"
-        raise VerbmotifError(f"corpus {corpus.name!r} has no document {name!r}: {hint}")
-    return found
-
-
-def _ends(edge: Edge) -> Link:
-    return edge.target, edge.source
 
 
 def _place(lines: list[list[str]], line: int | None, word: Verb | Port) -> Place | None:

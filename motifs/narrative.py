@@ -3,7 +3,6 @@
 An event is a lemma and a role, such as `arrest.D`: being arrested. Frames play no part.
 """
 
-import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +12,7 @@ import pandas as pd
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.motifs import sql
 from verbmotif.motifs.association import check_complete, check_limit, create_motif_view, define_measures
+from verbmotif.motifs.names import verb_suggestion
 from verbmotif.motifs.notation import write_verb
 from verbmotif.motifs.table import MotifTable
 
@@ -68,7 +68,8 @@ def narrative_chain(table: MotifTable, seed: Event, size: int, min_count: int) -
     The chain grows by the event whose PMI with all events in it sums highest, among those that share an
     entity with the seed at least `min_count` times and more often than by chance.
     """
-    check_limit(size)
+    if size < 1:
+        raise VerbmotifError(f"--size is {size}, but must be at least 1")
     with _event_pairs(table) as connection:
         _check_known(connection, *seed)
 
@@ -120,9 +121,7 @@ def _check_known(connection: duckdb.DuckDBPyConnection, lemma: str, role: str | 
     ]
     if not roles:
         lemmas = [found for (found,) in connection.execute("SELECT DISTINCT lemma FROM events").fetchall()]
-        close = difflib.get_close_matches(lemma, lemmas, n=1)
-        hint = f": did you mean {close[0]}?" if close else ""
-        raise VerbmotifError(f"{lemma!r} is linked to no other verb{hint}")
+        raise VerbmotifError(f"{lemma!r} is linked to no other verb: {verb_suggestion(lemma, lemmas)}")
     if role and role not in roles:
         others = " or ".join(write_verb(lemma, role=found) for found in sorted(roles))
         raise VerbmotifError(f"{write_verb(lemma, role=role)} is linked to no other verb: try {others}")

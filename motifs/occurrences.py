@@ -10,6 +10,7 @@ import pyarrow as pa
 from verbmotif import cypher
 from verbmotif.graph.corpus import Corpus
 from verbmotif.motifs.counting import adapt
+from verbmotif.motifs.names import warn_of_absent_verbs
 from verbmotif.motifs.notation import LETTERS, Pattern
 from verbmotif.motifs.settings import CountSettings
 
@@ -23,7 +24,11 @@ def find_places(corpus: Corpus, pattern: Pattern, settings: CountSettings) -> pd
     schema = pa.schema({"document": pa.string(), **columns})
     parts = [part.table(adapt(query, part, settings), schema, **parameters) for part in corpus.ranges()]
     corpus.check_unchanged()
-    return pa.concat_tables(parts).sort_by([(name, "ascending") for name in schema.names]).to_pandas()
+    places = pa.concat_tables(parts).sort_by([(name, "ascending") for name in schema.names])
+    # Where something was found, only one of several lemmas can be absent.
+    doubtful = [verb.lemmas for verb in pattern.verbs if not len(places) or len(verb.lemmas) > 1]
+    warn_of_absent_verbs(corpus, [lemma for lemmas in doubtful for lemma in lemmas], settings)
+    return places.to_pandas()
 
 
 def pasteable_query(corpus: Corpus, pattern: Pattern, settings: CountSettings, genres: list[str]) -> str:

@@ -1,6 +1,5 @@
 """The named queries in cypher/questions. A file opens with its question and has a line of sample parameters."""
 
-import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 from verbmotif import cypher
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.errors import QueryError
+from verbmotif.motifs.names import suggestion
 
 _SAMPLES = re.compile(r"^// :param \{(.*)\}$", re.MULTILINE)
 _SAMPLE = re.compile(r"(\w+): (?:'([^']*)'|(\d+))")
@@ -70,8 +70,7 @@ def find_question(query: str) -> Question | None:
     if not re.fullmatch(r"[\w-]+", name):
         return None
     if name not in questions():
-        close = difflib.get_close_matches(name, questions(), n=1)
-        hint = f"did you mean {close[0]}?" if close else "`verbmotif query --list` shows them"
+        hint = suggestion(name, questions(), "`verbmotif query --list` shows them")
         raise QueryError(f"there is no query named {name!r}: {hint}")
     return questions()[name]
 

@@ -4,7 +4,6 @@ Where a function takes a `source`, that is a graph, a motif table's Parquet file
 `settings` are those of `count_motifs`. A table has its own, and refuses different ones.
 """
 
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -16,8 +15,10 @@ import pandas as pd
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.paths import PathLike
 from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import scratch_folder
 from verbmotif.motifs import narrative
 from verbmotif.motifs.association import Selection, rank_motifs
+from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.comparison import compare_tables
 from verbmotif.motifs.counting import count_motifs
 from verbmotif.motifs.notation import parse_slot
@@ -51,15 +52,18 @@ def top_motifs(
     selection = Selection(
         verbs=verbs, role=role, shape=shape, min_count=min_count, skip_repeats=skip_repeats, limit=limit
     )
-    with _table(source, corpus, order or (3 if shape else None), genres, settings) as table:
+    with _table(source, corpus, _asked_order(order, shape), genres, settings) as table:
         return rank_motifs(table, sort, selection, merge_frames)
 
 
 def compare_motifs(
-    graph: Graph | None,
-    first: PathLike,
-    second: PathLike,
+    first: Source,
+    second: Source,
     *,
+    first_corpus: str | None = None,
+    second_corpus: str | None = None,
+    first_genres: Sequence[str] = (),
+    second_genres: Sequence[str] = (),
     order: int | None = None,
     verbs: Sequence[str] = (),
     role: str | None = None,
@@ -68,28 +72,26 @@ def compare_motifs(
     skip_repeats: bool = False,
     merge_frames: bool = False,
     limit: int | None = 20,
-    first_genres: Sequence[str] = (),
-    second_genres: Sequence[str] = (),
     **settings: Any,
 ) -> pd.DataFrame:
-    """The motifs whose frequency differs most between two corpora, with the filters of `top_motifs`.
+    """The motifs whose frequency differs most between two sources, with the filters of `top_motifs`.
 
-    A side is a corpus's name, or a table: a `Path`, or text that has a slash or ends in .parquet.
-    For two tables, `graph` may be None.
+    For two corpora of one store, give the graph twice, with `first_corpus` and `second_corpus`.
+    `min_count` is of both sides together.
     """
     selection = Selection(
         verbs=verbs, role=role, shape=shape, min_count=min_count, skip_repeats=skip_repeats, limit=limit
     )
-    order = order or (3 if shape else None)
-    # A corpus is counted as the table beside it was.
-    for side in filter(names_table, (first, second)):
-        stamp = _open_table(Path(side), order, settings).stamp
-        order = order or stamp.order
-        if not (names_table(first) and names_table(second)):
-            settings = asdict(stamp.settings)
+    order = _asked_order(order, shape)
+    tables = [Path(side) for side in (first, second) if not isinstance(side, Graph)]
+    if tables:
+        stamp = _open_table(tables[0], order, settings).stamp
+        order = stamp.order
+        # A corpus is counted as the table beside it was.
+        settings = asdict(stamp.settings) if len(tables) == 1 else settings
     with (
-        _table(*_side(graph, first), order, first_genres, settings) as one,
-        _table(*_side(graph, second), order, second_genres, settings) as other,
+        _table(first, first_corpus, order, first_genres, settings) as one,
+        _table(second, second_corpus, order, second_genres, settings) as other,
     ):
         return compare_tables(one, other, selection, merge_frames)
 
@@ -128,20 +130,16 @@ def similar_verbs(
         return narrative.similar_verbs(table, verb, min_count, limit)
 
 
-def names_table(side: PathLike) -> bool:
-    # No corpus has a slash in its name.
-    return not isinstance(side, str) or "/" in side or side.lower().endswith(".parquet")
-
-
-def _side(graph: Graph | None, side: PathLike) -> tuple[Source, str | None]:
-    if names_table(side):
-        return side, None
-    if graph is None:
-        raise VerbmotifError(f"{side!r} names a corpus, so a graph is needed")
-    return graph, str(side)
+def _asked_order(order: int | None, shape: str | None) -> int | None:
+    if order is None:
+        return 3 if shape else None
+    check_order(order)
+    return order
 
 
 def _by_entity(source: Source, settings: dict[str, Any]) -> dict[str, Any]:
+    if settings.get("relation") == "coref":
+        raise VerbmotifError("--relation is 'coref', but must be entity or predicted here")
     return {"relation": "entity"} | settings if isinstance(source, Graph) else settings
 
 
@@ -151,8 +149,8 @@ def _table(
 ) -> Iterator[MotifTable]:
     if isinstance(source, Graph):
         found = corpus_of(source, corpus).of_genres(genres)
-        with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
-            yield count_motifs(found, order or 2, CountSettings(**settings), Path(folder, "motifs.parquet"))
+        with scratch_folder() as folder:
+            yield count_motifs(found, order or 2, CountSettings(**settings), folder / "motifs.parquet")
     elif corpus is not None or genres:
         raise VerbmotifError(f"{source} is counted already: --corpus and --genre choose documents in a store")
     else:

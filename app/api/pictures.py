@@ -1,19 +1,20 @@
 """The report on a corpus, and pictures of documents."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.learning import evaluate
-from verbmotif.api.paths import PathLike
+from verbmotif.api.learning import as_model, evaluate
+from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import check_writable, scratch_folder
 from verbmotif.learning.model import Model
-from verbmotif.learning.resolving import resolve_documents
+from verbmotif.learning.resolving import resolve_ranges
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.concordance import named_document
 from verbmotif.motifs.counting import count_motifs, countable
+from verbmotif.motifs.names import named_document
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.report.document_picture import Picture
 from verbmotif.report.pages import check_page_path
@@ -28,27 +29,29 @@ def write_report(
     *,
     model: Model | PathLike | None = None,
     test_corpus: str | None = None,
+    motifs: Inputs = (),
     genres: Sequence[str] = (),
     note: str = "",
     **settings: Any,
 ) -> Path:
     """Write one HTML file that works offline. `settings` are those of `count_motifs`.
 
-    A `model` adds its feature importances, and with `test_corpus` its scores there. `note` stands under the title.
+    A `model` adds its feature importances, and with `test_corpus` its scores there; `motifs` are as in `evaluate`.
+    `note` stands under the title.
     """
     from verbmotif.report.corpus_report import Report
 
     path, counted = Path(out), CountSettings(**settings)
     check_page_path(path)
+    check_writable(path)
     if test_corpus is not None and model is None:
         raise VerbmotifError("--test-corpus needs a --model to score")
     found = countable(corpus_of(graph, corpus).of_genres(genres), counted)
-    loaded = None if model is None else _loaded(model)
-    evaluation = evaluate(graph, loaded, test_corpus) if loaded and test_corpus is not None else None
-    with tempfile.TemporaryDirectory(prefix="verbmotif-") as folder:
-        tables = {
-            order: count_motifs(found, order, counted, Path(folder, f"{order}.parquet")) for order in ORDERS
-        }
+    loaded, evaluation = None if model is None else as_model(model), None
+    if loaded is not None and test_corpus is not None:
+        evaluation = evaluate(graph, loaded, test_corpus, motifs=motifs)
+    with scratch_folder() as folder:
+        tables = {order: count_motifs(found, order, counted, folder / f"{order}.parquet") for order in ORDERS}
         Report(
             corpus=found, tables=tables, genres=tuple(genres), model=loaded, evaluation=evaluation, note=note
         ).write(path)
@@ -62,35 +65,39 @@ def draw_document(
     corpus: str | None = None,
     *,
     model: Model | PathLike | None = None,
+    motifs: Inputs = (),
     start: int = 0,
-    verbs: int = _VERBS_DRAWN,
+    limit: int = _VERBS_DRAWN,
 ) -> Path:
-    """Draw up to `verbs` verbs of a document, from number `start`, into an .html, .svg, .png or .pdf file.
+    """Draw up to `limit` verbs of a document, from number `start`, into an .html, .svg, .png or .pdf file.
 
     The predictions of `model`, or else those in the store, are drawn beside the annotation.
+    `motifs` are as in `evaluate`.
     """
     from verbmotif.report.document_page import check_picture_path, write_picture
 
-    check_picture_path(Path(out))
-    write_picture(document_picture(graph, document, corpus, model=model, start=start, verbs=verbs), Path(out))
-    return Path(out)
+    path = Path(out)
+    check_picture_path(path)
+    write_picture(document_picture(graph, document, corpus, model, motifs, start, limit), path)
+    return path
 
 
 def document_picture(
-    graph: Graph, document: str, corpus: str | None, *, model: Model | PathLike | None, start: int, verbs: int
+    graph: Graph,
+    document: str,
+    corpus: str | None,
+    model: Model | PathLike | None,
+    motifs: Inputs,
+    start: int,
+    limit: int,
 ) -> Picture:
+    check_whole_number("--limit", limit, 1)
     found = named_document(corpus_of(graph, corpus), document)
-    if verbs < 1 or not 0 <= start < max(1, found.verbs):
-        raise VerbmotifError(
-            f"{document} has {found.verbs} verbs, counted from 0: --start must be one, and --verbs at least 1"
-        )
-    shown = range(start, min(found.verbs, start + verbs))
+    if not 0 <= start < max(1, found.verbs):
+        raise VerbmotifError(f"{document} has {found.verbs} verbs, counted from 0: --start must be one")
+    shown = range(start, min(found.verbs, start + limit))
     if model is None:
         return Picture(next(found.documents()), shown, DEFAULT_WINDOW)
-    loaded = _loaded(model)
-    (resolved,) = resolve_documents(found, loaded)
-    return Picture(resolved, shown, loaded.recipe.window)
-
-
-def _loaded(model: Model | PathLike) -> Model:
-    return model if isinstance(model, Model) else Model.load(model)
+    loaded = as_model(model)
+    (resolved,) = resolve_ranges(found, loaded, input_list(motifs))
+    return Picture(next(resolved.documents()), shown, loaded.recipe.window)

@@ -1,7 +1,9 @@
 """Named queries and ad hoc Cypher, as DataFrames and networkx graphs."""
 
+import logging
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -11,11 +13,14 @@ from verbmotif.api.graph import Graph, corpus_of, store_of
 from verbmotif.graph.corpus import corpus_names
 from verbmotif.graph.errors import QueryError
 from verbmotif.graph.store import Result
-from verbmotif.motifs.concordance import named_document
+from verbmotif.motifs.names import named_document, warn_of_absent_verbs
 from verbmotif.motifs.questions import find_question, questions
+from verbmotif.motifs.settings import CountSettings
 
 if TYPE_CHECKING:
     import networkx as nx
+
+log = logging.getLogger("verbmotif")
 
 
 def named_queries() -> pd.DataFrame:
@@ -63,6 +68,7 @@ def query_network(
     return network
 
 
+@contextmanager
 def open_query(
     graph: Graph,
     query: str,
@@ -71,7 +77,7 @@ def open_query(
     corpus: str | None = None,
     write: bool = False,
     timeout: float | None = None,
-) -> AbstractContextManager[Result]:
+) -> Iterator[Result]:
     """Stream the rows of a named query or of Cypher."""
     if not query.strip():
         raise QueryError("the query is empty: give Cypher, or a name from `verbmotif query --list`")
@@ -79,14 +85,19 @@ def open_query(
     corpus = bound.pop("corpus", corpus)
     if question := find_question(query):
         query, bound = question.text(store.engine), question.bind(bound)
-        # A mistyped name would otherwise look like an answer with no rows.
-        if "document" in bound:
-            named_document(corpus_of(graph, corpus), bound["document"])
-        if corpus not in corpus_names(store):
-            corpus = corpus_of(graph, corpus).name
-    elif corpus is None and "corpus" in cypher.parameters(query):
-        corpus = corpus_of(graph, None).name
-    return store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout)
+    # A mistyped name would otherwise look like an answer with no rows. Only a write may name a new corpus.
+    if "corpus" not in cypher.parameters(query):
+        if corpus is not None and corpus_names(store) != [corpus]:
+            log.warning("the query does not use $corpus, so it sees the whole store and not just %r", corpus)
+    elif corpus is None or ((question or not write) and corpus not in corpus_names(store)):
+        corpus = corpus_of(graph, corpus).name
+    if question and "document" in bound:
+        named_document(corpus_of(graph, corpus), bound["document"])
+    with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:
+        first = list(islice(result.rows, 1))
+        yield Result(result.columns, chain(first, result.rows))
+    if question and "verb" in bound and not first:
+        warn_of_absent_verbs(corpus_of(graph, corpus), [bound["verb"]], CountSettings())
 
 
 def _elements(value: Any) -> Iterator[dict[str, Any]]:
@@ -99,9 +110,8 @@ def _elements(value: Any) -> Iterator[dict[str, Any]]:
 
 
 def _add_element(network: "nx.MultiDiGraph", element: dict[str, Any]) -> None:
-    attributes = {key: value for key, value in element.items() if key[0] != "_"} | {
-        "label": element["_label"]
-    }
+    attributes = {key: value for key, value in element.items() if key[0] != "_"}
+    attributes["label"] = element["_label"]
     if "_id" in element:
         network.add_nodes_from([(element["_id"], attributes)])
     else:

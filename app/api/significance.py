@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.graph.errors import VerbmotifError
 from verbmotif.motifs import significance
 from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.counting import countable
@@ -72,10 +72,9 @@ def _null_model(
     neighbourhood: int,
     seed: int,
 ) -> NullModel:
-    if shuffles < _FEWEST_SHUFFLES:
-        raise VerbmotifError(f"--shuffles is {shuffles}, but must be at least {_FEWEST_SHUFFLES}")
-    if neighbourhood < 2:
-        raise VerbmotifError(f"--neighbourhood is {neighbourhood}, but must be at least 2 verbs")
+    check_whole_number("--shuffles", shuffles, _FEWEST_SHUFFLES)
+    check_whole_number("--neighbourhood", neighbourhood, 2)
+    check_whole_number("--seed", seed, 0)
     counted = CountSettings(**settings)
     found = countable(corpus_of(graph, corpus).of_genres(genres), counted)
     found = found if sample is None else found.sample(sample, seed)

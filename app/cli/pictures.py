@@ -7,6 +7,7 @@ import click
 
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
+from verbmotif.cli.learning import moved_motifs
 from verbmotif.cli.output import print_rows
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 @options.corpus
 @click.option("--model", type=options.FILE, help="Add this model's feature importances.")
 @click.option("--test-corpus", help="Add the model's scores and threshold curves on this corpus.")
+@moved_motifs
 @options.count_settings
 @options.genres
 @click.option("--note", default="", help="A line of your own under the title.")
@@ -41,8 +43,9 @@ def report(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @click.option(
     "--model", type=options.FILE, help="Judge this model's predictions.  [default: any stored ones]"
 )
+@moved_motifs
 @click.option("--start", type=click.IntRange(0), default=0, help="The first verb to show, counted from 0.")
-@click.option("--verbs", type=click.IntRange(1), default=300, help="The most verbs to show.")
+@click.option("--limit", type=click.IntRange(1), default=300, help="The most verbs to show.")
 @click.option("--out", type=options.FILE, help="Draw into an .html, .svg, .png or .pdf file.")
 def show(document: str, db: str, corpus: str | None, out: Path | None, **settings: Any) -> None:
     """Show a document with its chains marked. With --out, also draw its verbs, ports and edges.
@@ -62,7 +65,7 @@ def show(document: str, db: str, corpus: str | None, out: Path | None, **setting
     for line in picture.lines:
         click.echo(results.marked_line(line))
     if len(picture.shown) < (verbs := len(picture.document.verbs)):
-        click.echo(f"{len(picture.shown)} of {verbs} verbs are shown: see --start and --verbs", err=True)
+        click.echo(f"{len(picture.shown)} of {verbs} verbs are shown: see --start and --limit", err=True)
     if picture.document.resolver:
         _print_predictions(picture)
 

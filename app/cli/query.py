@@ -30,8 +30,7 @@ timeout_option = click.option(
 @click.option("--show-cypher", is_flag=True, help="Print the named query instead of running it.")
 @write_option
 @timeout_option
-@options.output_format
-@results.out
+@results.output
 def query(
     text: str | None,
     db: str,

@@ -11,13 +11,15 @@ from verbmotif.cli import options
 from verbmotif.cli.groups import printable
 from verbmotif.cli.output import print_frame
 from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write
+from verbmotif.graph.files import atomic_write, check_writable
 
 if TYPE_CHECKING:
     import pandas as pd
 
+SHOWN = 20
+
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
-_PART_OF_MOTIF = ("lemma", "frame", "role")
+_PART_OF_MOTIF = ("lemma", "frame", "role", "links")
 
 
 def _checked(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -25,15 +27,30 @@ def _checked(_context: click.Context, _parameter: click.Parameter, path: Path | 
         from verbmotif.loaders.table_files import check_table_path
 
         check_table_path(path)
+        check_writable(path)
     return path
 
 
-out = click.option(
+_out = click.option(
     "--out",
     type=options.FILE,
     callback=_checked,
     help="Write a .csv, .tsv or .parquet file instead of printing.",
 )
+limit = click.option(
+    "--limit", type=click.IntRange(0), help=f"So many rows; 0 is all.  [default: {SHOWN}, and all with --out]"
+)
+
+
+def output(command: options.Command) -> options.Command:
+    return options.output_format(_out(command))
+
+
+def rows(limit: int | None, path: Path | None) -> int | None:
+    """What --limit means, with None for all."""
+    if limit is None:
+        return None if path else SHOWN
+    return limit or None
 
 
 def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> None:
@@ -43,11 +60,11 @@ def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> Non
 
         from verbmotif.loaders.table_files import write_table
 
-        rows = write_table([pa.Table.from_pandas(frame, preserve_index=False)], path)
-        click.echo(f"{rows} rows written to {path}")
+        written = write_table([pa.Table.from_pandas(frame, preserve_index=False)], path)
+        click.echo(f"{written} rows written to {path}")
         return
     if output_format == "table" and "motif" in frame:
-        repeated = [name for name in frame if name.split("_")[0] in (*_PART_OF_MOTIF, "links")]
+        repeated = [name for name in frame if name.split("_")[0] in _PART_OF_MOTIF]
         frame = frame.drop(columns=repeated)
     print_frame(with_none(frame), output_format)
 

@@ -1,11 +1,10 @@
 """An interactive prompt for Cypher and named queries."""
 
-import re
 import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,11 +12,8 @@ from verbmotif.cli import options
 from verbmotif.cli.groups import main, printable
 from verbmotif.cli.output import print_frame, print_rows
 from verbmotif.cli.query import corpus_option, json_values, split_parameter, timeout_option, write_option
+from verbmotif.cli.shell_input import is_one_line, next_statement, prompt, read_line
 from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import data_folder
-
-if TYPE_CHECKING:
-    from prompt_toolkit.completion import Completer
 
 _HELP = """\
 MATCH ... RETURN ...;      Cypher, over as many lines as you like, up to a semicolon
@@ -28,15 +24,6 @@ NAME KEY=VALUE ...         a named query, such as: what-next verb=arrest role=D
 :corpus NAME               set $corpus
 :format table|csv|json     how to print
 :quit                      or Ctrl-D"""
-_COMMANDS = ["help", "list", "show", "param", "corpus", "format", "quit"]
-_KEYWORDS = (
-    "AND AS CASE CONTAINS DESC DISTINCT ELSE END EXISTS IN LIMIT MATCH NOT NULL OPTIONAL OR ORDER RETURN "
-    "SKIP STARTS THEN UNION UNWIND WHEN WHERE WITH"
-)
-# Strings, names in backquotes and comments, closed or not: a semicolon in them ends nothing.
-_QUOTED = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|`[^`]*`?""", flags=re.DOTALL
-)
 
 
 @main.command()
@@ -54,8 +41,8 @@ def shell(**settings: Any) -> None:
     if sys.stdin.isatty():
         session.check_store()
         click.echo("End Cypher with a semicolon. Tab completes, :help explains, Ctrl-D leaves.")
-        session.run(_prompt())
-    elif not session.run(_read_line):
+        session.run(prompt())
+    elif not session.run(read_line):
         raise click.exceptions.Exit(1)
 
 
@@ -81,13 +68,15 @@ class Session:
         succeeded = True
         while True:
             try:
-                statement = _next_statement(read)
+                statement = next_statement(read)
                 if statement in (":quit", ":exit"):
                     return succeeded
                 self._execute(statement)
             except EOFError:
                 return succeeded
             except KeyboardInterrupt:
+                if not sys.stdin.isatty():
+                    raise  # The rest of a script may count on this statement.
                 click.echo("interrupted", err=True)
             except (VerbmotifError, click.UsageError) as error:
                 succeeded = False
@@ -98,7 +87,7 @@ class Session:
 
         if statement.startswith(":"):
             self._command(*_words(statement[1:]) or ["help"])
-        elif _is_one_line(statement):
+        elif is_one_line(statement):
             name, *given = _words(statement)
             question = find_question(name)
             taken = question.samples if question else {}
@@ -137,84 +126,6 @@ class Session:
                 self.output_format = name
             case _:
                 raise click.UsageError(f":{' '.join(words)} is no command: :help lists them")
-
-
-def completer() -> "Completer":
-    """Offers what can stand at the cursor: a label after a colon, a property after a dot, and so on."""
-    from prompt_toolkit.completion import Completer, Completion
-
-    from verbmotif.graph.records import RELATIONSHIPS, to_records
-    from verbmotif.graph.tables import place, to_tables
-    from verbmotif.motifs.questions import questions
-
-    records = to_records(place(to_tables([]), "", 0))
-    properties = {name for table in records.values() for name in table.column_names} - {"key", "from", "to"}
-
-    def choices(before: str) -> list[str]:
-        first, *_ = before.split() or [""]
-        if before.strip() == ":":
-            return _COMMANDS
-        if first in questions():
-            return [f"{name}=" for name in questions()[first].samples]
-        if before.endswith("."):
-            return sorted(properties)
-        if before.endswith(":"):
-            in_edge = before.rfind("[") > before.rfind("(")
-            return [label for label in records if (label in RELATIONSHIPS) == in_edge]
-        return [*(questions() if first in ("", ":show") else ()), *_KEYWORDS.split()]
-
-    class CypherCompleter(Completer):
-        def get_completions(self, document: Any, complete_event: Any) -> Any:
-            before, word = re.split(r"(\w[\w-]*)?\Z", document.text_before_cursor, maxsplit=1)[:2]
-            for choice in choices(before):
-                if choice.lower().startswith((word or "").lower()):
-                    yield Completion(choice, -len(word or ""))
-
-    return CypherCompleter()
-
-
-def _prompt() -> Callable[[str], str]:
-    from prompt_toolkit import PromptSession
-    from prompt_toolkit.history import FileHistory
-
-    data_folder().mkdir(parents=True, exist_ok=True)
-    history = FileHistory(data_folder() / "shell-history")
-    session: PromptSession[str] = PromptSession(
-        history=history, completer=completer(), complete_while_typing=False
-    )
-    return session.prompt
-
-
-def _read_line(_prompt: str) -> str:
-    if not (line := sys.stdin.readline()):
-        raise EOFError
-    return line.rstrip("\n")
-
-
-def _next_statement(read: Callable[[str], str]) -> str:
-    text = ""
-    while not _code(text):
-        text = read("verbmotif> ").strip()
-    while not (_is_one_line(text) or _code(text).endswith(";")):
-        try:
-            text += "\n" + read("      ...> ")
-        except EOFError:
-            if sys.stdin.isatty():
-                raise
-            break  # A script's last statement needs no semicolon.
-    return text.removesuffix(";")
-
-
-def _is_one_line(text: str) -> bool:
-    """Whether this is a command or a named query, which end with their line."""
-    from verbmotif.motifs.questions import questions
-
-    first = text.split()[0].removesuffix(";") if text.strip() else ""
-    return first.startswith(":") or first in questions() or bool(re.fullmatch(r"\w+(-\w+)+", first))
-
-
-def _code(text: str) -> str:
-    return _QUOTED.sub(lambda found: "" if found[0].startswith("//") else "''", text).strip()
 
 
 def _words(line: str) -> list[str]:

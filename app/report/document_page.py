@@ -28,8 +28,8 @@ _VERDICT_LINES: dict[str, dict[str, Any]] = {
 }
 # In points, from the left and from the top.
 _ROW, _TOP, _VERB_X, _ROLE_X, _WORD_X, _ARCS_X, _ARCS_WIDTH = 16, 26, 92, 116, 130, 226, 92
-# Matplotlib's limit for an image is 2**16 pixels a side.
-_DPI, _MAX_PIXELS = 150, 65_000
+# Matplotlib's limit for an image is 2**16 pixels a side. Below the least resolution, words cannot be read.
+_DPI, _LEAST_DPI, _MAX_PIXELS = 150, 60, 65_000
 
 
 def check_picture_path(path: Path) -> None:
@@ -40,20 +40,30 @@ def check_picture_path(path: Path) -> None:
 @house_style()
 def write_picture(picture: Picture, out: Path) -> None:
     """A page with the text and the diagram, or an image of the diagram."""
-    figure, suffix = _diagram(picture), out.suffix.lower()
+    suffix = out.suffix.lower()
+    dpi = min(_DPI, _MAX_PIXELS * 72 / _height(picture)) if suffix == ".png" else _DPI
+    if dpi < _LEAST_DPI:
+        raise VerbmotifError(
+            f"{len(picture.shown)} verbs are too many for a .png: lower --limit, or draw an .svg or .html file"
+        )
+    figure = _diagram(picture)
     if suffix in _IMAGES:
         with atomic_write(out) as partial:
-            figure.savefig(partial, format=suffix[1:], dpi=min(_DPI, _MAX_PIXELS / figure.get_figheight()))
+            figure.savefig(partial, format=suffix[1:], dpi=dpi)
     else:
         colours = len(_CHAIN_COLOURS)
         write_page("document", out, picture=picture, diagram=svg(figure), verdicts=VERDICTS, colours=colours)
 
 
+def _height(picture: Picture) -> float:
+    rows = sum(max(1, len(picture.document.verbs[idx].ports)) for idx in picture.shown)
+    return _TOP + _ROW * (rows + 0.5)
+
+
 def _diagram(picture: Picture) -> Figure:
     document = picture.document
     panels = ["annotated"] * document.annotated + ["predicted"] * bool(document.resolver)
-    rows = sum(max(1, len(document.verbs[idx].ports)) for idx in picture.shown)
-    width, height = _ARCS_X + _ARCS_WIDTH * max(1, len(panels)), _TOP + _ROW * (rows + 0.5)
+    width, height = _ARCS_X + _ARCS_WIDTH * max(1, len(panels)), _height(picture)
     figure = Figure(figsize=(width / 72, height / 72))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
     axes.set_axis_off()

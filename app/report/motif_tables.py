@@ -111,7 +111,8 @@ def _occurrences(concordance: Concordance) -> Iterator[tuple[Key, Verbs]]:
 def _view(motifs: pd.DataFrame, examples: list[list[int]]) -> dict[str, Any]:
     """A list for each column."""
     columns = [name for name in ("motif", "shape", *_MEASURES) if name in motifs]
-    shown = motifs[columns][:MAX_ROWS].round(3)
+    # The page rounds again, and with fewer digits here 0.1249 would be shown as 0.13.
+    shown = motifs[columns][:MAX_ROWS].round(6)
     shown["repeats"] = [
         int(len(set(row)) < len(row)) for row in motifs.filter(like="lemma")[:MAX_ROWS].to_numpy()
     ]

@@ -11,8 +11,9 @@ from scipy import stats
 
 from verbmotif.api.exploring import compare_motifs, narrative_chain, similar_verbs, top_motifs
 from verbmotif.api.graph import Graph
-from verbmotif.api.motifs import count_motifs, write_motifs
+from verbmotif.api.motifs import write_motifs
 from verbmotif.api.occurrences import find_motif
+from verbmotif.graph.errors import VerbmotifError
 
 
 def crime_stories():
@@ -55,8 +56,8 @@ def g2(cell, row, column, total):
 
 
 @pytest.mark.parametrize("merged", [False, True])
-def test_pair_measures_equal_scipys(store, folder, merged):
-    table = count_motifs(store, "random")
+def test_pair_measures_equal_scipys(folder, merged):
+    table = pd.read_parquet(folder / "motifs2.parquet")
     ranked = top_motifs(folder, limit=None, merge_frames=merged)
     total = table.filter(like="links_").to_numpy().sum()
     assert ranked["count"].sum() == total and ranked["log_likelihood"].round(6).is_monotonic_decreasing
@@ -89,19 +90,15 @@ def test_pair_measures_equal_scipys(store, folder, merged):
         assert {name: row[name] for name in computed} == pytest.approx(computed, abs=1e-6)
 
 
-def test_triples_are_measured_among_those_with_the_same_links(store, folder):
-    table = count_motifs(store, "random", order=3)
+def test_triples_are_measured_among_those_with_the_same_links(folder):
+    table = pd.read_parquet(folder / "motifs3.parquet")
     for row in top_motifs(folder, order=3, limit=10).to_dict("records"):
         alike = table[table["links"] == row["links"]]
         total, count = alike["occurrences"].sum(), row["count"]
-        margins = (
-            alike.groupby(["lemma_a", "frame_a"]),
-            alike.groupby(["lemma_b", "frame_b"]),
-            alike.groupby(["lemma_c", "frame_c"]),
-        )
+        signatures = [[f"lemma_{v}", f"frame_{v}"] for v in "abc"]
         shares = [
-            margin["occurrences"].sum()[row[f"lemma_{v}"], row[f"frame_{v}"]] / total
-            for v, margin in zip("abc", margins, strict=True)
+            alike.groupby([lemma, frame])["occurrences"].sum()[row[lemma], row[frame]] / total
+            for lemma, frame in signatures
         ]
         expected = total * np.prod(shares)
         fit = stats.power_divergence([count, total - count], [expected, total - expected], lambda_=0)
@@ -134,12 +131,44 @@ def test_a_filter_picks_rows_and_leaves_their_scores(folder, order, filters, row
     ("sort", "column"),
     [("count", "count"), ("documents", "documents"), ("pmi", "pmi"), ("probability", "probability_low")],
 )
-def test_a_store_and_its_table_rank_alike(store, folder, sort, column):
-    ranked = top_motifs(store, "random", sort=sort)
-    pd.testing.assert_frame_equal(ranked, top_motifs(folder / "motifs2.parquet", sort=sort))
-    assert ranked[column].tolist() == pytest.approx(
-        top_motifs(folder, limit=None)[column].nlargest(20).tolist()
-    )
+def test_each_sort_gives_the_best_by_its_column(folder, sort, column):
+    best = top_motifs(folder, limit=None)[column].nlargest(20)
+    assert top_motifs(folder, sort=sort)[column].tolist() == pytest.approx(best.tolist())
+
+
+def test_a_store_and_its_table_rank_alike(store, folder):
+    pd.testing.assert_frame_equal(top_motifs(store, "random"), top_motifs(folder / "motifs2.parquet"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["top", "--table", "entity.parquet", "--verb", "arest"], "'arest': did you mean arrest?"),
+        (["top", "--table", "motifs3.parquet", "--verb", "give up"], "--particles"),
+        (["compare", "./", "motifs2.parquet", "--verb", "see.D"], "did you mean see?"),
+        (["top", "--table", "entity.parquet", "--verb", "arrest", "--role", "I"], None),
+    ],
+)
+def test_a_mistyped_verb_does_not_pass_for_a_rare_one(folder, cli, monkeypatch, arguments, hint):
+    monkeypatch.chdir(folder)
+    result = cli("motifs", *arguments, "--format", "json")
+    assert json.loads(result.stdout) == []
+    assert hint in result.stderr if hint else not result.stderr
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda store: top_motifs(store, "random", order=0), "must be 2 or 3"),
+        (
+            lambda store: narrative_chain(store, "arrest.D", "scripts", relation="coref"),
+            "entity or predicted",
+        ),
+    ],
+)
+def test_the_api_checks_what_the_command_line_does(store, call, message):
+    with pytest.raises(VerbmotifError, match=message):
+        call(store)
 
 
 def test_a_pruned_table_gives_only_what_it_can_give_exactly(folder):
@@ -159,6 +188,8 @@ def test_a_pruned_table_gives_only_what_it_can_give_exactly(folder):
         ("top --table . --order 3 --sort probability", "only 2-way"),
         ("top --table . --merge-frames --sort documents", "do not add up"),
         ("top --table . --out top.xlsx", ".csv, .tsv or .parquet"),
+        (f"top --table . --limit {2**70}", "0 for all"),
+        ("compare motifs2.parquet motifs2.csv", "no such file"),
         ("compare motifs2.parquet entity.parquet", "differ in --relation"),
         ("compare motifs2.parquet pruned.parquet", "without --min-count"),
         ("narrative give.S --table .", "--relation entity"),
@@ -173,8 +204,9 @@ def test_what_cannot_be_answered_is_refused(folder, cli, monkeypatch, arguments,
 
 
 def test_a_comparison_finds_the_script_of_each_genre(store):
+    corpora = {"first_corpus": "scripts", "second_corpus": "scripts"}
     found = compare_motifs(
-        store, "scripts", "scripts", first_genres=["crime"], second_genres=["food"], limit=None
+        store, store, **corpora, first_genres=["crime"], second_genres=["food"], limit=None
     )
     best = found.groupby("more_in")["motif"].first()
     assert best["first"] == "charge[D].D < convict[D].D" and "cook" in best["second"]
@@ -188,16 +220,8 @@ def test_a_comparison_finds_the_script_of_each_genre(store):
 
 
 def test_a_corpus_is_counted_like_the_table_it_is_compared_with(folder, cli):
-    result = cli(
-        "motifs",
-        "compare",
-        "scripts",
-        folder / "entity.parquet",
-        "--db",
-        folder / "store.db",
-        "--format",
-        "json",
-    )
+    sides = "scripts", folder / "entity.parquet"
+    result = cli("motifs", "compare", *sides, "--db", folder / "store.db", "--format", "json")
     assert {row["log_ratio"] for row in json.loads(result.stdout)} == {0}
     assert "120 documents are on both sides" in result.stderr
 
@@ -228,9 +252,7 @@ def test_verbs_that_stand_in_for_each_other_are_most_similar(folder):
 
 def test_a_corpus_without_links_has_an_empty_ranking(embedded, cli):
     put(embedded, [story("calm", "sleep S:cat", "bark S:dog")])
-    for order in (2, 3):
-        assert top_motifs(embedded, order=order).empty
-    assert (
-        "no 2-way motif"
-        in cli("motifs", "compare", "default", "default", "--db", "embedded.db", status=1).stderr
-    )
+    # The report on an empty corpus ranks its 3-way table.
+    assert top_motifs(embedded).empty
+    compared = cli("motifs", "compare", "default", "default", "--db", "embedded.db", status=1)
+    assert "no 2-way motif" in compared.stderr

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from brute_force import motifs3
 from builders import put, random_stories, story
 
 from verbmotif.api import occurrences
 from verbmotif.api.exploring import top_motifs
 from verbmotif.api.graph import store_of
-from verbmotif.api.motifs import count_motifs
+from verbmotif.api.motifs import write_motifs
 from verbmotif.api.occurrences import Search, find_motif, motif_cypher
 from verbmotif.motifs.columns import LINK_COLUMNS
 from verbmotif.motifs.notation import write_verb
@@ -50,9 +51,11 @@ def keyed(frame, columns, count=None):
     ],
     ids=["default", "entity", "predicted"],
 )
-def test_occurrences_add_up_to_the_tables(graph, settings):
+def test_occurrences_add_up_to_the_tables(graph, tmp_path, settings):
     put(graph, stories())
-    pairs, triples = (count_motifs(graph, order=order, **settings) for order in (2, 3))
+    for order in (2, 3):
+        write_motifs(graph, tmp_path / f"motifs{order}.parquet", order=order, **settings)
+    pairs, triples = (pd.read_parquet(tmp_path / f"motifs{order}.parquet") for order in (2, 3))
 
     found = find_motif(graph, "*, *", **settings)
     assert keyed(found, SIGNATURES) == keyed(pairs, SIGNATURES, "occurrences")
@@ -67,7 +70,7 @@ def test_occurrences_add_up_to_the_tables(graph, settings):
         found = places(graph, f"{a}, {b}", **settings)
         assert (len(found), found["document"].nunique()) == (row.occurrences, row.documents)
     for order, merged in ((2, False), (2, True), (3, False), (3, True)):
-        ranked = top_motifs(graph, order=order, merge_frames=merged, sort="count", limit=None, **settings)
+        ranked = top_motifs(tmp_path, order=order, merge_frames=merged, sort="count", limit=None)
         tested = ranked.groupby("shape").head(1) if order == 3 else ranked[:: len(ranked) // 3]
         for row in tested.to_dict("records"):
             assert len(places(graph, row["motif"], **settings)) == row["count"], row["motif"]
@@ -75,7 +78,7 @@ def test_occurrences_add_up_to_the_tables(graph, settings):
 
 def test_wildcards_select_from_the_table(graph):
     put(graph, stories())
-    table = count_motifs(graph, order=3)
+    table = pd.DataFrame(motifs3(stories()[:-1]), columns=[*TRIPLES, "occurrences", "documents"])
     for motif, rows in {
         "*, *, *: triangle": "shape == 'triangle'",
         "give|Give, *[SD], see": "lemma_a in ['give', 'Give'] and frame_b == 'SD' and lemma_c == 'see'",
@@ -106,8 +109,9 @@ def test_real_motifs_have_as_many_occurrences_as_counted(embedded, shared_data, 
     assert Counter(found["shape"]) == {
         shape: totals[shape] for shape in ("chain", "fan_in", "fan_out", "triangle")
     }
-    assert keyed(found, TRIPLES) == keyed(count_motifs(embedded, order=3), TRIPLES, "occurrences")
-    texts = {document.doc_id: document.text.split("\n") for document in embedded.documents()}
+    documents = list(embedded.documents())
+    assert keyed(found, TRIPLES) == {row[:-2]: row[-2] for row in motifs3(documents)}
+    texts = {document.doc_id: document.text.split("\n") for document in documents}
     for row in found.itertuples():
         assert row.text.startswith(texts[row.document][row.sentence_a])
 
@@ -120,6 +124,22 @@ def test_rows_do_not_depend_on_the_size_of_parts(embedded, monkeypatch):
     pd.testing.assert_frame_equal(find_motif(embedded, "give < *"), whole)
     pd.testing.assert_frame_equal(find_motif(embedded, "give < *", limit=9), whole[:9])
     assert list(find_motif(embedded, "unknown < *")) == list(whole)
+
+
+def test_a_mistyped_verb_does_not_pass_for_a_rare_one(graph, caplog):
+    document = story("crime", *CRIME)
+    document.verbs[2].particle = "up"
+    put(graph, [document])
+    for motif, settings, found, hint in [
+        ("arest < *", {}, 0, "'arest': did you mean arrest?"),
+        ("arrest|chrage < flee|charge", {}, 1, "'chrage': did you mean charge?"),
+        ("charge up < *", {}, 0, "--particles"),
+        ("charge < *", {"particles": True}, 0, "did you mean charge up?"),
+        ("rain < *", {}, 0, None),
+    ]:
+        caplog.clear()
+        assert len(places(graph, motif, **settings)) == found
+        assert hint in caplog.text if hint else not caplog.text
 
 
 def test_linked_words_are_marked_with_or_without_text(embedded, cli):
@@ -140,23 +160,25 @@ def test_linked_words_are_marked_with_or_without_text(embedded, cli):
     ]
 
 
-@pytest.mark.parametrize("word", ["'})", "=SUM(A1)", "\x1b]0;title\x07", "$window.lemma"])
-def test_corpus_text_stays_text(graph, db, cli, word):
-    put(graph, [story(word, f"{word} S:{word}#1", f"{word} S:{word}#1")])
-    (motif,) = top_motifs(graph)["motif"]
-    find = ("motifs", "find", motif, "--db", db)
-    for arguments in (
-        find,
-        (*find, "--show-cypher"),
-        ("motifs", "top", "--db", db),
-        ("show", word, "--db", db),
-    ):
-        assert cli(*arguments).stdout.replace("\n", "").isprintable()
-    (row,) = json.loads(cli(*find, "--format", "json").stdout)
-    assert (row["lemma_a"], row["text"]) == (word, " ".join([word] * 4))
+def test_corpus_text_stays_text(graph, db, cli):
+    words = ["'})", "=SUM(A1)", "\x1b]0;title\x07", "$window.lemma"]
+    put(graph, [story(word, f"{word} S:{word}#1", f"{word} S:{word}#1") for word in words])
+    write_motifs(graph, "motifs.parquet")
+    top, find = ("motifs", "top", "--table", "motifs.parquet"), ("motifs", "find", "* < *", "--db", db)
+    printing = [top, find]
+    for word, motif in top_motifs("motifs.parquet")[["lemma_a", "motif"]].to_numpy():
+        one = ("motifs", "find", motif, "--db", db)
+        (row,) = json.loads(cli(*one, "--format", "json").stdout)
+        assert (row["lemma_a"], row["text"]) == (word, " ".join([word] * 4))
+        printing += [(*one, "--show-cypher"), ("show", word, "--db", db)]
+    assert len(printing) == 2 + 2 * len(words)
+    for command in printing:
+        assert cli(*command).stdout.replace("\n", "").isprintable()
     cli(*find, "--out", "found.parquet")
-    assert pd.read_parquet("found.parquet").to_dict("records") == [row]
-    for command in (find, ("motifs", "top", "--db", db)):
+    assert pd.read_parquet("found.parquet")["text"].tolist() == [
+        " ".join([word] * 4) for word in sorted(words)
+    ]
+    for command in (find, top):
         cli(*command, "--out", "found.csv")
-        _, cells = csv.reader(Path("found.csv").read_text().splitlines())
-        assert not any(cell.startswith("=") for cell in cells)
+        _, *rows = csv.reader(Path("found.csv").read_text().splitlines())
+        assert len(rows) == len(words) and not any(cell.startswith("=") for row in rows for cell in row)

@@ -11,12 +11,14 @@ import pytest
 from builders import put, random_stories, story
 
 from verbmotif.api.exploring import top_motifs
-from verbmotif.api.graph import Graph
+from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.occurrences import find_motif
 from verbmotif.api.pictures import draw_document, write_report
-from verbmotif.api.pipeline import SAMPLE_NOTE, demo
 from verbmotif.graph.document import Edge
+from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.settings import CountSettings
 from verbmotif.report import motif_tables
+from verbmotif.report.corpus_report import Report
 
 HOSTILE = [
     "</script><script>window.ran=1</script>",
@@ -59,11 +61,6 @@ def visit(browser):
         assert trouble == [path.as_uri()]
 
     return visit
-
-
-@pytest.fixture(scope="module")
-def demo_folder(tmp_path_factory):
-    return demo(tmp_path_factory.mktemp("demo")).out
 
 
 def column(page, number):
@@ -117,24 +114,55 @@ def test_the_report_on_a_real_corpus(embedded, shared_data, expected, visit, tmp
         ]
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"relation": "entity", "particles": True, "skip_participants": True}]
-)
-def test_every_row_has_its_examples_and_a_command_that_finds_them_all(embedded, cli, tmp_path, settings):
-    put(embedded, random_stories(1, 15))
-    data = embedded_data(write_report(embedded, tmp_path / "r.html", genres=["news"], window=4, **settings))
+@pytest.fixture(scope="module")
+def counted(tmp_path_factory):
+    """A report's parts, counted once: the embedded engine takes seconds to plan a 3-way count."""
+    folder = tmp_path_factory.mktemp("counted")
+    with Graph(folder / "store.db") as graph:
+        put(graph, [*random_stories(1), story("raw", *CRIME, annotated=False)])
+        corpus = corpus_of(graph, None).annotated()
+        tables = {
+            order: count_motifs(corpus, order, CountSettings(), folder / f"{order}.parquet")
+            for order in (2, 3)
+        }
+        yield Report(corpus=corpus, tables=tables)
+
+
+def check_examples(path, cli, db):
+    """Every row has its examples, and a command that finds them all."""
+    data = embedded_data(path)
     for view in data["views"].values():
         rows = view["columns"]
         assert [len(found) for found in rows["examples"]] == [min(count, 5) for count in rows["count"]]
-        options = (*shlex.split(data["findOptions"]), "--db", "embedded.db", "--format", "json")
+        options = (*shlex.split(data["findOptions"]), "--db", db, "--format", "json")
         assert len(json.loads(cli("motifs", "find", rows["motif"][0], *options).stdout)) == rows["count"][0]
 
 
-def test_a_report_on_a_large_corpus_says_what_it_leaves_out(embedded, visit, tmp_path, monkeypatch):
+def test_examples_with_the_default_settings(counted, cli, tmp_path):
+    counted.write(tmp_path / "report.html")
+    check_examples(tmp_path / "report.html", cli, counted.corpus.store.name)
+
+
+def test_examples_with_other_settings(embedded, cli, tmp_path):
+    put(embedded, random_stories(1, 15))
+    settings = {"relation": "entity", "particles": True, "skip_participants": True, "window": 4}
+    check_examples(
+        write_report(embedded, tmp_path / "r.html", genres=["news"], **settings), cli, "embedded.db"
+    )
+
+
+def test_the_page_rounds_a_measure_as_the_command_does(counted, tmp_path):
+    counted.write(tmp_path / "report.html")
+    held = embedded_data(tmp_path / "report.html")["views"]["frames"]["columns"]["pmi"]
+    exact = top_motifs(counted.tables[2].path, sort="count", limit=None)["pmi"]
+    assert [f"{pmi:.2f}" for pmi in held] == [f"{pmi:.2f}" for pmi in exact]
+
+
+def test_a_report_on_a_large_corpus_says_what_it_leaves_out(counted, visit, tmp_path, monkeypatch):
     monkeypatch.setattr(motif_tables, "MAX_ROWS", 10)
     monkeypatch.setattr(motif_tables, "EXAMPLE_VERBS", 60)
-    put(embedded, [*random_stories(1), story("raw", *CRIME, annotated=False)])
-    with visit(write_report(embedded, tmp_path / "report.html")) as page:
+    counted.write(tmp_path / "report.html")
+    with visit(tmp_path / "report.html") as page:
         text = page.locator("main").inner_text()
     for notice in (
         "10 of 10 motifs match. The report holds the most frequent",
@@ -144,35 +172,18 @@ def test_a_report_on_a_large_corpus_says_what_it_leaves_out(embedded, visit, tmp
         assert notice in text
 
 
-def test_run_reports_its_scores(demo_folder, visit):
-    scores = json.loads((demo_folder / "scores.json").read_text())
-    with visit(demo_folder / "report.html") as page:
-        assert page.locator(".note").first.text_content() == SAMPLE_NOTE
-        assert page.locator("#model tr.strong td").last.text_content() == f"{scores['link_f1']:.3f}"
-        charts = page.locator("#model svg").all_text_contents()
-        assert "precision" in charts[0] and "importance" in charts[1]
-
-
-def test_the_report_command_takes_a_model(demo_folder, cli, tmp_path):
-    options = ("report", "--db", demo_folder / "verbmotif.db", "--corpus", "demo-train")
-    assert "needs a --model" in cli(*options, "--test-corpus", "demo-test", status=1).stderr
-    assert "ends in .html" in cli(*options, "--out", "report.pdf", status=1).stderr
-    cli(*options, "--test-corpus", "demo-test", "--model", demo_folder / "model.zip", "--note", SAMPLE_NOTE)
-    assert (tmp_path / "report.html").read_text() == (demo_folder / "report.html").read_text()
-
-
-def test_corpus_text_stays_text(embedded, visit, tmp_path):
+def test_corpus_text_stays_text_and_may_be_missing(embedded, visit, tmp_path):
     corpus = "<img src=x onerror=window.ran=1>"
     documents = [story(word, f"{word} S:{word}#1", f"{word} D:{word}#1", genre=word) for word in HOSTILE]
-    put(
-        embedded, [*documents, story("all", *(f"{word} S:{word}#1" for word in [*HOSTILE, "\x1b走"]))], corpus
-    )
+    documents.append(story("all", *(f"{word} S:{word}#1" for word in [*HOSTILE, "\x1b走"])))
+    put(embedded, [*documents, replace(story("bare", *CRIME[2:]), text="")], corpus)
     with visit(write_report(embedded, tmp_path / "report.html", note=HOSTILE[0])) as page:
         assert corpus in page.locator("h1").text_content()
-        for row in page.locator("tr.row").all():
-            row.click()
+        page.locator("tr.row").evaluate_all("rows => rows.forEach(row => row.click())")
         assert set(page.locator(".examples b").all_text_contents()) >= set(HOSTILE)
-        assert set(page.locator("cite").all_text_contents()) == {*HOSTILE, "all"}
+        bare = "bare (no text: verbs and arguments only)"
+        assert set(page.locator("cite").all_text_contents()) == {*HOSTILE, "all", bare}
+        assert "flee he1 … hide he1 " in page.locator(".examples .passage").all_text_contents()
         assert page.locator("img").count() == 0
     with visit(draw_document(embedded, "all", tmp_path / "all.html")) as page:
         assert page.locator("#text b").all_text_contents()[:-1] == HOSTILE
@@ -180,13 +191,8 @@ def test_corpus_text_stays_text(embedded, visit, tmp_path):
         assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
 
 
-def test_a_corpus_without_text_or_links_still_gets_its_pages(embedded, visit, tmp_path):
-    put(embedded, [replace(story("bare", *CRIME), text="")], "bare")
+def test_a_corpus_without_verbs_still_gets_its_pages(embedded, visit, tmp_path):
     put(embedded, [story("empty")], "empty")
-    with visit(write_report(embedded, tmp_path / "bare.html", "bare")) as page:
-        page.get_by_text("flee.S < hide.S").click()
-        assert page.locator(".examples .passage").text_content().strip() == "flee he1 … hide he1"
-        assert "no text" in page.locator("cite").text_content()
     with visit(write_report(embedded, tmp_path / "empty.html", "empty")) as page:
         assert page.get_by_role("status").text_content() == "0 of 0 motifs match."
     with visit(draw_document(embedded, "empty", tmp_path / "document.html", "empty")) as page:
@@ -218,7 +224,7 @@ def test_a_document_shows_its_chains_and_judges_predictions(judged, visit, tmp_p
 
 def test_show_prints_a_part_and_draws_images(judged, cli, tmp_path):
     show = ("show", "crime", "--db", "embedded.db")
-    lines = cli(*show, "--start", 2, "--verbs", 2).stdout.splitlines()
+    lines = cli(*show, "--start", 2, "--limit", 2).stdout.splitlines()
     assert lines[:2] == ["*flee* [he]1", "*hide* [he]1"]
     assert lines[-1] == "0 right, 1 same entity, 0 wrong, 2 missed"
     for suffix, signature in (("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")):
@@ -228,12 +234,7 @@ def test_show_prints_a_part_and_draws_images(judged, cli, tmp_path):
     assert ".html, .svg" in cli(*show, "--out", "crime.doc", status=1).stderr
 
 
-def test_show_runs_a_model_but_not_on_its_own_training_data(demo_folder, cli):
-    options = ("--db", demo_folder / "verbmotif.db", "--model", demo_folder / "model.zip")
-    with Graph(demo_folder / "verbmotif.db") as graph:
-        document = next(graph.documents("demo-test"))
-    tally = cli("show", document.doc_id, "--corpus", "demo-test", *options).stdout.splitlines()[-1]
-    right, _, _, missed = map(int, re.findall(r"\d+", tally))
-    at = document.port_verbs
-    assert right > 0 and right + missed == sum(1 <= at[e.source] - at[e.target] <= 6 for e in document.edges)
-    cli("show", "crime-01", "--corpus", "demo-train", *options, status=1)
+def test_a_png_that_could_not_be_read_is_refused(embedded, cli):
+    put(embedded, [story("long", *["rain"] * 5000)])
+    show = ("show", "long", "--db", "embedded.db", "--limit", 5000, "--out", "long.png")
+    assert "lower --limit" in cli(*show, status=1).stderr

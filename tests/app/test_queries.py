@@ -3,6 +3,7 @@
 import csv
 import json
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -16,6 +17,14 @@ from verbmotif.graph.errors import QueryError, VerbmotifError
 
 WINDOW = 3
 CRIME = ("arrest S:police#p D:thief#t", "rain", "charge S:they#p D:him#t", "flee S:he#t")
+
+
+@pytest.fixture(scope="module")
+def crime(tmp_path_factory):
+    with Graph(tmp_path_factory.mktemp("crime") / "store.db") as graph:
+        for corpus in ("default", "copy"):
+            put(graph, [story("crime", *CRIME)], corpus)
+        yield graph
 
 
 def stories():
@@ -176,21 +185,24 @@ def test_a_syntax_error_is_pointed_at_and_a_slow_query_is_stopped(db, cli):
     assert "raise --timeout" in cli("query", slow, "--db", db, "--timeout", "0.2", status=1).stderr
 
 
-@pytest.mark.parametrize("lemma", ["'}) DETACH DELETE v //", "=SUM(A1)", "12", "null", "\x1b[2J$x"])
-def test_a_parameter_stays_text(db, cli, lemma):
-    document = story("odd", "x D:a#1", "x S:b#1")
-    for verb in document.verbs:
-        verb.lemma = lemma
+def test_a_parameter_stays_text(db, cli):
+    lemmas = ["'}) DETACH DELETE v //", "=SUM(A1)", "12", "null", "\x1b[2J$x"]
+    documents = [story(f"odd-{number}", "x D:a#1", "x S:b#1") for number in range(len(lemmas))]
+    for document, lemma in zip(documents, lemmas, strict=True):
+        for verb in document.verbs:
+            verb.lemma = lemma
     with Graph(db) as graph:
-        put(graph, [document])
-    asked = ("query", "what-next", "--db", db, "--param", f"verb={lemma}")
-    assert json.loads(cli(*asked, "--format", "json").stdout) == [{"verb": lemma, "role": "S", "links": 1}]
+        put(graph, documents)
+    for lemma in lemmas:
+        printed = cli("query", "what-next", "--db", db, "--param", f"verb={lemma}", "--format", "json").stdout
+        assert json.loads(printed) == [{"verb": lemma, "role": "S", "links": 1}]
+    asked = ("query", "verbs", "--db", db)
     assert "\x1b" not in cli(*asked).stdout
-    cli(*asked, "--out", "next.parquet")
-    assert pd.read_parquet("next.parquet")["verb"].tolist() == [lemma]
-    cli(*asked, "--out", "next.csv")
-    with open("next.csv", newline="") as rows:  # noqa: PTH123
-        assert next(csv.DictReader(rows))["verb"] == ("'" if lemma[0] == "=" else "") + lemma
+    cli(*asked, "--out", "verbs.parquet")
+    assert set(pd.read_parquet("verbs.parquet")["verb"]) == set(lemmas)
+    cli(*asked, "--out", "verbs.csv")
+    rows = csv.DictReader(Path("verbs.csv").read_text().splitlines())
+    assert {row["verb"] for row in rows} == {("'" if lemma[0] == "=" else "") + lemma for lemma in lemmas}
 
 
 def test_cypher_from_standard_input_gets_the_only_corpus_and_typed_parameters(embedded, cli):
@@ -213,13 +225,31 @@ def test_cypher_from_standard_input_gets_the_only_corpus_and_typed_parameters(em
         ("verbs", {"limit": -1}, None, "whole number"),
         ("verbs", {}, "defalt", "did you mean --corpus default"),
         ("document-graph", {"document": "crim"}, None, "did you mean crime"),
+        (
+            "MATCH (d:Document {corpus: $corpus}) RETURN count(*)",
+            {},
+            "defalt",
+            "did you mean --corpus default",
+        ),
         (" ", {}, None, "empty"),
     ],
 )
-def test_a_mistake_is_not_answered_with_no_rows(embedded, name, parameters, corpus, message):
-    put(embedded, [story("crime", *CRIME)])
+def test_a_mistake_is_not_answered_with_no_rows(crime, name, parameters, corpus, message):
     with pytest.raises(VerbmotifError, match=message):
-        query(embedded, name, parameters, corpus=corpus)
+        query(crime, name, parameters, corpus=corpus)
+
+
+@pytest.mark.parametrize(
+    ("text", "parameters", "rows", "warning"),
+    [
+        ("what-next", {"verb": "arest"}, 0, "did you mean arrest?"),
+        ("what-next", {"verb": "rain"}, 0, None),
+        ("MATCH (d:Document) RETURN d.name", {}, 2, "sees the whole store"),
+    ],
+)
+def test_an_answer_to_another_question_comes_with_a_warning(crime, caplog, text, parameters, rows, warning):
+    assert len(query(crime, text, parameters, corpus="copy")) == rows
+    assert warning in caplog.text if warning else not caplog.text
 
 
 def test_each_named_query_asks_a_question():

@@ -7,13 +7,17 @@ import pytest
 from builders import put, story
 from prompt_toolkit.document import Document
 
-from verbmotif.cli.shell import completer
+from verbmotif.api.graph import Graph
+from verbmotif.cli.shell import Session
+from verbmotif.cli.shell_input import completer
 
 
-@pytest.fixture
-def store(embedded, tmp_path):
-    put(embedded, [story("crime", "arrest S:police D:thief#1", "charge D:him#1")])
-    return str(tmp_path / "embedded.db")
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    path = str(tmp_path_factory.mktemp("shell") / "store.db")
+    with Graph(path) as graph:
+        put(graph, [story("crime", "arrest S:police D:thief#1", "charge D:him#1")])
+    return path
 
 
 def test_a_script_runs_on_after_an_error(store, cli):
@@ -24,7 +28,7 @@ def test_a_script_runs_on_after_an_error(store, cli):
         :param verb=arrest
         MATCH (v:Verb {lemma: $verb}) // not the end;
         RETURN v.frame + ';
-        ' AS frame;
+        ' AS frame; /* the end */
         MATCH (v:Verb) DETACH DELETE v;
         what-nxt
         :frobnicate
@@ -36,6 +40,14 @@ def test_a_script_runs_on_after_an_error(store, cli):
     for hint in ("--write", "did you mean what-next", ":help"):
         assert hint in result.stderr
     assert "nothing" not in cli("shell", "--db", store, input=":list\n:help\n:quit\nnothing;").output
+
+
+def test_ctrl_c_ends_a_script(store, cli, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Session, "_query", interrupted)
+    assert "Cypher" not in cli("shell", "--db", store, input="verbs\n:help", status=1).stdout
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import generator
 import numpy as np
 import pandas as pd
 import pytest
+from brute_force import motifs2, motifs3, rows
 from builders import put, random_stories, story
 
 from verbmotif.api.exploring import top_motifs
@@ -16,6 +17,7 @@ from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Edge
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.motifs import significance
+from verbmotif.motifs.columns import ROLE_PAIRS
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.shuffling import NullModel, read_flat
 
@@ -104,14 +106,21 @@ def test_a_shuffle_keeps_roles_and_neighbourhoods_and_makes_proper_chains(flat):
 @pytest.mark.parametrize(
     "settings", [{}, {"relation": "entity", "window": 3, "particles": True, "skip_participants": True}]
 )
-def test_the_counts_are_the_tables(graph, settings):
+def test_the_counts_are_those_of_enumeration(graph, settings):
     put(graph, random_stories(4))
-    for order in (2, 3):
-        tested = motif_significance(graph, order=order, min_count=1, shuffles=19, **settings)
-        ranked = top_motifs(graph, order=order, limit=None, **settings)
-        assert tested.set_index("motif")["count"].to_dict() == ranked.set_index("motif")["count"].to_dict()
+    pairs, triples = (
+        motif_significance(graph, order=order, min_count=1, shuffles=19, **settings) for order in (2, 3)
+    )
+    assert rows(pairs[["lemma_a", "frame_a", "lemma_b", "frame_b", "role_a", "role_b", "count"]]) == sorted(
+        (*row[:4], *roles, links)
+        for row in motifs2(random_stories(4), **settings)
+        for roles, links in zip(ROLE_PAIRS, row[7:], strict=True)
+        if links
+    )
+    enumerated = motifs3(random_stories(4), **settings)
+    assert rows(triples.loc[:, "shape":"count"]) == [row[:-1] for row in enumerated]
     shapes = shape_significance(graph, shuffles=19, **settings)
-    assert shapes.set_index("shape")["count"].to_dict() == ranked.groupby("shape")["count"].sum().to_dict()
+    assert shapes.set_index("shape")["count"].to_dict() == triples.groupby("shape")["count"].sum().to_dict()
 
 
 def test_expected_counts_and_z_scores_match_a_case_worked_out_by_hand(embedded):
@@ -153,5 +162,16 @@ def test_a_corpus_without_links_has_nothing_to_test(embedded, clauses):
     for order in (2, 3):
         assert motif_significance(embedded, order=order, shuffles=19).empty
     assert shape_significance(embedded, shuffles=19)["p"].tolist() == [1] * 4
-    with pytest.raises(VerbmotifError, match="at least 19"):
-        motif_significance(embedded, shuffles=5)
+
+
+@pytest.mark.parametrize("settings", [{"shuffles": 5}, {"seed": -1}, {"neighbourhood": 2**70}])
+def test_the_api_checks_its_settings(embedded, settings):
+    with pytest.raises(VerbmotifError, match=f"--{next(iter(settings))} is"):
+        motif_significance(embedded, **settings)
+
+
+def test_shapes_refuse_a_filter_that_they_would_ignore(cli):
+    assert (
+        "leave out --min-count"
+        in cli("motifs", "significance", "--shapes", "--min-count", 5, status=2).stderr
+    )

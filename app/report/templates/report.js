@@ -9,7 +9,7 @@ const COLUMNS = [
   { key: "shape", title: "shape", help: "Which pairs of verbs are linked", text: true },
   { key: "count", title: "count", help: "How often the verbs are linked in this way" },
   { key: "occurrences", title: "out of", help: "How often the verbs are within the window, linked or not" },
-  { key: "documents", title: "documents", help: "In how many documents the verbs occur together" },
+  { key: "documents", title: "documents", help: "Those with both verbs within the window, linked or not; for three verbs, those with the motif" },
   { key: "probability_low", title: "probability (95%)", help: "With Wilson's interval; sorts by its lower end" },
   { key: "pmi", title: "PMI", help: "Pointwise mutual information, discounted for rare motifs", digits: 2 },
   { key: "log_likelihood", title: "log-likelihood", help: "G², negative below chance", digits: 1 },
