@@ -7,7 +7,6 @@ reaches the reader, the writer and both stores. An empty string or None means "n
 from dataclasses import dataclass, field
 
 ROLES = "SDI"
-MAX_VERBS = 1_000_000
 _PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves"}
 
 # GraphML attributes that the model has no field for. They are stored and written back.

@@ -8,15 +8,19 @@ from typing import NamedTuple
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders import limits
 from verbmotif.loaders.conversion import to_document
-from verbmotif.loaders.decoding import decode
+from verbmotif.loaders.coreference import check_nesting
+from verbmotif.loaders.decoding import decode, read_blocks
 from verbmotif.loaders.parsing import parse_text
 from verbmotif.loaders.raw_text import ENTITY, TAG, unescape_entity
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.loaders.safe_xml import Element, elements, whole_number
+from verbmotif.loaders.safe_xml import Element, XmlStream
 from verbmotif.loaders.trees import ROOT, ParsedDocument, Span
 
 _HEADER_FIELDS = {"DOCID", "DOCNO", "DOCTYPE", "DATETIME", "DATE_TIME", "ENDTIME", "END_TIME", "POSTDATE"}
+# A head is a word or a name. Comparing any longer stretch for each mention could take hours.
+_MAX_UNQUOTED = 1000
 
 
 class _Characters(NamedTuple):
@@ -36,35 +40,43 @@ class _Mention(NamedTuple):
 def read_ace(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """`source` is the APF file. It stands for the pair, so the two files may go to different workers."""
     stem = re.sub(r"\.apf$", "", source.stem, flags=re.IGNORECASE)
-    found = False
-    for element in elements(source, options, "document"):
-        found = True
-        root = element.getroottree().getroot()
+    xml, found = XmlStream(source.name, read_blocks(source, options), "document"), False
+    for element in xml.find("document", xml.root):
+        found, line = True, xml.line(element)
         if (sgm := source.sibling(f"{stem}.sgm")) is None:
-            raise InputError(source.name, root.sourceline, f"its text, {stem}.sgm, is not in the same folder")
-        mentions = list(_mentions(source.name, element))
+            raise InputError(source.name, line, f"its text, {stem}.sgm, is not in the same folder")
+        with xml.document(element):
+            mentions = _mentions(xml, element)
         text = _fitting_text(source.name, decode(f"{source.name}: {stem}.sgm", sgm, options), mentions)
         doc_id = element.get("DOCID", "").strip() or stem
-        parsed = ParsedDocument(doc_id, annotated=True, genre=root.get("SOURCE", "").strip())
+        parsed = ParsedDocument(doc_id, line, annotated=True, genre=xml.root.get("SOURCE", "").strip())
         yield _document(source.name, parsed, text, mentions, options, report)
+    xml.finish()
     if not found:
         raise InputError(source.name, 1, "not an ACE APF file: it has no <document>")
 
 
-def _mentions(file: str, document: Element) -> Iterator[_Mention]:
-    for number, entity in enumerate(document.iterchildren("entity")):
-        for mention in entity.iterchildren("entity_mention"):
-            extent, head = mention.find("extent/charseq"), mention.find("head/charseq")
+def _mentions(xml: XmlStream, document: Element) -> list[_Mention]:
+    mentions = []
+    for number, entity in enumerate(xml.find("entity", document)):
+        for mention in map(xml.whole, xml.find("entity_mention", entity)):
+            line, extent, head = (
+                xml.line(mention),
+                mention.find("extent/charseq"),
+                mention.find("head/charseq"),
+            )
             if extent is None:
-                raise InputError(file, mention.sourceline, "an <entity_mention> has no <extent><charseq>")
-            spans = _characters(file, extent), _characters(file, extent if head is None else head)
-            yield _Mention(mention.sourceline, str(number), entity.get("TYPE", "").strip(), *spans)
+                raise InputError(xml.file, line, "an <entity_mention> has no <extent><charseq>")
+            spans = _characters(xml, extent), _characters(xml, extent if head is None else head)
+            mentions.append(_Mention(line, str(number), entity.get("TYPE", "").strip(), *spans))
+            limits.MENTIONS.check(len(mentions), xml.file, line)
+    return mentions
 
 
-def _characters(file: str, charseq: Element) -> _Characters:
-    first, last = (whole_number(file, charseq, name, charseq.get(name)) for name in ("START", "END"))
-    if not 0 <= first <= last:
-        raise InputError(file, charseq.sourceline, f"START={first} and END={last} are no span")
+def _characters(xml: XmlStream, charseq: Element) -> _Characters:
+    first, last = (xml.number(charseq, name, charseq.get(name)) for name in ("START", "END"))
+    if first > last:
+        raise InputError(xml.file, xml.line(charseq), f"START={first} and END={last} are no span")
     return _Characters(first, last, charseq.text or "")
 
 
@@ -81,8 +93,10 @@ class _Text:
 
     def fits(self, span: _Characters) -> bool:
         first, last = self.locate(span)
+        if not 0 <= last - first < len(span.text) + _MAX_UNQUOTED:
+            return False
         given = "".join(ENTITY.sub(lambda entity: unescape_entity(entity[0]), span.text).split())
-        return first <= last and given in ("", "".join(self.plain[first : last + 1].split()))
+        return given in ("", "".join(self.plain[first : last + 1].split()))
 
 
 def _strip(sgm: str, *, entities_count_once: bool = False) -> _Text:
@@ -152,4 +166,5 @@ def _document(
             report.tally("ACE mention(s) left out that fit no token of the text", f"{file}:{mention.line}")
     if parsed.spans:
         report.tally("ACE mention(s) aligned with the parser's tokens", parsed.doc_id, len(parsed.spans))
+    check_nesting(parsed, file)
     return to_document(parsed, options, file)

@@ -19,13 +19,10 @@ from functools import partial
 from typing import IO, Any
 
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadReport
 from verbmotif.loaders.selection import Entry, holds_corpus, is_hidden, needs_neighbours
 
-MAX_NESTING = 5
-# Corpora shrink to a fiftieth at best. Deflate reaches a thousandth on a run of one byte.
-MAX_EXPANSION = 500
-EXPANSION_ALLOWANCE = 1 << 27
 BUFFER = 1 << 16
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
@@ -38,6 +35,13 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"7z\xbc\xaf": "7z", b"Rar!\x1a": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard", b"\x1f\x9d": ".Z"}
 _MAGIC = (*_DECOMPRESSORS, *_ZIP, *_UNSUPPORTED)
+_EXTENDED_HEADERS = (
+    tarfile.GNUTYPE_LONGNAME,
+    tarfile.GNUTYPE_LONGLINK,
+    tarfile.XHDTYPE,
+    tarfile.XGLTYPE,
+    tarfile.SOLARIS_XHDTYPE,
+)
 _OFFICE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl)$", re.IGNORECASE)
 
 
@@ -69,8 +73,7 @@ class Unpacker:
         if not is_packed(head) or _OFFICE.search(entry.name):
             yield from self.read(entry, stream)
             return
-        if depth >= MAX_NESTING:
-            raise InputError(entry.name, None, f"packed more than {MAX_NESTING} times over: unpack it first")
+        limits.ARCHIVE_DEPTH.check(depth + 1, entry.name, None)
         for magic, kind in _UNSUPPORTED.items():
             if head.startswith(magic):
                 raise InputError(entry.name, None, f"{kind} files are not supported: unpack it first")
@@ -84,8 +87,8 @@ class Unpacker:
 
     def _count(self, depth: int, size: int) -> None:
         self.expanded[depth] += size
-        if self.expanded[depth] > EXPANSION_ALLOWANCE + MAX_EXPANSION * self.size:
-            raise ExpansionError(f"expands to over {MAX_EXPANSION} times its size: unpack it if you trust it")
+        if self.expanded[depth] > limits.EXPANSION_ALLOWANCE + limits.EXPANSION.most * self.size:
+            raise ExpansionError(str(limits.EXPANSION))
 
     def _metered(self, stream: IO[bytes], depth: int) -> "Stream[Any]":
         return io.BufferedReader(_Metered(stream, partial(self._count, depth)), BUFFER)
@@ -128,6 +131,9 @@ class Unpacker:
             name = f"{entry.name}/{info.filename}"
             if info.flag_bits & 1:
                 raise InputError(name, None, "encrypted: unpack the archive with its password first")
+            # zipfile unpacks the other methods without a bound, so a few bytes could fill the memory.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(name, None, "not packed with zip's usual Deflate: unpack the archive first")
             try:
                 return archive.open(info)
             except (NotImplementedError, ValueError, OverflowError) as error:
@@ -173,7 +179,8 @@ class Unpacker:
                 shutil.copyfileobj(whole, copy)
 
     def _tar_members(self, entry: Entry, stream: "Stream[Any]") -> Iterator[tuple[str, IO[bytes]]]:
-        with tarfile.open(fileobj=stream, mode="r|", errors="replace", tarinfo=_CheckedHeader) as archive:
+        source: Any = _Unbroken(stream)
+        with tarfile.open(fileobj=source, mode="r|", errors="replace", tarinfo=_CheckedHeader) as archive:
             while member := archive.next():
                 # tarfile remembers every header, and a corpus can have millions.
                 archive.members.clear()  # type: ignore[attr-defined]
@@ -195,6 +202,16 @@ class _CheckedHeader(tarfile.TarInfo):
     """tarfile takes a broken header for the end of the archive, and would drop the rest in silence."""
 
     @classmethod
+    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Any:
+        header = super().frombuf(buf, encoding, errors)
+        if header.size < 0:
+            raise tarfile.ReadError("invalid header")
+        # tarfile reads these into memory whatever their size, and some versions search them in quadratic time.
+        if header.type in _EXTENDED_HEADERS and header.size > limits.TAR_HEADER_BYTES.most:
+            raise tarfile.ReadError(str(limits.TAR_HEADER_BYTES))
+        return header
+
+    @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
         try:
             return super().fromtarfile(archive)
@@ -204,6 +221,18 @@ class _CheckedHeader(tarfile.TarInfo):
             raise tarfile.ReadError(str(error)) from None
         except (ValueError, OverflowError, RecursionError):
             raise tarfile.ReadError("invalid header") from None
+
+
+class _Unbroken:
+    """tarfile skips a member by reading its stated size, and would go on long after the file has ended."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+
+    def read(self, size: int) -> bytes:
+        if not (content := self.stream.read(size)):
+            raise tarfile.ReadError("unexpected end of data")
+        return content
 
 
 class _Metered(io.RawIOBase):

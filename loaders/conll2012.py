@@ -1,13 +1,15 @@
 """Read the CoNLL-2012 columns of OntoNotes, and files in the same frame without syntax, such as LitBank."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders import limits
 from verbmotif.loaders.constituents import MASK, Bracket, Roles, brackets, is_flat
 from verbmotif.loaders.conversion import to_document
 from verbmotif.loaders.decoding import read_lines
@@ -17,7 +19,7 @@ from verbmotif.loaders.heads import attach_by_constituents
 from verbmotif.loaders.lemmas import lemma
 from verbmotif.loaders.parsing import parse_sentences
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.loaders.trees import MAX_OPEN_MENTIONS, ParsedDocument, Sentence, Span, Token
+from verbmotif.loaders.trees import ParsedDocument, Sentence, Span, Token
 
 _WORD, _POS, _PARSE, _LEMMA, _SPEAKER, _ENTITY, _PREDICATES = 3, 4, 5, 6, 9, 10, 11
 _SHORT_FORM = 3
@@ -37,6 +39,23 @@ class _Part:
     line: int
     sentences: list[list[Row]] = field(default_factory=lambda: [[]])
     awaits_end: bool = False
+    size: int = 0
+    rows: int = 0
+    # A limit that it breaks, and where. The rest of it is not kept.
+    excess: tuple[limits.Limit, int] | None = None
+
+    def add(self, line: int, text: str, columns: list[str]) -> None:
+        self.size, self.rows = self.size + len(text.encode()) + 1, self.rows + 1
+        for limit, count in (
+            (limits.DOCUMENT_BYTES, self.size),
+            (limits.TOKENS, self.rows),
+            (limits.SENTENCE_TOKENS, len(self.sentences[-1]) + 1),
+        ):
+            if count > limit.most and not self.excess:
+                self.excess, self.sentences = (limit, line), [[]]
+        if not self.excess:
+            # Most cells repeat, and a row would take five times the memory.
+            self.sentences[-1].append((line, list(map(sys.intern, columns))))
 
     @property
     def doc_id(self) -> str:
@@ -46,25 +65,27 @@ class _Part:
 def read_conll2012(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """Each part is a document. It is annotated if any part of the same text has a mention."""
     found = False
-    for _, group in groupby(_parts(source, options), key=lambda part: part.name):
+    for _, parts in groupby(_parts(source, options), key=lambda part: part.name):
         found = True
-        readable = []
-        for part in group:
-            try:
-                readable.append(_PartReader(source.name, part).read(options, report))
-            except InputError as error:
-                report.fail(error)
-        annotated = any(parsed.spans for parsed in readable)
-        for parsed in readable:
-            parsed.annotated = annotated
-            try:
-                document = to_document(parsed, options, source.name)
-            except InputError as error:
-                report.fail(error)
-            else:
-                yield document
+        readers = (_PartReader(source.name, part) for part in parts)
+        text = (parsed for reader in readers for parsed in report.attempt(reader.read, options, report))
+        for parsed in _marked_annotated(text):
+            yield from report.attempt(to_document, parsed, options, source.name)
     if not found:
         raise InputError(source.name, 1, "not CoNLL-2012: it has no token lines")
+
+
+def _marked_annotated(parts: Iterator[ParsedDocument]) -> Iterator[ParsedDocument]:
+    """Only the parts before a text's first mention have to wait."""
+    waiting = []
+    for parsed in parts:
+        waiting.append(parsed)
+        if parsed.spans:
+            for part in chain(waiting, parts):
+                part.annotated = True
+                yield part
+            return
+    yield from waiting
 
 
 def _parts(source: Source, options: ReadOptions) -> Iterator[_Part]:
@@ -88,7 +109,7 @@ def _parts(source: Source, options: ReadOptions) -> Iterator[_Part]:
                 yield part
                 part = None
             part = part or _Part(name, index, number)
-            part.sentences[-1].append((number, columns))
+            part.add(number, line, columns)
         elif part and part.sentences[-1]:
             part.sentences.append([])
     if part:
@@ -111,7 +132,7 @@ class _PartReader:
     def __init__(self, file: str, part: _Part) -> None:
         self.file, self.part = file, part
         genre = part.name.partition("/")[0] if "/" in part.name else ""
-        self.parsed = ParsedDocument(part.doc_id, genre=genre)
+        self.parsed = ParsedDocument(part.doc_id, part.line, genre=genre)
         self.open: dict[str, list[tuple[int, int]]] = {}  # chain -> token and line of each open mention
         self.open_count = self.token_count = 0
         self.notes: Counter[str] = Counter()
@@ -119,15 +140,18 @@ class _PartReader:
     def read(self, options: ReadOptions, report: ReadReport) -> ParsedDocument:
         part, parsed = self.part, self.parsed
         sentences = [rows for rows in part.sentences if rows]
+        if part.excess:
+            limit, line = part.excess
+            raise limit.error(self.file, line)
         if part.awaits_end:
             raise self._error(part.line, "this document has no #end document: is the file cut short?")
         if not sentences:
             raise self._error(part.line, f"document {part.doc_id!r} has no tokens")
         has_syntax = any(_has_syntax(row) for rows in sentences for _, row in rows)
         parsed.sentences = [self._sentence(rows, has_syntax) for rows in sentences]
-        for chain, waiting in self.open.items():
+        for entity, waiting in self.open.items():
             if waiting:
-                raise self._error(waiting[0][1], f"the mention of chain {chain} is never closed")
+                raise self._error(waiting[0][1], f"the mention of chain {entity} is never closed")
         tokens = [token for sentence in parsed.sentences for token in sentence.tokens]
         masked = sum(token.form in (MASK, *_EMPTY) for token in tokens) > len(tokens) / 2
         if has_syntax:
@@ -200,17 +224,14 @@ class _PartReader:
             if opened:
                 self.open.setdefault(opened, []).append((self.token_count, line))
                 self.open_count += 1
-                if self.open_count > MAX_OPEN_MENTIONS:
-                    cause = (
-                        f"more than {MAX_OPEN_MENTIONS} mentions are open here: closing brackets are missing"
-                    )
-                    raise self._error(line, cause)
-            if chain := opened if closed_at_once else closed:
-                if not self.open.get(chain):
-                    raise self._error(line, f"a mention of chain {chain} closes, but none is open")
-                start, _ = self.open[chain].pop()
+                limits.MENTION_DEPTH.check(self.open_count, self.file, line)
+            if entity := opened if closed_at_once else closed:
+                if not self.open.get(entity):
+                    raise self._error(line, f"a mention of chain {entity} closes, but none is open")
+                start, _ = self.open[entity].pop()
                 self.open_count -= 1
-                self.parsed.spans.append(Span(chain, range(start, self.token_count + 1)))
+                self.parsed.spans.append(Span(entity, range(start, self.token_count + 1)))
+                limits.MENTIONS.check(len(self.parsed.spans), self.file, line)
 
     def _check_english(self, tokens: list[Token]) -> None:
         foreign_tags = sum(not universal_tag(token.pos) for token in tokens)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders import limits
 from verbmotif.loaders.trees import Token
 
 MASK = "[WORD]"  # every word of a skeleton file
-MAX_DEPTH = 300
 _CELL = re.compile(r"((?:\([^()*]+)*+)\*?(\)*)")
 
 
@@ -47,8 +47,7 @@ def brackets(file: str, cells: list[tuple[int, str]], column: int) -> list[Brack
         if not (match := _CELL.fullmatch(cell)):
             raise InputError(file, line, f"column {column} must hold brackets around a *, not {cell[:40]!r}")
         opened += [(label, place) for label in match[1].split("(")[1:]]
-        if len(opened) > MAX_DEPTH:
-            raise InputError(file, line, f"the brackets of column {column} nest more than {MAX_DEPTH} deep")
+        limits.TREE_DEPTH.check(len(opened), file, line)
         for _ in match[2]:
             if not opened:
                 raise InputError(file, line, f"column {column} closes a bracket that is not open")

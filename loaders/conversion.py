@@ -1,78 +1,61 @@
-"""From dependency trees and mention spans to verbs, ports and edges. Every format but GraphML ends here."""
+"""From dependency trees to verbs and ports. Every format but GraphML ends here."""
 
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 
-from verbmotif.graph.chains import chain_edges
-from verbmotif.graph.document import MAX_VERBS, Document, Edge, Mention, Port, Verb
+from verbmotif.graph.document import Document, Port, Verb
 from verbmotif.graph.errors import InputError
-from verbmotif.loaders import english
+from verbmotif.loaders import english, limits
 from verbmotif.loaders.arguments import Argument, basic_arguments, propagated_arguments
+from verbmotif.loaders.coreference import CoreferenceLayer
 from verbmotif.loaders.labels import normalise
 from verbmotif.loaders.reading import ReadOptions
-from verbmotif.loaders.trees import ROOT, ParsedDocument, Sentence, Span, Token, Tree
-
-# Clauses nest, so without a limit the phrases of one endless sentence would grow with its square.
-MAX_PHRASE_TOKENS = 200
+from verbmotif.loaders.trees import MAX_PHRASE_TOKENS, ROOT, ParsedDocument, Sentence, Token, Tree
 
 
 def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Document:
     """Verbs and ports come from the trees alone. The spans add edges, mentions and semantic classes."""
     annotated = parsed.annotated if options.annotated is None else options.annotated
     document = Document(parsed.doc_id, annotated=annotated, genre=parsed.genre, arguments=options.arguments)
+    limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
     lines, depths = [], []
     for sent_idx, sentence in enumerate(parsed.sentences):
-        _compose_accents(sentence.tokens)
+        line = sentence.line or parsed.line
+        limits.SENTENCE_TOKENS.check(len(sentence.tokens), file, line)
+        _tidy_words(sentence.tokens)
         try:
             tree = normalise(sentence.tokens, unlabelled_agents=parsed.unlabelled_agents)
         except ValueError as error:
-            raise InputError(file, sentence.line, f"sentence {sent_idx + 1}: {error}") from None
+            raise InputError(file, line, f"sentence {sent_idx + 1}: {error}") from None
         converter = _SentenceConverter(sentence, tree)
-        document.verbs += converter.verbs(sent_idx, propagated=options.arguments == "propagated")
+        for verb in converter.verbs(sent_idx, propagated=options.arguments == "propagated"):
+            limits.check_verb(verb, file, line)
+            document.verbs.append(verb)
         lines.append(" ".join(converter.words))
         depths += tree.depth
-    if len(document.verbs) > MAX_VERBS:
-        cause = f"more than {MAX_VERBS:,} verbs in one document: split it"
-        raise InputError(file, parsed.sentences[0].line, cause)
+        limits.TOKENS.check(len(depths), file, line)
+        limits.VERBS.check(len(document.verbs), file, line)
     document.text = "\n".join(lines)
-    layer = _CoreferenceLayer(parsed, depths, document)
+    layer = CoreferenceLayer(parsed, depths, document)
     document.edges = layer.edges()
     if options.mentions:
         document.mentions = layer.mentions()
     return document
 
 
-def _compose_accents(tokens: list[Token]) -> None:
-    """An accent may be stored apart from its letter. One lemma must not count as two."""
+def _tidy_words(tokens: list[Token]) -> None:
+    """No word is empty, and no accent stands apart from its letter: one lemma must not count as two."""
     for token in tokens:
+        token.form = token.form or "_"
         if not (token.form.isascii() and token.lemma.isascii()):
             token.form = unicodedata.normalize("NFC", token.form)
             token.lemma = unicodedata.normalize("NFC", token.lemma)
 
 
-def _word(token: Token) -> str:
-    """A token's form in `Document.text`, where only spaces part tokens."""
-    return "_".join(token.form.split()) or "_"
-
-
-def _agreement(token: Token) -> tuple[str, str, str]:
-    """Number, person and gender."""
-    if token.feats:
-        feats = dict(feat.partition("=")[::2] for feat in token.feats.split("|"))
-        number, person, gender = (feats.get(name, "") for name in ("Number", "Person", "Gender"))
-    else:
-        number, person, gender = english.agreement(token.form, token.pos)
-    if not person and token.upos in ("NOUN", "PROPN"):
-        person = "3"
-    return "Plur" if number == "Ptan" else number, person, gender
-
-
 class _SentenceConverter:
     def __init__(self, sentence: Sentence, tree: Tree) -> None:
         self.sentence, self.tree, self.tokens = sentence, tree, sentence.tokens
-        self.words = [_word(token) for token in self.tokens]
+        self.words = [token.word for token in self.tokens]
         # The first and last token of each subtree.
         self.first, self.last = list(range(len(self.tokens))), list(range(len(self.tokens)))
         for place in reversed(tree.top_down):
@@ -124,7 +107,7 @@ class _SentenceConverter:
                 *self._phrase(place),
             )
         determiner, possessor, coordinated, phrase_start, phrase = self.nouns[place]
-        number, person, gender = _agreement(token)
+        number, person, gender = token.agreement()
         return Port(
             gram_fct=role,
             tok=token.form,
@@ -169,88 +152,3 @@ class _SentenceConverter:
             token.relation in ("advmod", "aux")
             and ("Polarity=Neg" in token.feats or token.form.lower() in english.NEGATIONS)
         )
-
-
-class _CoreferenceLayer:
-    """Tokens are numbered through the whole document here, as in a Span."""
-
-    def __init__(self, parsed: ParsedDocument, depths: list[int], document: Document) -> None:
-        self.document, self.spans = document, parsed.spans
-        self.tokens = [token for sentence in parsed.sentences for token in sentence.tokens]
-        self.starts = [0, *accumulate(len(sentence.tokens) for sentence in parsed.sentences)]
-        self.heads = [
-            min(span.tokens, key=depths.__getitem__) if span.head is None else span.head
-            for span in self.spans
-        ]
-        self.longest: dict[int, Span] = {}
-        for span, head in zip(self.spans, self.heads, strict=True):
-            if not span.zero and len(span.tokens) >= len(self.longest.get(head, span).tokens):
-                self.longest[head] = span
-        self.port_tokens = [
-            self.starts[verb.sent_idx or 0] + (port.tok_idx or 0)
-            for verb in document.verbs
-            for port in verb.ports
-        ]
-        self.chains: dict[str | int | None, int] = {}
-
-    def edges(self) -> list[Edge]:
-        ports = self.document.ports
-        entities: list[str | int | None] = []
-        for port, token in zip(ports, self.port_tokens, strict=True):
-            if span := self.longest.get(token):
-                port.sem_class = span.sem_class
-                entities.append(span.entity)
-            else:
-                # Two ports on one token are one entity, also where the annotation leaves singletons out.
-                entities.append(token if self.document.annotated else None)
-        representatives = {span.entity: span for span in self.spans if span.representative}
-        names: dict[str | int | None, str] = {
-            entity: self._text(span) for entity, span in representatives.items()
-        }
-        edges = chain_edges(entities)
-        for edge in edges:
-            entity = entities[edge.source]
-            edge.coref_chain = self._chain(entity)
-            edge.repres = names.setdefault(entity, ports[edge.target].lemma)
-            edge.is_same_arg = self.port_tokens[edge.source] == self.port_tokens[edge.target]
-        return edges
-
-    def mentions(self) -> list[Mention]:
-        arguments = set(self.port_tokens)
-        pairs = zip(self.spans, self.heads, strict=True)
-        in_order = sorted(pairs, key=lambda pair: (pair[0].tokens[0], -pair[0].tokens[-1]))
-        return [
-            self._mention(span, head, head in arguments and self.longest.get(head) is span)
-            for span, head in in_order
-        ]
-
-    def _mention(self, span: Span, head: int, is_argument: bool) -> Mention:
-        sent_idx = bisect_right(self.starts, head) - 1
-        start, end = self.starts[sent_idx : sent_idx + 2]
-        token = self.tokens[head]
-        number, person, gender = _agreement(token)
-        return Mention(
-            coref_chain=self._chain(span.entity),
-            sent_idx=sent_idx,
-            tok_idx=head - start,
-            span_start=max(span.tokens[0], start) - start,
-            span_end=min(span.tokens[-1] + 1, end) - start,
-            phrase=self._text(span),
-            tok=token.form,
-            lemma=token.lemma or token.form,
-            pos=token.pos,
-            upos=token.upos,
-            ner=token.ner,
-            stanf_label=token.label,
-            number=number,
-            person=person,
-            gender=gender,
-            sem_class=span.sem_class,
-            is_argument=is_argument,
-        )
-
-    def _chain(self, entity: str | int | None) -> int:
-        return self.chains.setdefault(entity, len(self.chains))
-
-    def _text(self, span: Span) -> str:
-        return " ".join(_word(self.tokens[place]) for place in span.tokens[:MAX_PHRASE_TOKENS])

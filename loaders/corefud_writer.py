@@ -15,7 +15,7 @@ from verbmotif.graph.files import atomic_write
 
 _RELATIONS = {"S": ("nsubj", "obl:agent"), "D": ("obj", "nsubj:pass"), "I": ("iobj", "nsubj:pass")}
 # Without a text, gaps are filled with placeholders, and a wild position must not fill the disk.
-_MAX_POSITION = 100_000
+_PLACEHOLDERS, _PLACEHOLDERS_PER_VERB = 100_000, 100
 
 
 @dataclass
@@ -59,23 +59,29 @@ def _one_line(text: str) -> str:
 
 def _place(document: Document, verb: Verb, part: Verb | Port) -> tuple[int, int]:
     sentence, token = verb.sent_idx, part.tok_idx
-    if (
-        sentence is None
-        or token is None
-        or not (0 <= sentence < _MAX_POSITION and 0 <= token < _MAX_POSITION)
-    ):
-        raise VerbmotifError(
-            f"document {document.doc_id!r} cannot be written as CoNLL-U, since it lacks a usable sentIdx or "
-            f"tokIdx at the verb {verb.lemma!r}: choose another --to"
-        )
+    if sentence is None or token is None or sentence < 0 or token < 0:
+        raise _unplaced(document, verb)
     return sentence, token
+
+
+def _unplaced(document: Document, verb: Verb) -> VerbmotifError:
+    return VerbmotifError(
+        f"document {document.doc_id!r} cannot be written as CoNLL-U, since it lacks a usable sentIdx or "
+        f"tokIdx at the verb {verb.lemma!r}: choose another --to"
+    )
 
 
 def _sentences(document: Document) -> list[list[_Token]]:
     sentences = [[_Token(word) for word in line.split(" ")] for line in document.text.split("\n")]
+    spare = _PLACEHOLDERS + _PLACEHOLDERS_PER_VERB * len(document.verbs)
 
     def token_at(verb: Verb, part: Verb | Port) -> _Token:
+        nonlocal spare
         sentence, place = _place(document, verb, part)
+        known = len(sentences[sentence]) if sentence < len(sentences) else 0
+        spare -= max(0, sentence - len(sentences)) + max(0, place + 1 - known)
+        if spare < 0:
+            raise _unplaced(document, verb)
         sentences.extend([_Token()] for _ in range(sentence + 1 - len(sentences)))
         tokens = sentences[sentence]
         tokens.extend(_Token() for _ in range(place + 1 - len(tokens)))

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders import limits
 from verbmotif.loaders.conversion import to_document
+from verbmotif.loaders.coreference import check_nesting
 from verbmotif.loaders.english import unescape
 from verbmotif.loaders.lemmas import lemma
 from verbmotif.loaders.reading import ReadOptions, ReadReport
@@ -22,7 +24,7 @@ def make_token(word: str, given_lemma: str, pos: str, ner: str, speaker: str) ->
 class DocumentBuilder:
     def __init__(self, file: str, line: int | None, doc_id: str, genre: str = "") -> None:
         self.file, self.line = file, line
-        self.parsed = ParsedDocument(doc_id, annotated=True, genre=genre, unlabelled_agents=True)
+        self.parsed = ParsedDocument(doc_id, line, annotated=True, genre=genre, unlabelled_agents=True)
         self.starts = [0]
         self.unparsed = self.second_heads = 0
 
@@ -36,6 +38,9 @@ class DocumentBuilder:
         sentence = Sentence(tokens, line)
         self.parsed.sentences.append(sentence)
         self.starts.append(self.starts[-1] + len(tokens))
+        limits.SENTENCE_TOKENS.check(len(tokens), self.file, line)
+        # An empty sentence takes memory too.
+        limits.TOKENS.check(max(self.starts[-1], len(self.parsed.sentences)), self.file, line)
         self.unparsed += basic is None
         roots = []
         for head, place, label in self._checked(sentence, basic or ()):
@@ -74,6 +79,7 @@ class DocumentBuilder:
         tokens = range(start + span.start - 1, start + span.stop - 1)
         place = start + head - 1 if head else None
         self.parsed.spans.append(Span(chain, tokens, place, representative=representative))
+        limits.MENTIONS.check(len(self.parsed.spans), self.file, line)
 
     def document(self, options: ReadOptions, report: ReadReport) -> Document:
         parsed = self.parsed
@@ -90,4 +96,5 @@ class DocumentBuilder:
             report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.unparsed)
         if self.second_heads:
             report.tally("token(s) have two heads, and keep the first", parsed.doc_id, self.second_heads)
+        check_nesting(parsed, self.file)
         return to_document(parsed, options, self.file)

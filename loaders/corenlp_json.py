@@ -3,70 +3,29 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
 from verbmotif.loaders.corenlp import Dependency, DocumentBuilder, make_token
-from verbmotif.loaders.decoding import read_lines
+from verbmotif.loaders.decoding import read_blocks
+from verbmotif.loaders.json_stream import json_values
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")
-_CONTENT = re.compile(r"\S")
 
 
 def read_corenlp_json(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     count = 0
-    for line, value in _values(source, options):
-        for content in value if isinstance(value, list) else [value]:
-            try:
-                builder = _JsonReader(source.name, line).read(content, source.fallback_id(count))
-                document = builder.document(options, report)
-            except InputError as error:
-                report.fail(error)
-            else:
-                yield document
-            count += 1
+    for line, content in json_values(source.name, read_blocks(source, options)):
+        reader = _JsonReader(source.name, line)
+        yield from report.attempt(reader.read, content, source.fallback_id(count), options, report)
+        count += 1
     if not count:
         raise InputError(source.name, 1, "not CoreNLP JSON: it holds no document")
-
-
-def _values(source: Source, options: ReadOptions) -> Iterator[tuple[int, Any]]:
-    """Each top-level value with its first line, holding little more than one in memory."""
-    lines: list[str] = []
-    first = 1
-    next_try = 0
-    for number, line in read_lines(source, options):
-        lines.append(line)
-        if len(lines) >= next_try and line.startswith(("{", "}")) and line.rstrip().endswith("}"):
-            try:
-                values = list(_decode(source.name, first, "\n".join(lines)))
-            except InputError:
-                # Waiting twice as long each time keeps the failed tries linear in all.
-                next_try = 2 * len(lines)
-                continue
-            yield from values
-            lines, first, next_try = [], number + 1, 0
-    yield from _decode(source.name, first, "\n".join(lines))
-
-
-def _decode(file: str, first: int, text: str) -> Iterator[tuple[int, Any]]:
-    decoder = json.JSONDecoder()
-    line, start, end = first, 0, 0
-    while content := _CONTENT.search(text, end):
-        line += text.count("\n", start, content.start())
-        start = content.start()
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise InputError(file, first + error.lineno - 1, f"not valid JSON: {error.msg}") from None
-        except (RecursionError, ValueError):
-            raise InputError(
-                file, line, "not CoreNLP JSON: nested too deeply, or a number is too long"
-            ) from None
-        yield line, value
 
 
 class _JsonReader:
@@ -76,7 +35,7 @@ class _JsonReader:
         self.file, self.line = file, line
         self.where = "the document"
 
-    def read(self, content: Any, fallback_id: str) -> DocumentBuilder:
+    def read(self, content: Any, fallback_id: str, options: ReadOptions, report: ReadReport) -> Document:
         doc_id = self._get(content, "docId", str, "").strip() or fallback_id
         builder = DocumentBuilder(self.file, self.line, doc_id, self._get(content, "docType", str, ""))
         chains = self._get(content, "corefs", dict, {})
@@ -92,7 +51,7 @@ class _JsonReader:
             enhanced = self._dependencies(sentence, "enhancedDependencies")
             builder.add_sentence(self.line, tokens, basic, enhanced)
         for chain in chains:
-            self.where = f"chain {chain}"
+            self.where = f"chain {_shown(chain)}"
             for mention in self._get(chains, chain, list):
                 sentence, start, end = (
                     self._get(mention, key, int) for key in ("sentNum", "startIndex", "endIndex")
@@ -100,7 +59,7 @@ class _JsonReader:
                 head = self._get(mention, "headIndex", int, 0) or None
                 representative = mention.get("isRepresentativeMention") is True
                 builder.add_mention(self.line, chain, sentence, range(start, end), head, representative)
-        return builder
+        return builder.document(options, report)
 
     def _dependencies(self, sentence: dict[str, Any], *names: str) -> list[Dependency] | None:
         for name in names:
@@ -117,17 +76,22 @@ class _JsonReader:
 
     def _get(self, parent: Any, key: str, kind: type[T], default: T | None = None) -> T:
         if not isinstance(parent, dict):
-            raise self._error(f"an object with {key!r} is due, not {json.dumps(parent)[:30]}")
+            raise self._error(f"an object with {key!r} is due, not {_shown(parent)}")
         value = default if parent.get(key) is None else parent[key]
         # Old releases write numbers as strings, and a data frame turns 1 into 1.0.
         if kind is int and isinstance(value, str | float) and (number := _WHOLE_NUMBER.fullmatch(str(value))):
             value = int(number[1])
         if not isinstance(value, kind) or isinstance(value, bool):
-            given = "missing" if value is None else json.dumps(value)[:30]
+            given = "missing" if value is None else _shown(value)
             raise self._error(f"{key!r} is {given}, but must be {_KINDS[kind]}")
         if isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):
-            raise self._error(f"{key!r} is {json.dumps(value)[:30]}, which holds half a character")
+            raise self._error(f"{key!r} is {_shown(value)}, which holds half a character")
         return value
 
     def _error(self, cause: str) -> InputError:
         return InputError(self.file, self.line, f"{self.where}: {cause}")
+
+
+def _shown(value: Any) -> str:
+    """The start of a value. Encoding it piece by piece stops before a deep one overflows the stack."""
+    return "".join(islice(json.JSONEncoder().iterencode(value), 30))[:30]

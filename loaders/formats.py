@@ -21,8 +21,15 @@ _READERS = {
 }
 _ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "file": "agiga", "source_file": "ace"}
 _USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
-_ROOT = re.compile(
-    r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
+XML_COMMENT = r"<!--.*?-->"
+_QUOTED = r"""'[^']*+'|"[^"]*+\""""
+XML_DOCTYPE = (
+    rf"""<!DOCTYPE(?:[^\[>"']|{_QUOTED})*+(?:\[(?:{XML_COMMENT}|{_QUOTED}|<(?!!--)|[^\]"'<])*+\]\s*+)?>"""
+)
+# What may precede the root element, and that element's name without its prefix.
+XML_START = re.compile(
+    rf"(?P<prolog>(?:\s|<\?.*?\?>|{XML_COMMENT}|{XML_DOCTYPE})*+)<(?:[\w.-]++:)?(?P<root>[\w.-]++)[\s/>]",
+    re.DOTALL,
 )
 _CORENLP_KEY = re.compile(
     r'"(?:corefs|basicDependencies|basic-dependencies)"\s*:|"sentences"\s*:\s*\[\s*[{\]]'
@@ -62,10 +69,10 @@ def detect(head: bytes, options: ReadOptions) -> str | None:
 
 
 def _markup(text: str) -> str | None:
-    root = _ROOT.match(text)
+    root = XML_START.match(text)
     if not root:
         return None
-    name = root[1].lower()
+    name = root["root"].lower()
     if name == "doc":
         if "<sentences>" in text or re.search(r"<P>\s*\( ?\([A-Z]", text):
             return "agiga"

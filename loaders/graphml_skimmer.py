@@ -10,21 +10,23 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise, repeat
-from types import SimpleNamespace
-from typing import Any
-
-from lxml import etree
+from typing import Any, NamedTuple
 
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains
 from verbmotif.graph.document import ROLES, Document, Edge, Port, Verb
 from verbmotif.graph.errors import InputError
-from verbmotif.loaders.graphml_keys import MODELS, Keys, declared_keys, graph_name
+from verbmotif.loaders import limits
+from verbmotif.loaders.archives import DAMAGE
+from verbmotif.loaders.graphml_keys import MODELS, Keys, domain_keys, graph_name
 from verbmotif.loaders.reading import ARGUMENTS, Source
+from verbmotif.loaders.safe_xml import XmlStream, local_name
 
-_BLOCK = 1 << 18
-# Far too small for a graph that breaks any of the full reader's limits.
+_BLOCK = 1 << 16
+# Too small for a graph that breaks a limit on the size of a document or of its XML.
 _MAX_GRAPH = 8 << 20
+# No character takes more than four bytes.
+_MAX_KEY = min(limits.ID_BYTES.most, limits.LEMMA_BYTES.most) // 4
 _SPACE, _NAME = r"[ \t\n]*+", r'"([\w./:-]++)"'
 # A matched element is replaced by one of these, which XML does not allow in a file.
 _PORT, _PART = "\0", "\1"
@@ -37,51 +39,64 @@ class _Irregular(ValueError):
 
 
 class Skimmer:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, blocks: Iterator[str]) -> None:
         self.skimmed, self.finished = 0, False
-        self._source = source
-        self._header, self._unread, self._start, self._lines = b"", b"", 0, 0
+        self._source, self._blocks = source, blocks
+        self._header, self._unread, self._start, self._lines = "", "", 0, 0
+        self._error: Exception | None = None
 
     def documents(self) -> Iterator[Document]:
-        if (start := self._find(b"<graph ")) < 0:
+        if (start := self._find("<graph ")) < 0:
             return
         self._header, self._start = self._unread[:start], start
         grammar = _grammar(self._header)
-        while grammar and (end := self._find(b"</graph>")) >= 0:
+        while grammar and (end := self._find("</graph>")) >= 0:
             graph = self._unread[self._start : end]
             try:
                 document = grammar.document(graph, self._source.fallback_id(self.skimmed))
             except ValueError:
                 return
-            self._start, self._lines = end + len(b"</graph>"), self._lines + graph.count(b"\n")
+            self._start, self._lines = end + len("</graph>"), self._lines + graph.count("\n")
             self.skimmed += 1
             yield document
-        if self.skimmed and len(tail := self._unread[self._start :]) < _MAX_GRAPH:
-            self.finished = tail.strip(b" \t\r\n") == b"</graphml>"
+        if self.skimmed and not self._error and len(tail := self._unread[self._start :]) < _MAX_GRAPH:
+            self.finished = tail.strip(" \t\n") == "</graphml>"
 
-    def rest(self) -> Any:
-        """The file as a stream, with blank lines for the skimmed graphs so that line numbers stay true."""
-        gaps = (min(_BLOCK, self._lines - done) for done in range(0, self._lines, _BLOCK))
-        blocks = chain(
-            [self._header],
-            (b"<desc>%s</desc>" % (b"\n" * lines) for lines in gaps),
-            (self._unread[at : at + _BLOCK] for at in range(self._start, len(self._unread), _BLOCK)),
-            iter(lambda: self._source.stream.read1(_BLOCK), b""),
-        )
-        filled = filter(None, blocks)
-        return SimpleNamespace(read=lambda size: next(filled, b""))
+    def rest(self) -> Iterator[str]:
+        """The file's text, with blank lines for the skimmed graphs so that line numbers stay true."""
+        yield self._header
+        for done in range(0, self._lines + bool(self.skimmed), _BLOCK):
+            yield "<desc>{}</desc>".format("\n" * min(_BLOCK, self._lines - done))
+        for start in range(self._start, len(self._unread), _BLOCK):
+            yield self._unread[start : start + _BLOCK]
+        if self._error:
+            raise self._error
+        yield from self._blocks
 
-    def _find(self, mark: bytes) -> int:
-        searched = self._start
-        while (place := self._unread.find(mark, searched)) < 0 and len(
-            self._unread
-        ) - self._start < _MAX_GRAPH:
-            # `read1`, so that a damaged archive still gives all that comes before the damage.
-            if not (block := self._source.stream.read1(_BLOCK)):
-                break
-            self._unread, self._start = self._unread[self._start :] + block, 0
-            searched = max(0, len(self._unread) - len(block) - len(mark))
-        return place
+    def _find(self, mark: str) -> int:
+        """The mark's next place among the unread text, which grows as needed, or -1."""
+        if (place := self._unread.find(mark, self._start)) >= 0:
+            return place
+        pieces = [self._unread[self._start :]]
+        size, recent = len(pieces[0]), pieces[0][-len(mark) :]
+        try:
+            while (
+                size < _MAX_GRAPH and mark not in recent and (block := next(self._blocks, None)) is not None
+            ):
+                pieces.append(block)
+                size, recent = size + len(block), recent[-len(mark) :] + block
+        except (InputError, *DAMAGE) as error:
+            # The full reader may find documents before the place of the error.
+            self._error = error
+        self._unread, self._start = "".join(pieces), 0
+        return self._unread.find(mark)
+
+
+class _Taken(NamedTuple):
+    text: str  # with a mark in place of each element
+    groups: list[list[str]]  # a column for each group that is no <data>
+    fields: list[Any]  # a column for each field of the model
+    values: int  # how many <data> elements went into the fields
 
 
 class _Elements:
@@ -95,8 +110,7 @@ class _Elements:
         self._pattern = re.compile(f"{opening}>{_SPACE}{data}{closing}")
         self._leading = re.compile(opening).groups
 
-    def take(self, text: str, mark: str, escaped: bool) -> tuple[str, list[list[str]], list[Any]]:
-        """The text with `mark` for each element, the columns of the other groups, and those of the fields."""
+    def take(self, text: str, mark: str, escaped: bool) -> _Taken:
         parts, width = self._pattern.split(text), self._pattern.groups + 1
         rest, *groups = (parts[place::width] for place in range(width))
         data = slice(self._leading, self._leading + len(self._ids))
@@ -114,7 +128,8 @@ class _Elements:
                     given, _values([texts[p] for p in given], convert, escaped), strict=True
                 ):
                     columns[field][place] = value
-        return mark.join(rest), groups, list(columns.values())
+        count = sum(len(texts) - texts.count(None) for texts in found.values())
+        return _Taken(mark.join(rest), groups, list(columns.values()), count)
 
 
 class _Grammar:
@@ -125,22 +140,22 @@ class _Grammar:
         self._edges = _Elements(keys["edge"], rf'<edge(?: id="\w++")? {ends}', f"</edge>{_SPACE}")
         self._graph = _Elements(keys["graph"], f'<graph id={_NAME} edgedefault="directed"', rf"({_PART}*+)\Z")
 
-    def document(self, content: bytes, fallback_id: str) -> Document:
+    def document(self, text: str, fallback_id: str) -> Document:
         """From `<graph` up to `</graph>`. Raises ValueError unless the full reader would have nothing to say."""
-        if b"\r" in content:
-            content = content.replace(b"\r\n", b"\n")
-        _require(len(content.translate(None, _FORBIDDEN)) == len(content))
-        text = content.decode().lstrip(" \t\n")
+        content, text = text.encode(), text.lstrip(" \t\n")
+        _require(len(content.translate(None, _FORBIDDEN)) == len(content) < _MAX_GRAPH)
         _require("]]>" not in text and (text.isascii() or ("\ufffe" not in text and "\uffff" not in text)))
         _require(unicodedata.is_normalized("NFC", text))
         escaped = "&" in text
-        text, (names,), port_fields = self._ports.take(text, _PORT, escaped)
-        text, (ids, held), verb_fields = self._nodes.take(text, _PART, escaped)
-        text, ends, edge_fields = self._edges.take(text, _PART, escaped)
-        text, (graph_ids, parts), graph_fields = self._graph.take(text, _PART, escaped)
+        text, (names,), port_fields, of_ports = self._ports.take(text, _PORT, escaped)
+        text, (ids, held), verb_fields, of_nodes = self._nodes.take(text, _PART, escaped)
+        text, ends, edge_fields, of_edges = self._edges.take(text, _PART, escaped)
+        text, (graph_ids, parts), graph_fields, of_graph = self._graph.take(text, _PART, escaped)
         # Every element must have turned up in its proper place, and nothing else anywhere.
         counts = list(map(len, held))
         _require(text == _PART and sum(counts) == len(names) and len(parts[0]) == len(ids) + len(ends[0]))
+        # Of a repeated <data>, a pattern keeps only the last.
+        _require(of_ports + of_nodes + of_edges + of_graph == content.count(b"<data "))
 
         ports = list(map(Port, *port_fields))
         of_verbs = [ports[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
@@ -157,24 +172,24 @@ class _Grammar:
 
 
 @lru_cache(maxsize=64)
-def _grammar(header: bytes) -> _Grammar | None:
-    if b"<!DOCTYPE" in header:
-        return None
+def _grammar(header: str) -> _Grammar | None:
+    keys = domain_keys("")
     try:
-        root = etree.fromstring(
-            header + b"</graphml>", etree.XMLParser(remove_comments=True, remove_pis=True)
-        )
-        keys = declared_keys("", root)
-    except (etree.XMLSyntaxError, InputError):
+        xml = XmlStream("", iter([header, "</graphml>"]), "{*}graph")
+        for count, element in enumerate(xml.children(xml.root), 1):
+            if local_name(element) != "key" or count > limits.GRAPHML_KEYS.most:
+                return None
+            for of_domain in keys.values():
+                of_domain.declare(xml.whole(element))
+        xml.finish()
+    except InputError:
         return None
-    only_keys = all(etree.QName(child).localname == "key" for child in root)
-    in_utf8 = (root.getroottree().docinfo.encoding or "").upper() == "UTF-8"
     known = all(not of.has_extra and all(map(str.isalnum, of.declared)) for of in keys.values())
     # With two keys for one field, the order of the <data> elements would matter.
     single = all(
         len({of.fields[key_id] for key_id in of.declared}) == len(of.declared) for of in keys.values()
     )
-    return _Grammar(keys) if only_keys and in_utf8 and known and single else None
+    return _Grammar(keys) if known and single else None
 
 
 @lru_cache
@@ -207,7 +222,8 @@ def _is_regular(document: Document, ports: list[Port]) -> bool:
     if (
         None in chain.from_iterable(places)
         or places != sorted(places)
-        or not all(verb.lemma for verb in verbs)
+        or not all(0 < len(verb.lemma) <= _MAX_KEY for verb in verbs)
+        or len(document.doc_id) > _MAX_KEY
     ):
         return False
     for verb in verbs:

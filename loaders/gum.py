@@ -1,10 +1,6 @@
 """Fetch the open GUM corpus, by partition, from its repository at a fixed commit."""
 
-import http.client
 import re
-import time
-import urllib.error
-import urllib.request
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +8,7 @@ from pathlib import Path
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.files import atomic_write
 from verbmotif.graph.progress import progress
+from verbmotif.loaders.mirror import Mirror, NotFoundError
 
 COMMIT = "72ce5ac"
 URL = f"https://raw.githubusercontent.com/amir-zeldes/gum/{COMMIT}"
@@ -23,22 +20,13 @@ LICENCE = (
 _HEADING = re.compile(r"#+\s*(.*)")
 # A name becomes a path, so it may hold nothing else.
 _LISTED = re.compile(r"\s*[*-]\s*(GUM_\w+)\s*", re.ASCII)
-_MAX_FILE = 1 << 26
-_TRIES = 3
-_TIMEOUT = 30
-
-
-class _NotFoundError(VerbmotifError):
-    pass
 
 
 def download_gum(out: Path, scheme: str, partitions: Iterable[str], url: str) -> dict[str, Path]:
     """Fetch the files that `out` lacks into a folder for each partition, and return the folders."""
     if scheme not in SCHEMES:
         raise VerbmotifError(f"scheme is {scheme!r}, but must be one of {', '.join(SCHEMES)}")
-    if not url.startswith(("https://", "http://")):
-        raise VerbmotifError(f"url is {url!r}, but must start with https:// or http://")
-    url = url.rstrip("/")
+    mirror = Mirror(url)
     # Files that are there are not fetched again, so they must be of the same corpus.
     note, origin = (
         out / "README.txt",
@@ -47,21 +35,21 @@ def download_gum(out: Path, scheme: str, partitions: Iterable[str], url: str) ->
     if note.exists() and note.read_bytes() != origin.encode():
         raise VerbmotifError(f"{out} holds something else than this corpus: choose another --out")
 
-    listed = _partitions(_fetch(f"{url}/splits.md").decode(errors="replace"))
+    listed = _partitions(mirror.fetch("splits.md").decode(errors="replace"))
     folders = {partition: out / partition for partition in partitions}
     for partition in folders:
         if not listed.get(partition):
-            raise VerbmotifError(f"{url}/splits.md lists no documents for the partition {partition!r}")
+            raise VerbmotifError(f"{mirror.url}/splits.md lists no documents for the partition {partition!r}")
     _save(note, origin.encode())
     if not (out / "LICENSE.txt").exists():
-        _save(out / "LICENSE.txt", _licence_text(url))
+        _save(out / "LICENSE.txt", _licence_text(mirror))
 
     def fetch_document(path: Path) -> None:
-        address = f"{url}/{SCHEMES[scheme]}/{path.name}"
-        content = _fetch(address)
+        name = f"{SCHEMES[scheme]}/{path.name}"
+        content = mirror.fetch(name)
         if path.stem.encode() not in content[:1000] or not content.startswith(b"#"):
             raise VerbmotifError(
-                f"{address} is not that CoNLL-U document: is a proxy answering in its place?"
+                f"{mirror.url}/{name} is not that CoNLL-U document: is a proxy answering in its place?"
             )
         _save(path, content)
 
@@ -87,31 +75,12 @@ def _partitions(splits: str) -> dict[str, list[str]]:
     return listed
 
 
-def _licence_text(url: str) -> bytes:
+def _licence_text(mirror: Mirror) -> bytes:
     # The file has had both names.
     try:
-        return _fetch(f"{url}/LICENSE.md")
-    except _NotFoundError:
-        return _fetch(f"{url}/LICENSE.txt")
-
-
-def _fetch(address: str) -> bytes:
-    for attempt in range(_TRIES):
-        time.sleep(attempt / 2)
-        try:
-            with urllib.request.urlopen(address, timeout=_TIMEOUT) as response:
-                content: bytes = response.read(_MAX_FILE)
-                if not response.length and len(content) < _MAX_FILE:
-                    return content
-                reason = "the answer is cut short or far too long"
-        except urllib.error.HTTPError as error:
-            error.close()
-            if error.code == 404:
-                raise _NotFoundError(f"cannot fetch {address}: there is no such file") from None
-            reason = f"HTTP {error.code} {error.reason}"
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            reason = str(getattr(error, "reason", error))
-    raise VerbmotifError(f"cannot fetch {address}: {reason}; run the command again to continue")
+        return mirror.fetch("LICENSE.md")
+    except NotFoundError:
+        return mirror.fetch("LICENSE.txt")
 
 
 def _save(path: Path, content: bytes) -> None:

@@ -1,7 +1,6 @@
 """From INPUT paths to documents: folders, compressed files and archives."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -11,16 +10,11 @@ from typing import IO, Any
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
-from verbmotif.loaders import selection
+from verbmotif.loaders import limits, selection
 from verbmotif.loaders.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
 from verbmotif.loaders.formats import detect, reader
-from verbmotif.loaders.limits import check_document
 from verbmotif.loaders.reading import FORMATS, ReadOptions, ReadReport, Source
 from verbmotif.loaders.selection import Entry
-
-MAX_SIBLING = 1 << 26
-# XML allows nothing before its declaration, but a blank line there leaves no doubt about the meaning.
-_BEFORE_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s+(?=<\?xml\s)")
 
 
 @dataclass(frozen=True)
@@ -131,8 +125,6 @@ def _read_entry(
     annotation = selection.annotation_name(name)
     if annotation and entry.neighbour(annotation):
         return  # It is read with its annotation.
-    if blank := _BEFORE_DECLARATION.match(stream.peek(1)):
-        stream.read(blank.end())
     kind = _format(entry, name, stream.peek(BUFFER), options)
     if kind is None:
         report.tally("file(s) skipped that are no part of a corpus", entry.name)
@@ -146,11 +138,6 @@ def _read_entry(
     if not stem.isascii():
         stem = stem.encode(errors="replace").decode()
     for document in reader(kind)(Source(entry.name, stem, stream, partial(_sibling, entry)), options, report):
-        try:
-            check_document(document, entry.name, None)
-        except InputError as error:
-            report.fail(error)
-            continue
         if options.annotated is not None:
             document.annotated = options.annotated
         if kind == "graphml" and options.arguments == "propagated" != document.arguments:
@@ -221,7 +208,6 @@ def _sibling(entry: Entry, name: str) -> bytes | None:
     if not (open_sibling := entry.neighbour(name)):
         return None
     with open_sibling() as stream:
-        content = stream.read(MAX_SIBLING)
-    if len(content) == MAX_SIBLING:
-        raise InputError(entry.name, None, f"{name} is larger than {MAX_SIBLING >> 20} MB")
+        content = stream.read(limits.TEXT_BYTES.most + 1)
+    limits.TEXT_BYTES.check(len(content), f"{entry.name}: {name}", None)
     return content

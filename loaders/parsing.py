@@ -11,7 +11,7 @@ from verbmotif.loaders.trees import ROOT, Sentence, Token
 
 # spaCy needs about 1 GB for 100,000 characters at once.
 _MAX_CHUNK = 10_000
-_MAX_SENTENCE = 5_000
+_BATCH_TOKENS = 10_000
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe\uffff]{1,200}")
 
@@ -23,14 +23,10 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
 
     def unparsed(sentence: Sentence) -> Any:
         words = [token.form or "_" for token in sentence.tokens]
-        if len(words) > _MAX_SENTENCE:
-            cause = (
-                f"a sentence of {len(words):,} tokens is too long to parse: part sentences with blank lines"
-            )
-            raise InputError(file, sentence.line, cause)
         return Doc(nlp.vocab, words=words, sent_starts=[place == 0 for place in range(len(words))])
 
-    for sentence, parsed in zip(sentences, nlp.pipe(map(unparsed, sentences), batch_size=64), strict=True):
+    batch = min(64, 1 + _BATCH_TOKENS // max(len(sentence.tokens) for sentence in sentences))
+    for sentence, parsed in zip(sentences, nlp.pipe(map(unparsed, sentences), batch_size=batch), strict=True):
         tokens = _tokens(parsed[:])
         for token, given in zip(tokens, sentence.tokens, strict=True):
             token.form, token.speaker, token.lemma = given.form, given.speaker, given.lemma or token.lemma

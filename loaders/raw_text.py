@@ -1,19 +1,20 @@
 """Read text without annotation: plain files, and raw Gigaword."""
 
 import html
+import io
 import re
 import unicodedata
 from collections.abc import Iterator
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders import limits
 from verbmotif.loaders.conversion import to_document
 from verbmotif.loaders.decoding import read_lines
 from verbmotif.loaders.parsing import parse_text
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
 from verbmotif.loaders.trees import ParsedDocument
 
-MAX_TEXT = 20_000_000
 # A "<" that opens no tag is text: SGML corpora do not always escape it.
 TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*+)((?:\s[^<>]*+)?)/?>")
 ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
@@ -27,18 +28,20 @@ def read_text(source: Source, options: ReadOptions, report: ReadReport) -> Itera
         text.add(number, line + "\n")
     if not str(text).strip():
         raise InputError(source.name, 1, "the file is empty")
-    yield _parsed(source.name, ParsedDocument(source.stem), str(text), options)
+    yield from _document(source.name, ParsedDocument(source.stem, 1), str(text), options, report)
 
 
 def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """The `<TEXT>` of each `<DOC>`. Headlines and datelines are left out, as in Annotated Gigaword."""
-    for count, (attributes, text) in enumerate(_blocks(source, options)):
+    for count, (line, attributes, text) in enumerate(_blocks(source, options)):
         doc_id, doc_type = attributes.get("id") or source.fallback_id(count), attributes.get("type", "")
         if not attributes and source.name.lower().endswith(".sgm"):
             report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
         if wants_type(doc_type, options, report):
             text = ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
-            yield _parsed(source.name, ParsedDocument(doc_id, genre=doc_type), text, options)
+            yield from _document(
+                source.name, ParsedDocument(doc_id, line, genre=doc_type), text, options, report
+            )
 
 
 def unescape_entity(entity: str) -> str:
@@ -47,7 +50,7 @@ def unescape_entity(entity: str) -> str:
     return plain if len(plain) == 1 else entity
 
 
-def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[dict[str, str], str]]:
+def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, dict[str, str], str]]:
     opened_at, count, in_text = 0, 0, False
     attributes: dict[str, str] = {}
     text = _Text(source.name)
@@ -68,7 +71,7 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[dict[str, st
                     )
                     raise InputError(source.name, number, cause)
                 if closes:
-                    yield attributes, str(text)
+                    yield opened_at, attributes, str(text)
                     count += 1
                 attributes = {key.lower(): "".join(value).strip() for key, *value in _ATTRIBUTE.findall(rest)}
                 opened_at, in_text, text = 0 if closes else number, False, _Text(source.name)
@@ -78,23 +81,24 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[dict[str, st
         raise InputError(source.name, 1, "not Gigaword: it has no <DOC>")
 
 
-def _parsed(file: str, parsed: ParsedDocument, text: str, options: ReadOptions) -> Document:
+def _document(
+    file: str, parsed: ParsedDocument, text: str, options: ReadOptions, report: ReadReport
+) -> list[Document]:
+    # A missing parser ends the file, and is not reported again for each of its documents.
     parsed.sentences, _ = parse_text(unicodedata.normalize("NFC", text), options, file)
-    return to_document(parsed, options, file)
+    return report.attempt(to_document, parsed, options, file)
 
 
 class _Text:
     """One document's text, refused before it fills the memory."""
 
     def __init__(self, file: str) -> None:
-        self.file, self.size = file, 0
-        self.pieces: list[str] = []
+        self.size = limits.Meter(limits.TEXT_BYTES, file)
+        self.text = io.StringIO()
 
     def add(self, line: int, piece: str) -> None:
-        self.pieces.append(piece)
-        self.size += len(piece)
-        if self.size > MAX_TEXT:
-            raise InputError(self.file, line, f"a document has more than {MAX_TEXT:,} characters: split it")
+        self.size.add(len(piece.encode()), line)
+        self.text.write(piece)
 
     def __str__(self) -> str:
-        return "".join(self.pieces)
+        return self.text.getvalue()

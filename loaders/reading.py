@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BufferedReader
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError, VerbmotifError
@@ -24,6 +24,9 @@ ARGUMENTS = ("basic", "propagated")
 PARTITIONS = ("train", "dev", "test")
 MAX_WARNINGS = 100
 _EXAMPLES = 3
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,17 @@ class ReadOptions:
             value = getattr(self, name)
             if value not in allowed and (value is not None or name == "arguments"):
                 raise VerbmotifError(f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
-        if self.encoding is not None:
-            try:
-                "a".encode(codecs.lookup(self.encoding).name)
-            except LookupError:
-                raise VerbmotifError(f"unknown encoding {self.encoding!r}: try utf-8 or latin-1") from None
+        if self.encoding is not None and not is_text_encoding(self.encoding):
+            raise VerbmotifError(f"unknown encoding {self.encoding!r}: try utf-8 or latin-1")
+
+
+def is_text_encoding(name: str) -> bool:
+    """Python also has codecs for other jobs."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return False
+    return codecs.lookup(name).name not in ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 
 
 @dataclass
@@ -87,8 +96,17 @@ class ReadReport:
     _tallies: dict[str, _Tally] = field(default_factory=dict, repr=False, compare=False)
 
     def fail(self, error: InputError) -> None:
-        # A traceback would keep the whole document alive.
+        # A traceback would keep the whole document alive, also that of an error behind this one.
+        error.__context__ = None
         self.failures.append(error.with_traceback(None))
+
+    def attempt(self, read: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> list[T]:
+        """What `read` returns, as a list, or else nothing: one bad document does not stop the next."""
+        try:
+            return [read(*arguments, **keywords)]
+        except InputError as error:
+            self.fail(error)
+            return []
 
     def warn(self, file: str, line: int | None, message: str) -> None:
         self._add(str(InputError(file, line, message)))
@@ -132,5 +150,5 @@ def wants_type(doc_type: str, options: ReadOptions, report: ReadReport) -> bool:
     return True
 
 
-# A reader raises InputError to give up on a file, and calls `report.fail` to give up on one document of it.
+# A reader raises InputError to give up on a file, and uses `report.attempt` for each document of it.
 Reader = Callable[[Source, ReadOptions, ReadReport], Iterator[Document]]

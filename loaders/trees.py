@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from verbmotif.loaders import english
+
 ROOT = -1
-# Far above real nesting. It keeps the summed length of the mentions linear in that of the text.
-MAX_OPEN_MENTIONS = 200
+# Clauses nest, so without a limit the phrases of one endless sentence would grow with its square.
+MAX_PHRASE_TOKENS = 200
 
 
 @dataclass(slots=True)
@@ -20,6 +22,22 @@ class Token:
     feats: str = ""  # as in CoNLL-U
     ner: str = "O"
     speaker: str = ""
+
+    @property
+    def word(self) -> str:
+        """The form in `Document.text`, where only spaces part tokens."""
+        return "_".join(self.form.split()) or "_"
+
+    def agreement(self) -> tuple[str, str, str]:
+        """Number, person and gender."""
+        if self.feats:
+            feats = dict(feat.partition("=")[::2] for feat in self.feats.split("|"))
+            number, person, gender = (feats.get(name, "") for name in ("Number", "Person", "Gender"))
+        else:
+            number, person, gender = english.agreement(self.form, self.pos)
+        if not person and self.upos in ("NOUN", "PROPN"):
+            person = "3"
+        return "Plur" if number == "Ptan" else number, person, gender
 
 
 @dataclass(slots=True)
@@ -46,6 +64,7 @@ class Span:
 @dataclass(slots=True)
 class ParsedDocument:
     doc_id: str
+    line: int | None = None
     annotated: bool = False
     genre: str = ""
     sentences: list[Sentence] = field(default_factory=list)

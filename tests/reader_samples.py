@@ -1,7 +1,10 @@
 """Tiny corpus files in each format, written from compact sentences."""
 
+import io
 import json
 import re
+import tarfile
+import zipfile
 from xml.sax.saxutils import escape, unescape
 
 from verbmotif.loaders.inputs import read_inputs
@@ -135,6 +138,24 @@ def ace(sgm, entities, count=lambda text: text):
             apf += f"<head>{charseq(start + extent.index(head), head)}</head></entity_mention>\n"
         apf += "</entity>\n"
     return apf + "</document>\n</source_file>\n"
+
+
+def zipped(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def tarred(members):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w") as archive:
+        for name, member in members.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(member)
+            archive.addfile(info, io.BytesIO(member))
+    return content.getvalue()
 
 
 ARRIVED = "Zoë/NNP/2/nsubj/(e1) arrived=arrive/VBD/0/root"

@@ -1,5 +1,6 @@
 """Read corpora without a store: as documents, or into verb GraphML. And fetch an open one."""
 
+import os
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -65,6 +66,7 @@ def convert(inputs: Inputs, out: PathLike, **options: Any) -> Conversion:
     """
     given = input_list(inputs)
     files, settings, report = list_files(given), ReadOptions(**options), ReadReport()
+    _keep_inputs(files, Path(out))
     origins: dict[str, str] = {}
     paths = []
 
@@ -92,6 +94,18 @@ def convert(inputs: Inputs, out: PathLike, **options: Any) -> Conversion:
     if not paths and not report.failures:
         report.fail(InputError(", ".join(map(str, given)), None, "no document found"))
     return Conversion(paths, report.failures, report.warnings)
+
+
+def _keep_inputs(files: list[InputFile], out: Path) -> None:
+    """Which names get written shows only while reading, so no input may be in the way of any."""
+    if not out.is_dir():
+        return
+    for file in files:
+        for path in file.path, Path(os.path.realpath(file.path)):
+            if path.suffix.lower() == ".graphml" and path.parent.is_dir() and path.parent.samefile(out):
+                raise VerbmotifError(
+                    f"the input {file.path} is in {out} and could be overwritten: choose another --out"
+                )
 
 
 def download(

@@ -82,7 +82,7 @@ def test_masked_words_are_a_warning(save):
         ("(e1)", "e1", "3: Entity=e1 is not a row of brackets"),
         ("(e1)", "(e1--4)", "3: the mention of 'e1' has 1 word(s), but its head is '4'"),
         ("(e1)", "(e1[1/2])", "3: the mention of 'e1[1/2]' lacks its last part"),
-        ("(e1)", "(e1" * 300, "3: more than 200 mentions are open"),
+        ("(e1)", "(e1" * 300, "3: more than 200 mentions inside each other"),
         ("nsubj\t_", "nsubj\t7:nsubj", "3: DEPS of token 1 names the head 7"),
     ],
 )

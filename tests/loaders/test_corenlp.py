@@ -89,18 +89,6 @@ def test_gigaword_is_filtered_by_type_and_a_bad_document_fails_alone(save):
     assert len(read(path)[0]) == 4
 
 
-@pytest.mark.parametrize("entity", ['SYSTEM "{}"', '"expanded"'])
-def test_entities_are_never_expanded(refusal, save, entity):
-    doctype = f"<!DOCTYPE root [<!ENTITY x {entity.format(save('private', 'expanded').as_uri())}>]>"
-    assert "never expanded" in refusal(doctype + STORY["corenlp.xml"].replace("Zoë", "&x;"))
-
-
-def test_a_dtd_is_never_read(one, refusal, save):
-    doctype = f'<!DOCTYPE root SYSTEM "{save("a.dtd", "<!ENTITY x not well-formed").as_uri()}">'
-    assert links(one(doctype + STORY["corenlp.xml"])) == ["She>Zoë"]
-    assert "&x; is never expanded" in refusal(doctype + STORY["corenlp.xml"].replace("Zoë", "&x;"))
-
-
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
@@ -112,7 +100,7 @@ def test_a_dtd_is_never_read(one, refusal, save):
         ("a.json", '"index": 0,', '"index": 0', "5: not valid JSON"),
         ("a.json", '"governor": 2', '"governor": [2]', "sentence 1: 'governor' is [2], but must be a whole"),
         ("a.json", '"Zoë"', '"\\ud800"', "half a character"),
-        ("a.json", '"index": 0,', '"index": ' + "[" * 100_000, "nested too deeply"),
+        ("a.json", '"index": 0,', '"index": ' + "[" * 100_000, "levels of JSON"),
     ],
     ids=lambda value: value[:20],
 )

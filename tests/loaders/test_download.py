@@ -1,5 +1,6 @@
 """The download, against a local server that is laid out like GUM's repository."""
 
+import base64
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -31,6 +32,15 @@ DEV = "/coref/ontogum/conllu/GUM_news_b.conllu"
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
+        self.server.logins.append(login := self.headers["Authorization"])
+        if self.path.startswith("/moved/"):
+            self.send_response(302)
+            self.send_header("Location", self.path.removeprefix("/moved"))
+            self.end_headers()
+            return
+        if self.server.login not in (None, login):
+            self.send_error(401)
+            return
         if self.path not in self.server.files:
             self.send_error(404)
             return
@@ -50,6 +60,7 @@ def server(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.requests, server.cut_short = [], set()
+        server.login, server.logins = None, []
         server.files = {"/splits.md": SPLITS, "/LICENSE.txt": "CC BY"} | {
             f"/{folder}/GUM_news_{name}.conllu": conllu(ARRIVED, header=f"# newdoc id = GUM_news_{name}\n")
             for folder in ("coref/ontogum/conllu", "dep")
@@ -96,3 +107,32 @@ def test_the_command_names_the_licence(server, cli):
     assert "CC BY 4.0" in result.stderr
     assert [document.doc_id for document in read(result.stdout.strip())[0]] == ["GUM_news_c"]
     assert server.requests[-1] == "/dep/GUM_news_c.conllu"
+
+
+def test_a_login_is_sent_but_not_passed_on(server, cli, tmp_path):
+    url = server.url.replace("//", "//ann:s%2Fe@cret@")
+    server.login = login = f"Basic {base64.b64encode(b'ann:s/e@cret').decode()}"
+    assert "cret" not in cli("download", "gum", "--url", url).output
+    assert not any(b"cret" in path.read_bytes() for path in tmp_path.rglob("*.*"))
+    server.login, server.logins = None, []
+    cli("download", "gum", "--url", f"{url}/moved")
+    assert server.logins == [login, None]
+
+
+@pytest.mark.parametrize(
+    ("url", "message"),
+    [
+        ("http://ann:secret@{}/elsewhere", "no such file"),
+        ("http://secret@{}/elsewhere", "no such file"),
+        ("http://ann:secret@{}", "not that CoNLL-U document"),
+        ("http://ann:secret@{}/private", "access is denied"),
+        ("http://{0}/secret@{0}", "url must look like"),
+        ("http://{}?token=secret", "url must look like"),
+        ("htp://ann:secret@{}", "url must look like"),
+    ],
+)
+def test_no_message_shows_a_login(server, cli, url, message):
+    server.files[DEV] = "<html>"
+    server.login = "another" if "private" in url else None
+    result = cli("download", "gum", "--url", url.format(server.url.removeprefix("http://")), status=1)
+    assert message in result.stderr and "secret" not in result.output

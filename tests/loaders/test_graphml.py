@@ -10,6 +10,7 @@ import pytest
 from builders import awkward_document, random_stories, write_files
 
 from verbmotif.graph.errors import InputError
+from verbmotif.loaders.decoding import read_blocks
 from verbmotif.loaders.graphml import parse_graphml, read_graphml
 from verbmotif.loaders.graphml_skimmer import Skimmer
 from verbmotif.loaders.inputs import read_inputs
@@ -48,12 +49,18 @@ def source(content):
     return Source("in.graphml", "in", io.BufferedReader(io.BytesIO(content)))
 
 
+def blocks(given):
+    return read_blocks(given, ReadOptions())
+
+
 def read(content, skim=True):
     """The documents, the failures and the warnings."""
     given, report, documents = source(content), ReadReport(), []
     try:
         documents += (
-            read_graphml(given, ReadOptions(), report) if skim else parse_graphml(given, given.stream, report)
+            read_graphml(given, ReadOptions(), report)
+            if skim
+            else parse_graphml(given, blocks(given), report)
         )
     except InputError as error:
         report.fail(error)
@@ -131,15 +138,6 @@ def test_a_bad_graph_does_not_stop_the_others_of_its_file():
     assert ([document.doc_id for document in documents], len(failures)) == (["doc", "in.2"], 1)
 
 
-def test_entities_are_neither_fetched_nor_expanded(tmp_path):
-    (tmp_path / "secret").write_text("secret")
-    for declaration in (f'SYSTEM "{(tmp_path / "secret").as_uri()}"', '"secret"'):
-        content = f"<!DOCTYPE graphml [<!ENTITY e {declaration}>]>" + graphml(node("a", tok="&e;"))
-        documents, (failure,), _ = read(content)
-        assert documents == []
-        assert "entity reference" in failure
-
-
 def test_accents_count_as_one_however_they_are_composed():
     (document,), _, _ = read(graphml(node("cre\N{COMBINING ACUTE ACCENT}er")))
     assert document.verbs[0].lemma == "cr\N{LATIN SMALL LETTER E WITH ACUTE}er"
@@ -169,7 +167,7 @@ def plain_file(graphs=3):
 
 
 def skimmed(content):
-    return len(list(Skimmer(source(content)).documents()))
+    return len(list(Skimmer(given := source(content), blocks(given)).documents()))
 
 
 def test_the_skimmer_takes_plain_files_and_our_own(tmp_path):

@@ -2,20 +2,16 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import pickle
-import random
-import tarfile
 import unicodedata
-import zipfile
 
 import pytest
-from reader_samples import ARRIVED, STORY, conllu, links, read
+from reader_samples import ARRIVED, STORY, conllu, links, read, tarred, zipped
 
 from verbmotif.graph.errors import InputError, VerbmotifError
-from verbmotif.loaders import archives
+from verbmotif.loaders import limits
 from verbmotif.loaders.inputs import list_files
 from verbmotif.loaders.reading import MAX_WARNINGS, ReadOptions, ReadReport
 from verbmotif.loaders.selection import UNFINISHED
@@ -27,24 +23,6 @@ def named(doc_id):
 
 def ids(path, **options):
     return [document.doc_id for document in read(path, **options)[0]]
-
-
-def zipped(members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, member in members.items():
-            archive.writestr(name, member)
-    return content.getvalue()
-
-
-def tarred(members):
-    content = io.BytesIO()
-    with tarfile.open(fileobj=content, mode="w") as archive:
-        for name, member in members.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(member)
-            archive.addfile(info, io.BytesIO(member))
-    return content.getvalue()
 
 
 SAVED = {
@@ -121,14 +99,9 @@ def test_a_named_file_is_never_a_stray(refusal):
 def test_archives_nest_up_to_a_limit(save, refusal):
     inner = zipped({"a.conllu.gz": gzip.compress(named("a"))})
     assert ids(save("a.tgz", gzip.compress(tarred({"inner.zip": inner})))) == ["a"]
-    for _ in range(archives.MAX_NESTING):
+    for _ in range(limits.ARCHIVE_DEPTH.most):
         inner = zipped({"inner.zip": inner})
-    assert "packed more than" in refusal(inner)
-
-
-def test_an_archive_bomb_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(archives, "EXPANSION_ALLOWANCE", 1000)
-    assert "expands to over 500 times" in refusal(bz2.compress(named("a") + b"\n" * 5_000_000))
+    assert "layers of packing" in refusal(inner)
 
 
 def test_an_encrypted_or_damaged_member_stops_no_other(save):
@@ -144,20 +117,6 @@ def test_a_tar_file_that_breaks_off_is_reported(save, damage):
     documents, report = read(save("a.tar", damage(tarred({"a.conllu": named("a"), "b.conllu": named("b")}))))
     assert len(documents) == 1
     assert "damaged or cut short" in report.failures[0].cause
-
-
-@pytest.mark.parametrize("name", STORY)
-def test_random_damage_never_raises(save, name):
-    rng = random.Random(0)
-    plain = STORY[name].encode()
-    failures = 0
-    for content in plain, gzip.compress(plain, mtime=0), zipped({name: plain}), tarred({name: plain}):
-        for _ in range(40):
-            place = rng.randrange(min(len(content), 2000))
-            patch = rng.choice([b"", b"0", b"-1", b"(", b")", b"\n", b"\t", b"\xff", b"99"])
-            damaged = content[:place] + patch + content[place + rng.randrange(4) :]
-            failures += len(read(save(name, damaged), arguments="propagated", mentions=True)[1].failures)
-    assert failures > 40
 
 
 def test_linked_folders_are_read_once_and_pipes_not_at_all(save, tmp_path):

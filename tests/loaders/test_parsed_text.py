@@ -65,7 +65,7 @@ def test_of_ace_2005s_copies_the_final_one_is_read(save, tmp_path):
 def test_half_a_pair_or_a_wrong_one(save, refusal):
     (alone,), report = read(save("b.sgm", ACE_TEXT))
     assert not alone.annotated and "no .apf.xml" in report.warnings[0]
-    assert refusal(APF, "a.apf.xml") == "3: its text, a.sgm, is not in the same folder"
+    assert refusal(APF, "a.apf.xml") == "4: its text, a.sgm, is not in the same folder"
     save("a.sgm", "shifted" + ACE_TEXT)
     assert "the offsets do not fit" in refusal(APF, "a.apf.xml")
 
