@@ -12,8 +12,10 @@ from verbmotif.motifs.columns import SHAPES
 from verbmotif.motifs.notation import LETTERS
 from verbmotif.motifs.settings import CountSettings
 
-GAP = "…"
 VERB = 0  # the mark of a verb; entities are marked from 1
+_GAP = ("…", None)
+# A text that is not split into sentences would be copied whole for each occurrence.
+_LONGEST_LINE, _CONTEXT = 500, 20
 
 Verbs = tuple[int, ...]
 Line = list[tuple[str, int | None]]  # tokens and their marks
@@ -42,8 +44,23 @@ class Layout(NamedTuple):
         passage: list[Line] = []
         for number in numbers:
             follows = not passage or (self.has_text and number - 1 in numbers)
-            passage.append(self.line(number, marks) if follows else [(GAP, None), *self.line(number, marks)])
+            line = self._excerpt(number, marks)
+            passage.append(line if follows or line[0] == _GAP else [_GAP, *line])
         return passage
+
+    def _excerpt(self, number: int, marks: dict[Place, int]) -> Line:
+        """The line, or just the words around its marks if it is too long for a sentence."""
+        tokens = self.lines[number]
+        if len(tokens) <= _LONGEST_LINE:
+            return self.line(number, marks)
+        marked = (place.token for place in marks if place.line == number)
+        near = {at for token in marked for at in range(token - _CONTEXT, token + _CONTEXT + 1)}
+        line: Line = []
+        following = 0
+        for at in sorted(at for at in near if 0 <= at < len(tokens)):
+            line += [_GAP] * (at > following) + [(tokens[at], marks.get(Place(number, at)))]
+            following = at + 1
+        return line + [_GAP] * (following < len(tokens))
 
 
 def bracket(token: str, mark: int | None) -> str:

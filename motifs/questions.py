@@ -47,8 +47,12 @@ class Question:
             if name not in given and name not in _OPTIONAL:
                 raise QueryError(f"{self.name} needs ${name}: pass, for example, --param {name}={sample}")
             value = str(given.get(name, sample))
-            if isinstance(sample, int) and not (value.isdecimal() and int(value) <= _MAX_NUMBER):
-                raise QueryError(f"${name} is {value!r}, but must be a whole number from 0 to {_MAX_NUMBER}")
+            # A limit of 0 would give no rows, where --limit 0 gives all.
+            least = 1 if name in ("window", "limit") else 0
+            if isinstance(sample, int) and not (value.isdecimal() and least <= int(value) <= _MAX_NUMBER):
+                raise QueryError(
+                    f"${name} is {value!r}, but must be a whole number from {least} to {_MAX_NUMBER}"
+                )
             if name == "role" and value not in list(ROLES):
                 raise QueryError(f"$role is {value!r}, but must be S, D or I")
             bound[name] = int(value) if isinstance(sample, int) else value

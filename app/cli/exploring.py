@@ -75,9 +75,8 @@ def top(
     from verbmotif.api.exploring import top_motifs
 
     with _source(db, table) as source:
-        results.deliver(
-            top_motifs(source, limit=results.rows(limit, out), **_typed(given)), output_format, out
-        )
+        found = top_motifs(source, limit=results.rows(limit, out), **_typed(given))
+    results.deliver(found, output_format, out)
 
 
 @motifs.command()
@@ -187,6 +186,8 @@ def similar(
     with _source(db, table) as source:
         found = similar_verbs(source, verb, limit=results.rows(limit, out), **_typed(given))
     results.deliver(found, output_format, out)
+    if found.empty:
+        click.echo("no verb with enough links is like it: lower --min-count, or load more", err=True)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The command that shows the sentences behind a motif."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from verbmotif.api.occurrences import Search
 
 
-@motifs.command()
+@motifs.command(context_settings={"allow_extra_args": True})
 @click.argument("motif")
 @options.db
 @options.corpus
@@ -56,6 +57,8 @@ def find(
     from verbmotif.api.occurrences import Search, motif_cypher
     from verbmotif.loaders.table_files import write_table
 
+    if extra := click.get_current_context().args:
+        raise click.UsageError(f"put the motif in quotes: {shlex.quote(' '.join([motif, *extra]))}")
     with Graph(db) as graph:
         if show_cypher:
             click.echo(printable(motif_cypher(graph, motif, corpus, genres=genres, **settings), keep="\n"))

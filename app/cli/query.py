@@ -1,6 +1,7 @@
 """Named queries and ad hoc Cypher."""
 
 import json
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,7 +20,7 @@ timeout_option = click.option(
 )
 
 
-@main.command()
+@main.command(context_settings={"allow_extra_args": True})
 @click.argument("text", metavar="CYPHER|NAME", required=False)
 @options.db
 @corpus_option
@@ -49,6 +50,9 @@ def query(
     from verbmotif.api.queries import named_queries, open_query
     from verbmotif.motifs.questions import find_question
 
+    if extra := click.get_current_context().args:
+        is_parameter = re.fullmatch(r"\w+=.*", extra[0])
+        raise click.UsageError(f"write --param {extra[0]}" if is_parameter else "put the query in quotes")
     if list_names:
         print_frame(named_queries(), output_format)
         return

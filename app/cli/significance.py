@@ -39,7 +39,7 @@ def significance(
     from verbmotif.api.significance import motif_significance, shape_significance
 
     of_motifs = {name: given.pop(name) for name in ("order", "min_count", "merge_frames")}
-    for name in of_motifs:
+    for name in ("min_count", "merge_frames"):
         if shapes and click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
             raise click.UsageError(f"--shapes counts all triples: leave out --{name.replace('_', '-')}")
     with Graph(db) as graph:

@@ -146,10 +146,11 @@ def test_a_store_and_its_table_rank_alike(store, folder):
         (["top", "--table", "entity.parquet", "--verb", "arest"], "'arest': did you mean arrest?"),
         (["top", "--table", "motifs3.parquet", "--verb", "give up"], "--particles"),
         (["compare", "./", "motifs2.parquet", "--verb", "see.D"], "did you mean see?"),
+        (["similar", "arrest", "--table", "entity.parquet", "--min-count", 9999], "lower --min-count"),
         (["top", "--table", "entity.parquet", "--verb", "arrest", "--role", "I"], None),
     ],
 )
-def test_a_mistyped_verb_does_not_pass_for_a_rare_one(folder, cli, monkeypatch, arguments, hint):
+def test_an_empty_answer_names_its_likely_cause(folder, cli, monkeypatch, arguments, hint):
     monkeypatch.chdir(folder)
     result = cli("motifs", *arguments, "--format", "json")
     assert json.loads(result.stdout) == []

@@ -160,6 +160,22 @@ def test_linked_words_are_marked_with_or_without_text(embedded, cli):
     ]
 
 
+def test_a_text_without_sentence_breaks_is_not_copied_whole_for_each_occurrence(embedded):
+    document = story("run-on", *["rain"] * 300, "come S:Tom#1", "sit S:he#1", *["rain"] * 300)
+    document.text = document.text.replace("\n", " ")
+    for place, word in enumerate(word for verb in document.verbs for word in (verb, *verb.ports)):
+        word.tok_idx = place
+    for verb in document.verbs:
+        verb.sent_idx = 0
+    put(embedded, [document])
+    (marked,) = find_motif(embedded, "come < sit")["marked"]
+    assert marked == f"… {'rain ' * 20}*come* [Tom]1 *sit* [he]1{' rain' * 20} …"
+
+
+def test_a_motif_that_the_shell_has_split_is_pointed_out(cli):
+    assert "'arrest, charge'" in cli("motifs", "find", "arrest,", "charge", status=2).stderr
+
+
 def test_corpus_text_stays_text(graph, db, cli):
     words = ["'})", "=SUM(A1)", "\x1b]0;title\x07", "$window.lemma"]
     put(graph, [story(word, f"{word} S:{word}#1", f"{word} S:{word}#1") for word in words])

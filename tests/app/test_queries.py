@@ -223,6 +223,7 @@ def test_cypher_from_standard_input_gets_the_only_corpus_and_typed_parameters(em
         ("what-next", {"verb": "x", "rol": "S"}, None, "no parameter 'rol'"),
         ("what-next", {"verb": "x", "role": "SD"}, None, "must be S, D or I"),
         ("verbs", {"limit": -1}, None, "whole number"),
+        ("verbs", {"limit": 0}, None, "from 1 to"),
         ("verbs", {}, "defalt", "did you mean --corpus default"),
         ("document-graph", {"document": "crim"}, None, "did you mean crime"),
         (
@@ -250,6 +251,11 @@ def test_a_mistake_is_not_answered_with_no_rows(crime, name, parameters, corpus,
 def test_an_answer_to_another_question_comes_with_a_warning(crime, caplog, text, parameters, rows, warning):
     assert len(query(crime, text, parameters, corpus="copy")) == rows
     assert warning in caplog.text if warning else not caplog.text
+
+
+def test_a_parameter_without_its_option_is_pointed_out(cli):
+    assert "--param verb=arrest" in cli("query", "what-next", "verb=arrest", status=2).stderr
+    assert "in quotes" in cli("query", "RETURN", "1", status=2).stderr
 
 
 def test_each_named_query_asks_a_question():
