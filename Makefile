@@ -2,14 +2,19 @@
 PYTHON ?= python3
 DEMO = .venv-demo
 DEV = .venv
+# Each test process starts a Neo4j of its own.
+JOBS ?= 2
 
-.PHONY: demo test lint bench
+.PHONY: demo test kills lint bench
 
 demo: $(DEMO)/installed
 	$(DEMO)/bin/verbmotif demo
 
 test: $(DEV)/installed
-	$(DEV)/bin/pytest $(TESTS)
+	$(DEV)/bin/pytest -n $(JOBS) --dist loadfile $(TESTS)
+
+kills: $(DEV)/installed
+	$(DEV)/bin/pytest -n $(JOBS) tests/faults/test_kills.py -k test_a_kill_loses --kills 50
 
 # mypy sees the installed layout only in a strict editable install, which must be renewed for each new file.
 lint: $(DEV)/installed

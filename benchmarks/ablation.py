@@ -1,6 +1,6 @@
 """What motifs add to the default model, by cross-validation inside one annotated corpus.
 
-    python benchmarks/ablation.py TRAIN [--motifs TABLE ...] [--boosted]
+    python benchmarks/ablation.py TRAIN [--motifs TABLE ... | --set-aside N] [--boosted]
 
 Each document is scored by the networks and trees that have not seen its fold. A difference is from the
 model without motifs, and its 95% interval comes from resampling the same documents for both.
@@ -18,6 +18,9 @@ from verbmotif.learning.ranking import exclusive_pairs
 from verbmotif.learning.recipes import PRESETS, Recipe
 from verbmotif.learning.tallies import intervals, link_scores, port_tallies, resampled
 from verbmotif.learning.training import Training
+from verbmotif.motifs.columns import ORDERS
+from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.settings import CountSettings
 
 SHOWN = ["top1_oracle", "link_f1"]
 
@@ -37,15 +40,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("train")
     parser.add_argument("--motifs", action="append", default=[], help="a table from a background corpus")
+    parser.add_argument("--set-aside", type=int, help="use so many documents only for background tables")
     parser.add_argument("--boosted", action="store_true", help="also measure that preset")
     arguments = parser.parse_args()
     default = PRESETS["default"]
     without = replace(default, motifs=False, triples=False)
     with tempfile.TemporaryDirectory() as folder, Graph(Path(folder, "store.db")) as graph:
         graph.load(arguments.train)
-        training = Training.prepare(
-            corpus_of(graph, None).annotated(), default, Path(folder), arguments.motifs
-        )
+        corpus, motifs = corpus_of(graph, None).annotated(), arguments.motifs
+        if arguments.set_aside:
+            aside = corpus.sample(arguments.set_aside)
+            corpus = corpus.where(~corpus.catalog["name"].isin(aside.catalog["name"]))
+            motifs = [
+                count_motifs(aside, n, CountSettings(), Path(folder, f"aside{n}.parquet")).path
+                for n in ORDERS
+            ]
+        training = Training.prepare(corpus, default, Path(folder), motifs)
         alone = replace(training, background=[])
         variants = {
             "no motifs": (alone, without),
@@ -54,7 +64,7 @@ def main() -> None:
             "2-way": (alone, replace(default, triples=False)),
             "2-way and 3-way": (alone, default),
         }
-        if arguments.motifs:
+        if motifs:
             variants["with the background"] = (training, default)
         if arguments.boosted:
             variants["boosted"] = (alone, PRESETS["boosted"])

@@ -4,10 +4,13 @@ import re
 from functools import cache
 from importlib.resources import files
 
+from verbmotif.cypher.tokens import code
+
 _WHOLE_CORPUS = re.compile(r"^MATCH \(d:Document\) WHERE d\.corpus = \$corpus.*$", re.MULTILINE)
-_SOME_DOCUMENTS = "MATCH (d:Document) WHERE d.seq >= $first AND d.seq <= $last AND d.seq IN $documents"
-_TOKENS = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|\$(\w+)""", flags=re.DOTALL
+# `verbCount` tells our documents from other people's. With `corpus`, Neo4j might choose the wrong index.
+_SOME_DOCUMENTS = (
+    "MATCH (d:Document) WHERE d.seq >= $first AND d.seq <= $last AND d.seq IN $documents "
+    "AND d.verbCount IS NOT NULL"
 )
 
 
@@ -28,4 +31,4 @@ def for_documents(query: str) -> str:
 
 def parameters(query: str) -> set[str]:
     """The names of a query's parameters. A `$` in a string or a comment is none."""
-    return {name for name in _TOKENS.findall(query) if name}
+    return set(re.findall(r"\$(\w+)", code(query)))

@@ -12,10 +12,11 @@ import pyarrow as pa
 
 from verbmotif import cypher
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import StoreError, VerbmotifError
+from verbmotif.graph.errors import CHANGED, StoreError, VerbmotifError
 from verbmotif.graph.identity import document_id
 from verbmotif.graph.store import Store
 from verbmotif.graph.tables import SCHEMAS, to_documents
+from verbmotif.graph.unfinished import REMOVAL, mark, unfinished_tasks, unmark
 
 DEFAULT_CORPUS = "default"
 
@@ -55,6 +56,7 @@ class Corpus:
     name: str
     catalog: pd.DataFrame
     left_out: int = 0  # documents that `annotated` or `resolved` set aside
+    unfinished: bool = False  # a load or a removal is running, or was cut short
 
     def __len__(self) -> int:
         return len(self.catalog)
@@ -74,11 +76,14 @@ class Corpus:
 
     def resolved(self) -> "Corpus":
         """The documents that a model has predicted edges for."""
-        return self._only(self.catalog["resolver"] != "", "predictions", "run `verbmotif resolve` on it")
+        found = self._only(self.catalog["resolver"] != "", "predictions", "run `verbmotif resolve` on it")
+        if (models := found.catalog["resolver"].nunique()) > 1:
+            fix = "to have one model's, run `verbmotif resolve --store` on all of it"
+            log.warning("the predictions in corpus %r come from %d models: %s", self.name, models, fix)
+        return found
 
     def of_genres(self, genres: Sequence[str]) -> "Corpus":
-        check_genres(genres, self.catalog["genre"], f"corpus {self.name!r}")
-        return self.where(self.catalog["genre"].isin(genres)) if genres else self
+        return self.where(in_genres(self.catalog["genre"], genres, f"corpus {self.name!r}"))
 
     def sample(self, documents: int, seed: int = 0) -> "Corpus":
         """A random sample that depends on the names and the seed alone, not on the order of loading."""
@@ -124,12 +129,14 @@ class Corpus:
         """Call after reading in several queries: on a shared server, documents can change between them."""
         query, schema = self.store.read_query("store/catalog"), pa.schema([_CATALOG.field("seq")])
         if any(len(part.table(query, schema)) != len(part) for part in self.ranges()):
-            raise StoreError(f"corpus {self.name!r} was changed while it was being read: run this again")
+            raise StoreError(f"corpus {self.name!r} {CHANGED}")
 
     def remove(self) -> None:
         with self.store.writing():
+            mark(self.store, self.name, REMOVAL)
             for part in self.ranges(self.store.verbs_per_write):
                 self.store.remove([document_id(self.name, name) for name in part.catalog["name"]])
+            unmark(self.store, self.name)
 
     def _only(self, keep: pd.Series, what: str, fix: str) -> "Corpus":
         if not keep.any():
@@ -142,15 +149,19 @@ class Corpus:
 
 
 def check_corpus_name(name: str) -> None:
-    if not re.fullmatch(r"[^/\x00-\x1f]{1,200}", name):
+    if not re.fullmatch(r"[^/\x00-\x1f\ud800-\udfff]{1,200}", name):
         raise VerbmotifError(f"{name!r} cannot name a corpus: use 1 to 200 characters and no slash")
 
 
-def check_genres(wanted: Sequence[str], present: pd.Series, owner: str) -> None:
+def in_genres(present: pd.Series, wanted: Sequence[str], owner: str) -> pd.Series:
+    """Marks the documents of these genres, or all if none is named."""
+    if isinstance(wanted, str):
+        raise VerbmotifError(f"genres must be a list: pass [{wanted!r}]")
     known = set(present.unique())
     if unknown := sorted(set(wanted) - known):
         have = ", ".join(sorted(known - {""})) or "none"
         raise VerbmotifError(f"{owner} has no genre {unknown[0]!r}; its genres: {have}")
+    return present.isin(wanted or known)
 
 
 def corpus_names(store: Store) -> list[str]:
@@ -163,6 +174,14 @@ def read_catalog(store: Store, name: str) -> pd.DataFrame:
     return found.sort_by("seq").to_pandas().fillna({"genre": "", "resolver": ""})
 
 
+def warn_if_unfinished(store: Store, name: str) -> bool:
+    tasks = unfinished_tasks(store, name)
+    for task in tasks:
+        message = "corpus %r is incomplete: the %s is still running, or was cut short and must be run again"
+        log.warning(message, name, task)
+    return bool(tasks)
+
+
 def open_corpus(store: Store, name: str | None = None) -> Corpus:
     """The corpus `name`. None stands for the store's only corpus, or else the one called "default"."""
     if name is None:
@@ -172,7 +191,7 @@ def open_corpus(store: Store, name: str | None = None) -> Corpus:
         name = names[0] if len(names) == 1 else DEFAULT_CORPUS
     catalog = read_catalog(store, name)
     if len(catalog):
-        return Corpus(store, name, catalog)
+        return Corpus(store, name, catalog, unfinished=warn_if_unfinished(store, name))
     names = corpus_names(store)
     if not names:
         raise VerbmotifError(f"{store.name} is empty: run `verbmotif load` first")

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+FREE_SPACE = "free some disk space, and run this again"
+CHANGED = "was changed while it was being read: run this again when the other program has finished"
+
 
 class VerbmotifError(Exception):
     """The root of all errors that a user can cause and mend."""
@@ -30,5 +33,5 @@ class QueryError(StoreError):
 def explained(message: str) -> str:
     """A message from the system or an engine, with the fix if it tells of a full disk."""
     if any(cause in message for cause in ("No space left", "quota exceeded", "File too large")):
-        return f"{message.rstrip('.')}: free some disk space, and run this again"
+        return f"{message.rstrip('.')}: {FREE_SPACE}"
     return message

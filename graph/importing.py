@@ -35,6 +35,7 @@ _TYPES = {
 
 def check_importable(server: LocalServer) -> None:
     """The importer replaces the whole database, so there must be nothing to lose."""
+    server.check_home()
     if server.uri:
         raise StoreError("the importer needs the server stopped: run `verbmotif neo4j stop`")
     if server.unfinished_import.exists() or not (server.home / "data" / "databases" / "neo4j").exists():

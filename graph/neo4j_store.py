@@ -1,5 +1,6 @@
 """The shared store: a Neo4j server, through the official driver."""
 
+import asyncio
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,8 @@ import pyarrow as pa
 from neo4j import exceptions
 from neo4j.graph import Node, Path, Relationship
 
-from verbmotif.graph.errors import QueryError, StoreError
+from verbmotif.graph.errors import CHANGED, StoreError
+from verbmotif.graph.neo4j_errors import check_version, translate
 from verbmotif.graph.records import properties
 from verbmotif.graph.server import local_password
 from verbmotif.graph.store import FORMAT, Parameters, Result, Store, statements, used_parameters
@@ -29,6 +31,8 @@ _JOINS = {
 # removed one of the same documents.
 _LOST_RACE = {"Neo.ClientError.Schema.ConstraintValidationFailed", "Neo.ClientError.Statement.EntityNotFound"}
 _WRITE_ATTEMPTS = 5
+# Long enough for a server to restart.
+RETRY_SECONDS = 30
 
 
 class Neo4jStore(Store):
@@ -39,11 +43,14 @@ class Neo4jStore(Store):
     verbs_per_write = 5_000
 
     def __init__(self, uri: str) -> None:
-        if "@" in uri:
+        if "@" in uri or "password" in uri.partition("?")[2].lower():
             raise StoreError("keep the password out of --db: set NEO4J_USERNAME and NEO4J_PASSWORD")
-        self.name = uri
+        self.name, self._connected = uri, False
         try:
             address = urlsplit(uri)
+            # The driver takes http:// too, for a preview that needs other packages.
+            if address.scheme.partition("+")[0] not in ("bolt", "neo4j"):
+                raise ValueError("it must start with bolt:// or neo4j://")
             password = os.environ.get("NEO4J_PASSWORD")
             user = os.environ.get("NEO4J_USERNAME", "neo4j")
             if not password and (password := local_password(address.hostname, address.port or 7687)):
@@ -53,13 +60,15 @@ class Neo4jStore(Store):
                 auth=(user, password) if password else None,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
+                max_transaction_retry_time=RETRY_SECONDS,
             )
         except (exceptions.ConfigurationError, ValueError) as error:
             raise StoreError(f"{uri} is no Neo4j address, such as bolt://localhost:7687: {error}") from None
         try:
             with self._translated():
                 # Transactions would retry for half a minute before saying that no server is there.
-                self._driver.verify_connectivity()
+                check_version(uri, self._driver.get_server_info().agent)
+            self._connected = True
             for (found,) in self._run(self.read_query("store/format"), {}, write=False):
                 self.check_format(found)
         except BaseException:
@@ -76,7 +85,10 @@ class Neo4jStore(Store):
         (record,) = self._run(f"CALL () {{\n{query}\n}} RETURN {returned}", parameters, write=False)
         if not record[0]:
             return schema.empty_table()
-        columns = zip(*record[0], strict=True) if by_rows else record
+        columns = list(zip(*record[0], strict=True) if by_rows else record)
+        # A node that is deleted under a running query has nulls for properties.
+        if len(set(map(len, columns))) > 1:
+            raise StoreError(f"{self.name} {CHANGED}")
         return pa.table(list(map(pa.array, columns, schema.types)), schema=schema)
 
     @contextmanager
@@ -84,9 +96,15 @@ class Neo4jStore(Store):
         self, query: str, parameters: Parameters, *, write: bool = False, timeout: float | None = None
     ) -> Iterator[Result]:
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
-        with self._translated(timeout), self._driver.session(default_access_mode=mode) as session:
-            found = session.run(neo4j.Query(query, timeout=timeout), used_parameters(query, parameters))
-            yield Result(list(found.keys()), ([_plain(value) for value in record] for record in found))
+        with self._translated(timeout), self._session(mode) as session:
+            try:
+                found = session.run(neo4j.Query(query, timeout=timeout), used_parameters(query, parameters))
+                yield Result(list(found.keys()), ([_plain(value) for value in record] for record in found))
+            except KeyboardInterrupt:
+                # Closing would wait for the query's end. Told of a cancellation, the driver drops the
+                # connection, and the server stops the query.
+                session.__exit__(asyncio.CancelledError, None, None)  # type: ignore[no-untyped-call]
+                raise
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -99,14 +117,14 @@ class Neo4jStore(Store):
         count = {"count": len(tables["Document"])}
         ((first_seq,),) = self._run(self.read_query("store/reserve"), count, write=True)
         documents = _nested(place(tables, corpus, first_seq), first_seq)
-        # All ids, not only `replaced`: a retry may follow a commit whose answer was lost.
+        # All ids, not only `replaced`: another writer may have added one since the catalog was read.
         ids = [document["properties"]["id"] for document in documents]
 
         def replace(transaction: neo4j.ManagedTransaction) -> None:
             transaction.run(self.read_query("store/remove"), ids=ids).consume()
             transaction.run(self.read_query("store/create"), documents=documents).consume()
 
-        with self._translated(), self._driver.session() as session:
+        with self._translated(), self._session(neo4j.WRITE_ACCESS) as session:
             for attempt in range(1, _WRITE_ATTEMPTS + 1):
                 try:
                     session.execute_write(replace)
@@ -118,6 +136,9 @@ class Neo4jStore(Store):
     def remove(self, ids: Sequence[str]) -> None:
         self._run(self.read_query("store/remove"), {"ids": list(ids)}, write=True)
 
+    def execute(self, query: str, parameters: Parameters) -> None:
+        self._run(query, parameters, write=True)
+
     def close(self) -> None:
         self._driver.close()
 
@@ -126,31 +147,17 @@ class Neo4jStore(Store):
         with self._translated():
             return self._driver.execute_query(query, used_parameters(query, parameters), routing).records
 
+    def _session(self, mode: str) -> neo4j.Session:
+        # With the bookmarks of `execute_query`, a read in a cluster sees the writes before it.
+        bookmarks = self._driver.execute_query_bookmark_manager
+        return self._driver.session(default_access_mode=mode, bookmark_manager=bookmarks)
+
     @contextmanager
     def _translated(self, timeout: float | None = None) -> Iterator[None]:
         try:
             yield
-        except exceptions.AuthError:
-            raise StoreError(
-                f"{self.name} refused the login: set NEO4J_USERNAME and NEO4J_PASSWORD"
-            ) from None
-        except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.DatabaseUnavailable):
-            raise StoreError(
-                f"no Neo4j server answers at {self.name}: start one with `verbmotif neo4j start`, or correct --db"
-            ) from None
-        except exceptions.Neo4jError as error:
-            code = error.code or ""
-            if code.endswith("AccessMode"):
-                raise QueryError("the query would change the store: pass --write if you mean that") from None
-            if timeout is not None and "TransactionTimedOut" in code:
-                raise QueryError(
-                    f"the query took more than {timeout:g} s: narrow it, or raise --timeout"
-                ) from None
-            if "Memory" in code:
-                raise StoreError(f"{self.name} is out of memory: give it a larger heap (--heap)") from None
-            raise QueryError(error.message or code) from None
-        except exceptions.DriverError as error:
-            raise StoreError(f"{self.name}: {error}") from None
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise translate(error, self.name, connected=self._connected, timeout=timeout) from None
 
 
 def _nested(placed: Tables, first_seq: int) -> list[dict[str, Any]]:

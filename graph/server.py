@@ -9,6 +9,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ class LocalServer:
         for option, size in (("--heap", heap), ("--page-cache", page_cache)):
             if not re.fullmatch(r"[1-9]\d*[mMgG]", size):
                 raise StoreError(f"{option} is {size!r}, but must be a size such as 512m or 2g")
+        self.check_home()
         with self._lock():
             if uri := self.uri:
                 return uri
@@ -95,7 +97,8 @@ class LocalServer:
             return False
         process.terminate()
         deadline = time.monotonic() + _PATIENCE
-        while self._process():
+        # Its command line is gone before its files are released, so wait for the process itself.
+        while not _has_ended(process):
             if time.monotonic() > deadline:
                 raise StoreError(f"the server (process {process.pid}) has not stopped: see {self._log}")
             time.sleep(0.1)
@@ -139,6 +142,13 @@ class LocalServer:
     def _lock(self) -> filelock.BaseFileLock:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         return filelock.FileLock(self.home / "start.lock")
+
+    def check_home(self) -> None:
+        """Setting up would rewrite the configuration and the password of a Neo4j that is not ours."""
+        if not self.password_file.exists() and (self.home / "conf" / "neo4j.conf").exists():
+            raise StoreError(
+                f"{self.home} holds another Neo4j: set VERBMOTIF_NEO4J_HOME to a new folder, or reach it with --db"
+            )
 
     def _java(self, artifacts: list[str], heap: str) -> list[str]:
         command = java()
@@ -197,6 +207,16 @@ def local_password(host: str | None, port: int) -> str | None:
     if host in ("localhost", "127.0.0.1") and server.uri == f"bolt://127.0.0.1:{port}":
         return server.password_file.read_text()
     return None
+
+
+def _has_ended(process: psutil.Process) -> bool:
+    try:
+        process.wait(0)
+    except psutil.TimeoutExpired:
+        # A container may have nobody to collect a dead process.
+        with suppress(psutil.NoSuchProcess):
+            return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+    return True
 
 
 def _free_port(port: int, option: str) -> int:

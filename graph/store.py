@@ -1,5 +1,6 @@
 """What the rest of verbmotif needs from a graph database."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -12,6 +13,8 @@ from verbmotif.graph.errors import QueryError, StoreError
 from verbmotif.graph.tables import Tables
 
 FORMAT = 1
+# Taken for a path, this would quietly become an embedded store.
+_ADDRESS = re.compile(r"[^/\\]+:\d+|(bolt|neo4j)[+a-z]*:.*")
 
 Parameters = Mapping[str, Any]
 
@@ -48,7 +51,7 @@ class Store(ABC):
 
     @abstractmethod
     def writing(self) -> AbstractContextManager[None]:
-        """Allow `write` and `remove` within the block. Creates the store if it is new."""
+        """Allow `write`, `remove` and `execute` within the block. Creates the store if it is new."""
 
     @abstractmethod
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
@@ -57,6 +60,10 @@ class Store(ABC):
     @abstractmethod
     def remove(self, ids: Sequence[str]) -> None:
         """Remove documents in one transaction."""
+
+    @abstractmethod
+    def execute(self, query: str, parameters: Parameters) -> None:
+        """Run one of our own small writes, which must do no harm if it is repeated."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -90,6 +97,8 @@ def open_store(db: str) -> Store:
         from verbmotif.graph.neo4j_store import Neo4jStore
 
         return Neo4jStore(db)
+    if _ADDRESS.fullmatch(db):
+        raise StoreError("--db looks like an address without its scheme: write it as bolt://HOST:7687")
     from verbmotif.graph.ladybug_store import LadybugStore
 
     return LadybugStore(db)

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from verbmotif.graph.errors import VerbmotifError
 from verbmotif.learning.pairs import Rows
 
 Matrix = Any  # a dense or sparse array of float32
@@ -33,6 +34,11 @@ class Encoder:
         return one_hot + self._numeric
 
     def transform(self, features: pd.DataFrame) -> Matrix:
+        if missing := [column for column in self.columns if column not in features]:
+            raise VerbmotifError(
+                f"the model was trained with features that this verbmotif lacks, such as {missing[0]!r}: "
+                "upgrade verbmotif, or train the model again"
+            )
         if self.rates is None:
             return self._one_hot(features)
         matrix = np.empty((len(features), len(self.columns)), np.float32)

@@ -11,16 +11,13 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from scipy.special import expit
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import _tree
 
-from verbmotif.graph.progress import progress
 from verbmotif.learning.encoding import Matrix
 
 NODE = np.dtype(
     [("left", "<i4"), ("right", "<i4"), ("feature", "<i4"), ("threshold", "<f8"), ("value", "<f4")]
 )
-_TREES_PER_STEP = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,29 +110,3 @@ class Forest:
 
 def _roots(trees: list[NDArray[Any]]) -> NDArray[np.int64]:
     return np.cumsum([0, *map(len, trees[:-1])])
-
-
-def fit_forest(
-    matrix: Matrix,
-    labels: NDArray[np.bool_],
-    *,
-    trees: int,
-    features_per_split: int | float,
-    min_leaf: int = 1,
-    seed: int = 0,
-) -> Forest:
-    """`features_per_split` is a number of columns, or a share of them."""
-    estimator = RandomForestClassifier(
-        max_features=min(features_per_split, matrix.shape[1]),
-        min_samples_leaf=min_leaf,
-        random_state=seed,
-        n_jobs=-1,
-        # Growing in steps gives the same trees, and lets us show progress.
-        warm_start=True,
-    )
-    with progress(task="training", unit=" trees", total=trees) as bar:
-        for grown in range(0, trees, _TREES_PER_STEP):
-            step = min(_TREES_PER_STEP, trees - grown)
-            estimator.set_params(n_estimators=grown + step).fit(matrix, labels)
-            bar.update(step)
-    return Forest.from_estimators(estimator.estimators_)

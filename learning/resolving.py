@@ -108,9 +108,3 @@ def resolve_ranges(corpus: Corpus, model: Model, motifs: Paths = ()) -> Iterator
             candidates, _ = pull_pairs(part, model.recipe.window)
             yield Resolved(part, predictor.predict(candidates), model.fingerprint)
             bar.update(len(part))
-
-
-def resolve_documents(corpus: Corpus, model: Model) -> Iterator[Document]:
-    """The corpus's documents with `predicted` chains, and the model's fingerprint as `resolver`."""
-    for resolved in resolve_ranges(corpus, model):
-        yield from resolved.documents()

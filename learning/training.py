@@ -15,24 +15,23 @@ from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.files import scratch_folder
 from verbmotif.learning.background import Background, open_background
+from verbmotif.learning.bagging import fit_trees
 from verbmotif.learning.calibration import best_threshold, calibrated, fit_calibration
 from verbmotif.learning.cross_fitting import at_most, cross_fit, has_both
 from verbmotif.learning.encoding import Matrix, fit_link_rates, fit_one_hot
 from verbmotif.learning.features import model_features
-from verbmotif.learning.forest import Forest, fit_forest
+from verbmotif.learning.forest import Forest
 from verbmotif.learning.model import Model
 from verbmotif.learning.motif_features import FoldTables, check_held_out
 from verbmotif.learning.network import fit_networks
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
 from verbmotif.learning.ranking import Flags, Scores
-from verbmotif.learning.recipes import PRESETS, Recipe
+from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.second_pass import SecondPass
 from verbmotif.learning.traits import optional_input, port_traits
 from verbmotif.learning.triple_features import gold_threads, thread_counts
 from verbmotif.motifs.merging import merge_tables
 from verbmotif.motifs.table import MotifTable
-
-__all__ = ["PRESETS", "Training", "train_model"]
 
 _THESIS_THRESHOLD = 0.3
 # These bound the time and memory of the second pass, and the size of the model.
@@ -108,7 +107,7 @@ class Training:
 
     def _one_forest(self, recipe: Recipe) -> dict[str, Any]:
         encoder, matrix = fit_one_hot(self._features(recipe))
-        forest = fit_forest(
+        trees = fit_trees(
             matrix,
             self.gold.labels(self.candidates),
             trees=recipe.trees,
@@ -116,6 +115,7 @@ class Training:
             min_leaf=recipe.min_leaf,
             seed=recipe.seed,
         )
+        forest = Forest.from_estimators(trees)
         importance = _importance([name.partition("=")[0] for name in encoder.names], forest)
         return {
             "encoder": encoder,
@@ -140,7 +140,7 @@ class Training:
         counts = None if threads is None else self._out_of_fold(threads, second.threads(), folds)
         added, matrix = second.matrix(matrix, counts)
         rows = second.rows
-        forest, scores = _fit_trees(recipe, matrix, labels[rows], folds[rows])
+        forest, scores = _fit_second_pass(recipe, matrix, labels[rows], folds[rows])
         calibration = fit_calibration(scores, second.link[rows], labels[rows])
         probabilities = second.spread(calibrated(calibration, scores, second.link[rows]))
         return {
@@ -156,7 +156,7 @@ class Training:
         }, probabilities
 
 
-def _fit_trees(recipe: Recipe, matrix: Matrix, labels: Flags, folds: Rows) -> tuple[Forest, Scores]:
+def _fit_second_pass(recipe: Recipe, matrix: Matrix, labels: Flags, folds: Rows) -> tuple[Forest, Scores]:
     """An equal share of the trees is grown without each fold."""
     trees, columns = -(-recipe.trees // len(np.unique(folds))), matrix.shape[1]
     wanted = recipe.features_per_split

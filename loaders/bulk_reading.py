@@ -1,7 +1,7 @@
 """Read many files in parallel, as a stream of tables in the order of the files."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -47,7 +47,7 @@ def shards(files: Iterable[InputFile], size: int) -> Iterator[list[InputFile]]:
 
 def read_chunks(
     files: list[InputFile], options: ReadOptions, report: ReadReport, workers: int
-) -> Iterator[Chunk]:
+) -> Generator[Chunk, None, None]:
     groups = list(shards(files, _SHARD_BYTES))
     with progress(task="loading", unit="B", total=sum(map(file_size, files))) as bar:
         # Starting processes takes longer than reading a few shards.

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from operator import call
 
 import pandas as pd
-import pyarrow.compute as pc
 
 from verbmotif.graph.corpus import check_corpus_name, read_catalog
 from verbmotif.graph.errors import InputError
@@ -13,11 +15,9 @@ from verbmotif.graph.identity import document_id
 from verbmotif.graph.parallel import map_ahead
 from verbmotif.graph.store import Store
 from verbmotif.graph.tables import Tables, join, select
+from verbmotif.graph.unfinished import REMOVAL, mark, unmark
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.reading import ReadReport
-
-# Neo4j refuses to index a longer key.
-_MAX_KEY_BYTES = 4000
 
 
 @dataclass
@@ -63,13 +63,9 @@ class Intake:
                 .select(["doc", "docId", "digest", "resolver", "arguments"])
                 .to_pylist()
             )
-            oversized = _oversized(chunk.tables)
             wanted = []
             for row, file in zip(rows, chunk.files, strict=True):
-                if row["doc"] in oversized:
-                    cause = f"document {row['docId'][:60]!r} has an id or lemma of more than {_MAX_KEY_BYTES} bytes"
-                    self._report.fail(InputError(file, None, cause))
-                elif self._admit(row, file):
+                if self._admit(row, file):
                     wanted.append(row["doc"])
                     if row["docId"] in self._stored:
                         replaced.append(document_id(self.result.corpus, row["docId"]))
@@ -115,23 +111,25 @@ def report_repeated_id(report: ReadReport, name: str, file: str, first_file: str
         report.fail(InputError(file, None, f"{cause}; rename one, or give each its own corpus"))
 
 
-def ingest(store: Store, corpus: str, chunks: Iterable[Chunk], report: ReadReport) -> LoadResult:
-    """Write what is new or changed, while the next documents are being read."""
+def ingest(
+    store: Store, corpus: str, chunks: Iterable[Chunk], report: ReadReport, task: str | None = None
+) -> LoadResult:
+    """Write what is new or changed, while the next documents are being read.
+
+    From the first write to the last, the corpus is marked with `task` as unfinished.
+    """
     check_corpus_name(corpus)
-    with store.writing(), ThreadPoolExecutor(store.parallel_writes) as threads:
+    with store.writing():
         intake = Intake(corpus, report, read_catalog(store, corpus))
         batches = intake.batches(chunks, store.verbs_per_write)
-        for _ in map_ahead(
-            threads, lambda batch: store.write(corpus, *batch), batches, store.parallel_writes + 1
-        ):
-            pass
+        if first := next(batches, None):
+            if task:
+                mark(store, corpus, task)
+            with ThreadPoolExecutor(store.parallel_writes) as threads:
+                writes = (partial(store.write, corpus, *batch) for batch in chain([first], batches))
+                for _ in map_ahead(threads, call, writes, store.parallel_writes + 1):
+                    pass
+        # Inputs that have gone missing since finish nothing.
+        if task and intake.result.names:
+            unmark(store, corpus, {task, REMOVAL})
     return intake.result
-
-
-def _oversized(tables: Tables) -> set[int]:
-    found = set()
-    for table, column in ((tables["Document"], "docId"), (tables["Verb"], "lemma")):
-        found |= set(
-            table["doc"].filter(pc.greater(pc.binary_length(table[column]), _MAX_KEY_BYTES)).to_pylist()
-        )
-    return found

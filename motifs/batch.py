@@ -20,7 +20,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbmotif.graph.corpus import check_genres
+from verbmotif.graph.corpus import in_genres
 from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.graph.files import atomic_write, is_scratch, remove_scratch
 from verbmotif.graph.progress import progress
@@ -188,9 +188,7 @@ def _choose(
     for row in catalog[repeated].merge(chosen, on="name", suffixes=("", "_first")).itertuples():
         same = (row.fingerprint, row.edge_checksum) == (row.fingerprint_first, row.edge_checksum_first)
         report_repeated_id(report, row.name, row.file, row.file_first, same=same)
-    if genres:
-        check_genres(genres, chosen["genre"], "the input")
-        chosen = chosen[chosen["genre"].isin(genres)]
+    chosen = chosen[in_genres(chosen["genre"], genres, "the input")]
     result.left_out = int((~chosen["countable"]).sum())
     chosen = chosen[chosen["countable"]]
     duplicate = chosen.duplicated("fingerprint")

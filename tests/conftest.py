@@ -14,6 +14,10 @@ from verbmotif.graph.server import LocalServer
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=3, help="How many seeded kills to test on each engine.")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     """CI installs all that the tests need, so a skip there means that something went untested."""
@@ -43,6 +47,8 @@ def own_environment(tmp_path_factory):
         for name in ("VERBMOTIF_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD"):
             patch.delenv(name, raising=False)
         patch.setenv("VERBMOTIF_NEO4J_HOME", str(tmp_path_factory.mktemp("neo4j")))
+        # These servers live too briefly to repay Java's optimising compiler.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         yield
 
 

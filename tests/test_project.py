@@ -10,11 +10,10 @@ import sys
 import tomllib
 from pathlib import Path
 
-import click
 import pytest
+from releases import commands
 
 import verbmotif
-from verbmotif.cli import main
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["cypher", "graph", "loaders", "motifs", "learning", "app"]
@@ -50,14 +49,6 @@ def test_help_needs_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "click" in loaded.split()
     assert not {"numpy", "pandas", "pyarrow", "neo4j", "lxml"} & set(loaded.split())
-
-
-def commands(group=main, prefix=()):
-    for name, command in group.commands.items():
-        if isinstance(command, click.Group):
-            yield from commands(command, (*prefix, name))
-        else:
-            yield " ".join((*prefix, name)), command
 
 
 def test_the_reference_has_every_command_and_public_name():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,6 +15,7 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.parallel import worker_count
 from verbmotif.graph.progress import progress
 from verbmotif.graph.store import Store, open_store
+from verbmotif.graph.unfinished import load_task
 from verbmotif.loaders.bulk_reading import read_chunks
 from verbmotif.loaders.folders import write_folder
 from verbmotif.loaders.graphml_writer import write_graphml
@@ -55,7 +57,9 @@ class Graph:
         """
         paths, report = input_list(inputs), ReadReport()
         chunks = read_chunks(list_files(paths), ReadOptions(**read), report, worker_count(workers))
-        result = ingest(self._store, DEFAULT_CORPUS if corpus is None else corpus, chunks, report)
+        name = DEFAULT_CORPUS if corpus is None else corpus
+        with closing(chunks):
+            result = ingest(self._store, name, chunks, report, load_task(paths))
         result.check_found(paths)
         return result
 
@@ -126,4 +130,5 @@ def corpus_stats(corpus: Corpus) -> dict[str, Any]:
         "ports": int(totals["ports"]),
         "edges": int(edges.sum()),
         "arguments": corpus.catalog["arguments"].iloc[0],
+        "complete": not corpus.unfinished,
     }

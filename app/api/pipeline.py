@@ -13,11 +13,12 @@ from verbmotif.api.learning import as_arrow, preset_recipe
 from verbmotif.api.paths import Inputs, PathLike
 from verbmotif.graph.corpus import Corpus
 from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write
+from verbmotif.graph.files import atomic_write, check_writable, scratch_folder
 from verbmotif.learning.evaluation import Evaluation, evaluate_model
 from verbmotif.learning.features import feature_batches
 from verbmotif.learning.motif_features import document_folds
 from verbmotif.learning.training import train_model
+from verbmotif.loaders.folders import OutputFolder
 from verbmotif.loaders.ingest import LoadResult
 from verbmotif.loaders.table_files import write_table
 from verbmotif.motifs.columns import ORDERS
@@ -62,28 +63,31 @@ def run(
     recipe = preset_recipe(preset, window=window, seed=seed)
     if test is not None and train_corpus == test_corpus:
         raise VerbmotifError("--train-corpus and --test-corpus must differ")
-    folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder)
     loads = [graph.load(train, train_corpus, **read)]
     if test is not None:
         loads.append(graph.load(test, test_corpus, **read))
     counted, *given = (_loaded(graph, load) for load in loads)
     training, testing = (counted, given[0]) if given else _hold_out(counted, seed)
 
-    # Written last, so its presence says that the other files belong together.
-    (folder / "scores.json").unlink(missing_ok=True)
-    tables = {
-        order: count_motifs(counted, order, settings, folder / f"motifs{order}.parquet") for order in ORDERS
-    }
-    write_table(
-        as_arrow(feature_batches(training, recipe.feature_set, window, seed)), folder / "features.parquet"
-    )
-    model = train_model(training, recipe)
-    model.save(folder / "model.zip")
-    evaluation = evaluate_model(testing, model)
-    report = Report(corpus=counted, tables=tables, model=model, evaluation=evaluation, note=note)
-    report.write(folder / "report.html")
-    with atomic_write(folder / "scores.json") as partial:
-        partial.write_text(json.dumps(evaluation.to_dict(), indent=2) + "\n")
+    # The results of an earlier run stay as they are until all the new ones are there.
+    with scratch_folder(folder) as work:
+        tables = {
+            order: count_motifs(counted, order, settings, work / f"motifs{order}.parquet") for order in ORDERS
+        }
+        model = train_model(training, recipe)
+        model.save(work / "model.zip")
+        evaluation = evaluate_model(testing, model)
+        batches = feature_batches(training, recipe.feature_set, window, seed)
+        write_table(as_arrow(batches), work / "features.parquet")
+        report = Report(corpus=counted, tables=tables, model=model, evaluation=evaluation, note=note)
+        report.write(work / "report.html")
+        with atomic_write(work / "scores.json") as partial:
+            partial.write_text(json.dumps(evaluation.to_dict(), indent=2) + "\n")
+        output = OutputFolder(folder)
+        for path in sorted(work.iterdir()):
+            path.replace(output.path(path.name))
+        output.finish()
     stats = pd.DataFrame(
         [{"part": "train", **corpus_stats(training)}, {"part": "test", **corpus_stats(testing)}]
     )

@@ -1,6 +1,6 @@
 """Resolve documents with a trained model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +22,7 @@ from verbmotif.learning.prediction import check_arguments
 from verbmotif.learning.resolving import Resolved, resolve_ranges
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.corefud_writer import write_corefud
-from verbmotif.loaders.folders import write_folder
+from verbmotif.loaders.folders import OutputFolder
 from verbmotif.loaders.graphml_writer import write_graphml
 from verbmotif.loaders.ingest import ingest
 from verbmotif.loaders.inputs import list_files
@@ -30,7 +30,8 @@ from verbmotif.loaders.reading import ReadReport
 from verbmotif.loaders.table_files import write_table
 
 _TABLES = ("csv", "tsv", "parquet")
-_FORMATS = ("graphml", "conllu", *_TABLES)
+_DOCUMENT_WRITERS = {"graphml": write_graphml, "conllu": write_corefud}
+_FORMATS = (*_DOCUMENT_WRITERS, *_TABLES)
 
 
 @dataclass
@@ -72,8 +73,17 @@ def resolve(
         if graph is None or (paths and not store):
             graph = stack.enter_context(Graph(scratch / "inputs.db"))
         found = _load(graph, paths, corpus, loaded, read, result) if paths else corpus_of(graph, corpus)
-        writer = _Writer(scratch, None if out is None else Path(out), formats, top, result)
-        writer.write(resolve_ranges(found, loaded, input_list(motifs)), store)
+        writer = None if out is None else _Writer(Path(out), scratch, formats, top)
+        for resolved in resolve_ranges(found, loaded, input_list(motifs)):
+            documents = list(resolved.documents())
+            if store:
+                _store(resolved.part, documents)
+            if writer:
+                writer.add(resolved, documents)
+            result.documents += len(documents)
+            result.links += sum(len(document.predicted) for document in documents)
+            result.chains += sum(len({edge.coref_chain for edge in d.predicted}) for d in documents)
+        result.paths = writer.finish() if writer else []
     return result
 
 
@@ -133,56 +143,36 @@ def _load(
     return found.where(found.catalog["name"].isin(load.names))
 
 
-@dataclass
 class _Writer:
-    scratch: Path  # where the tables' parts wait
-    out: Path | None
-    formats: list[str]
-    top: int | None
-    result: ResolveResult
+    """The files of the folder `out`. The parts of the tables wait in `scratch` until all are there."""
 
-    def write(self, ranges: Iterable[Resolved], store: bool) -> None:
-        documents = self._documents(ranges, store)
-        suffixes = [f".{name}" for name in self.formats if name not in _TABLES]
-        if self.out is None or not suffixes:
-            for _ in documents:
-                pass
-        else:
+    def __init__(self, out: Path, scratch: Path, formats: list[str], top: int | None) -> None:
+        self._output, self._scratch, self._top = OutputFolder(out), scratch, top
+        self._writers = {name: _DOCUMENT_WRITERS[name] for name in formats if name not in _TABLES}
+        self._kinds = [name for name in formats if name in _TABLES]
+        self._parts: dict[str, list[Path]] = {"candidates": [], "chains": []}
+        self._paths: list[Path] = []
 
-            def write_each(document: Document, path: Path) -> None:
-                for suffix in suffixes:
-                    self.result.paths.append(path.with_suffix(suffix))
-                    (write_graphml if suffix == ".graphml" else write_corefud)(
-                        document, self.result.paths[-1]
-                    )
+    def add(self, resolved: Resolved, documents: list[Document]) -> None:
+        for document in documents:
+            stem = self._output.stem(document.doc_id)
+            for suffix, write in self._writers.items():
+                write(document, self._path(f"{stem}.{suffix}"))
+        if self._kinds:
+            for name, table in ("candidates", resolved.candidates(self._top)), ("chains", resolved.chains()):
+                self._parts[name].append(part := self._scratch / f"{name}-{len(self._parts[name])}")
+                table.to_parquet(part, index=False)
 
-            write_folder(documents, self.out, suffixes[0], write_each)
-        for path in self._table_paths():
-            parts = sorted(self.scratch.glob(f"{path.stem}-*"))
-            write_table(map(pq.read_table, parts), path)
-            self.result.paths.append(path)
+    def finish(self) -> list[Path]:
+        for name, parts in self._parts.items():
+            for kind in self._kinds:
+                write_table(map(pq.read_table, parts), self._path(f"{name}.{kind}"))
+        self._output.finish()
+        return self._paths
 
-    def _table_paths(self) -> list[Path]:
-        if self.out is None:
-            return []
-        kinds = [kind for kind in self.formats if kind in _TABLES]
-        return [self.out / f"{name}.{kind}" for name in ("candidates", "chains") for kind in kinds]
-
-    def _documents(self, ranges: Iterable[Resolved], store: bool) -> Iterator[Document]:
-        for number, resolved in enumerate(ranges):
-            documents = list(resolved.documents())
-            if self._table_paths():
-                for name, table in (
-                    ("candidates", resolved.candidates(self.top)),
-                    ("chains", resolved.chains()),
-                ):
-                    table.to_parquet(self.scratch / f"{name}-{number:09d}", index=False)
-            if store:
-                _store(resolved.part, documents)
-            self.result.documents += len(documents)
-            self.result.links += sum(len(document.predicted) for document in documents)
-            self.result.chains += sum(len({edge.coref_chain for edge in d.predicted}) for d in documents)
-            yield from documents
+    def _path(self, name: str) -> Path:
+        self._paths.append(self._output.path(name))
+        return self._paths[-1]
 
 
 def _store(part: Corpus, documents: list[Document]) -> None:

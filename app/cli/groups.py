@@ -1,33 +1,46 @@
 """The groups of commands, and how an error reaches the user."""
 
 import logging
+import signal
 from typing import Any
 
 import click
 
-from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.errors import VerbmotifError, explained
 
 
 class _Main(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted: run the command again to finish it.", err=True)
+            raise click.exceptions.Exit(128 + signal.SIGINT) from None
+        except MemoryError:
+            raise click.ClickException(
+                "out of memory: use fewer --workers, or less input at a time"
+            ) from None
         except BrokenPipeError:
             raise  # click ends quietly when `head` has seen enough
         except VerbmotifError as error:
             raise click.ClickException(printable(str(error), keep="\n")) from None
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(printable(f"{where}{error.strerror or error}")) from None
+            raise click.ClickException(printable(explained(f"{where}{error.strerror or error}"))) from None
 
 
 class _Stderr(logging.Handler):
+    """Says each thing once, however often a command opens the same corpus."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + printable(record.getMessage()), err=True)
-
-
-_HANDLER = _Stderr()
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            prefix = "warning: " if record.levelno >= logging.WARNING else ""
+            click.echo(prefix + printable(message), err=True)
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -39,14 +52,18 @@ def printable(text: str, keep: str = "") -> str:
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="verbmotif")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Load corpora into a graph of verbs, count their motifs, and learn coreference from them.
 
     Try: verbmotif demo
     """
-    log = logging.getLogger("verbmotif")
-    log.addHandler(_HANDLER)
+    log, handler = logging.getLogger("verbmotif"), _Stderr()
+    log.addHandler(handler)
+    context.call_on_close(lambda: log.removeHandler(handler))
     log.setLevel(logging.INFO)
+    # The driver logs each lost connection, and we report the outcome.
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)
 
 
 @main.group()

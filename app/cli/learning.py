@@ -1,13 +1,20 @@
 """Commands that export features, and train and score models."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_json
+from verbmotif.graph.errors import VerbmotifError
+from verbmotif.graph.files import check_writable
+
+if TYPE_CHECKING:
+    from verbmotif.learning.model import Model
 
 _sample = click.option(
     "--sample", type=click.IntRange(1), help="Use only so many documents, taken at random."
@@ -19,15 +26,36 @@ preset = click.option(
     help="boosted has gradient boosting in place of the default's random forest. thesis is one-hot with "
     "100 trees and 1000 features a split; thesis-small has 10 and 13.",
 )
-trained_model = click.option(
-    "--model", type=options.FILE, required=True, help="A file from `verbmotif train`."
-)
 moved_motifs = click.option(
     "--motifs",
     type=options.FILE,
     multiple=True,
     help="The new place of a table that was given to `train --motifs`. May be repeated.",
 )
+
+
+def trained_model(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command an open model. A model has its own window and features, so those flags only check."""
+
+    @click.option("--model", type=options.FILE, required=True, help="A file from `verbmotif train`.")
+    @click.option("--window", type=int, hidden=True)
+    @click.option("--set", "feature_set", hidden=True)
+    @wraps(command)
+    def with_model(model: Path, window: int | None, feature_set: str | None, **others: Any) -> None:
+        from verbmotif.learning.model import Model
+
+        loaded = Model.load(model)
+        for flag, given, own in (
+            ("--window", window, loaded.recipe.window),
+            ("--set", feature_set, loaded.recipe.feature_set),
+        ):
+            if given not in (None, own):
+                raise VerbmotifError(
+                    f"{model} was trained with {flag} {own}: leave out {flag}, or train with {flag} {given}"
+                )
+        command(model=loaded, **others)
+
+    return with_model
 
 
 @main.command()
@@ -82,6 +110,7 @@ def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
     from verbmotif.api import learning
     from verbmotif.api.graph import Graph
 
+    check_writable(model.parent)
     with Graph(db) as graph:
         learning.train(graph, corpus, **settings).save(model)
     click.echo(f"model written to {model}")
@@ -93,7 +122,9 @@ def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
 @trained_model
 @moved_motifs
 @options.output_format
-def evaluate(db: str, corpus: str | None, model: Path, motifs: tuple[Path, ...], output_format: str) -> None:
+def evaluate(
+    db: str, corpus: str | None, model: "Model", motifs: tuple[Path, ...], output_format: str
+) -> None:
     """Score a model on documents that it has not seen, beside the baselines.
 
     Example: verbmotif evaluate --corpus dev --model model.zip

@@ -1,3 +1,3 @@
 // The names of the corpora.
-MATCH (d:Document) WHERE d.seq IS NOT NULL
+MATCH (d:Document) WHERE d.verbCount IS NOT NULL
 RETURN DISTINCT d.corpus AS corpus

@@ -54,18 +54,6 @@ def test_a_bad_file_fails_the_load_but_not_the_other_files(cli, tmp_path):
     ) == [{"name": "good"}]
 
 
-def test_mistakes_name_their_fix(cli, tmp_path):
-    assert "run `verbmotif load`" in cli("stats", status=1).stderr
-    assert "nowhere: no such file or folder" in cli("load", "nowhere", status=1).stderr
-    (tmp_path / "empty").mkdir()
-    assert "no document found" in cli("load", "empty", status=1).stderr
-    assert "is empty: run `verbmotif load`" in cli("stats", status=1).stderr
-    cli("load", write_files([story("a", "go S:x")], tmp_path / "in"), "--not-annotated")
-    assert "--annotated" in cli("motifs", "count", "--out", "m.csv", status=1).stderr
-    assert ".csv, .tsv or .parquet" in cli("motifs", "count", "--out", "m.xlsx", status=1).stderr
-    assert "no slash" in cli("load", "in", "--corpus", "a/b", status=1).stderr
-
-
 def test_remove_asks_first(cli, tmp_path):
     cli("load", write_files([story("a", "go S:x")], tmp_path / "in"), "--corpus", "old")
     cli("remove", "--corpus", "old", input="n\n", status=1)

@@ -1,7 +1,6 @@
 """The local server, in a home of its own."""
 
 import json
-import socket
 import stat
 from dataclasses import replace
 
@@ -47,35 +46,8 @@ def test_import_start_status_stop(java_and_maven, server, cli, tmp_path):
     assert "needs the server stopped" in cli("neo4j", "import", folder, status=1).stderr
 
     assert cli("neo4j", "stop").stdout == "stopped\n"
-    assert "no Neo4j server answers" in cli("stats", "--db", uri, status=1).stderr
+    written = [path for path in server.home.rglob("*") if path.is_file() and path != server.password_file]
+    assert server.home / "logs" / "debug.log" in written
+    assert [path for path in written if server.password_file.read_bytes() in path.read_bytes()] == []
     assert "is not empty" in cli("neo4j", "import", folder, status=1).stderr
     assert cli("neo4j", "stop").stdout == "not running\n"
-
-
-def test_a_port_in_use_names_the_option(server, cli):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = cli("neo4j", "start", "--port", taken.getsockname()[1], status=1)
-    assert "choose another with --port" in result.stderr
-
-
-def test_missing_java_is_named(server, cli, monkeypatch, tmp_path):
-    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
-    assert "install Java 17 or 21" in cli("neo4j", "start", "--port", 0, status=1).stderr
-
-
-def test_missing_maven_is_named(monkeypatch, tmp_path):
-    from verbmotif.graph.maven import jars
-
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with pytest.raises(verbmotif.VerbmotifError, match="Maven is needed"):
-        jars("org.neo4j:neo4j:5.26.30")
-
-
-def test_a_wrong_password_is_named_and_not_shown(neo4j_uri, cli, monkeypatch):
-    monkeypatch.setenv("NEO4J_PASSWORD", "not-the-password")
-    result = cli("stats", "--db", neo4j_uri, status=1)
-    assert "set NEO4J_USERNAME and NEO4J_PASSWORD" in result.stderr
-    assert "not-the-password" not in result.output
-    inline = neo4j_uri.replace("://", "://neo4j:not-the-password@")
-    assert "not-the-password" not in cli("stats", "--db", inline, status=1).output

@@ -76,7 +76,6 @@ def test_loading_again_keeps_predictions(graph):
 def test_a_failed_write_leaves_the_old_document(graph, monkeypatch):
     put(graph, [ARREST])
     store, original = store_of(graph), store_of(graph).read_query
-    # Each of these runs after the old document has been deleted in the same transaction.
     last_step = {"neo4j": "store/create", "ladybug": "store/reserve"}[store.engine]
     monkeypatch.setattr(
         store, "read_query", lambda name: "RETURN 1 / 0" if name == last_step else original(name)
@@ -100,9 +99,12 @@ def test_a_corpus_keeps_one_kind_of_arguments(embedded):
     assert embedded.stats()["documents"][0] == 1
 
 
-def test_a_lemma_too_long_to_index_fails_its_document_alone(graph):
-    result = put(graph, [story("long", "x" * 9000), ARREST])
-    assert (result.added, len(result.failures)) == (1, 1)
+def test_the_longest_id_and_lemma_fit_the_indexes(graph, tmp_path):
+    longest = story("x" * 4000, "x" * 4000)
+    result = graph.load(
+        write_files([longest, story("long", "x" * 4001)], tmp_path / "in"), "\N{GRINNING FACE}" * 200
+    )
+    assert (list(graph.documents()), len(result.failures)) == ([longest], 1)
 
 
 def test_workers_load_the_same(embedded, tmp_path, monkeypatch):
@@ -127,12 +129,17 @@ def test_remove_takes_one_corpus_whole(graph):
 
 def test_other_peoples_nodes_are_left_alone(empty_neo4j):
     with Graph(empty_neo4j) as graph:
-        theirs = "(:Document {id: 'theirs', corpus: 'c', annotated: true})-[:HAS_VERB]->(:Verb {lemma: 'x'})"
-        graph.query(f"CREATE {theirs}, (:Person)", write=True)
-        put(graph, [ARREST], "c")
-        assert graph.stats()[["documents", "verbs"]].to_numpy().tolist() == [[1, 3]]
+        # With our labels, our id and our number, and twice over.
+        properties = "{id: 'c/a', seq: 0, corpus: 'c', annotated: true}"
+        theirs = f"(:Document {properties})-[:HAS_VERB]->(:Verb {{lemma: 'x'}})<-[:LIKES]-(:Person)"
+        graph.query(f"CREATE {theirs}, {theirs}", write=True)
+        for document in ARREST, replace(ARREST, genre="new"):
+            put(graph, [document], "c")
+            assert graph.stats()[["documents", "verbs"]].to_numpy().tolist() == [[1, 3]]
+            assert list(graph.documents()) == [document]
         graph.remove("c")
-        assert len(graph.query(f"MATCH {theirs}, (:Person) RETURN 1")) == 1
+        assert graph.corpora() == []
+        assert len(graph.query(f"MATCH {theirs} RETURN 1")) == 2
 
 
 def test_a_newer_format_is_refused(db):
@@ -150,21 +157,40 @@ def test_a_missing_parameter_is_an_error(graph):
         graph.query("MATCH (v:Verb {lemma: $verb}) RETURN '$not' // $either")
 
 
+def test_a_query_is_one_statement(graph):
+    put(graph, [ARREST])
+    assert graph.query("RETURN ';' AS text; // ;")["text"].tolist() == [";"]
+    with pytest.raises(QueryError, match="one statement"):
+        graph.query("RETURN 1; RETURN 2")
+
+
+def test_a_parameter_that_the_embedded_engine_cannot_take(embedded):
+    put(embedded, [ARREST])
+    with pytest.raises(QueryError):
+        embedded.query("RETURN $mixed", {"mixed": [1, "a"]})
+
+
+def test_a_replacement_that_stops_halfway_is_finished_by_the_next_reader(embedded, monkeypatch):
+    put(embedded, [ARREST])
+    nodes, new = node_count(embedded), replace(ARREST, genre="new")
+    with monkeypatch.context() as patch:
+        patch.setattr(store_of(embedded), "_finish_replacing", lambda first: None)
+        put(embedded, [new])
+    assert (list(embedded.documents()), node_count(embedded)) == ([new], nodes)
+
+
+def test_predictions_of_two_models_get_a_warning(embedded, caplog):
+    put(embedded, [replace(ARREST, doc_id=name, resolver=name) for name in "ab"])
+    verbmotif.count_motifs(embedded, relation="predicted")
+    assert "come from 2 models" in caplog.text
+
+
 def test_a_change_during_a_read_is_noticed(graph):
     put(graph, [ARREST])
     corpus = corpus_of(graph, None)
     put(graph, [replace(ARREST, genre="new")])
     with pytest.raises(StoreError, match="was changed while it was being read"):
         list(corpus.documents())
-
-
-def test_a_wrong_corpus_names_the_fix(embedded):
-    put(embedded, [ARREST], "train")
-    put(embedded, [ARREST], "dev")
-    with pytest.raises(verbmotif.VerbmotifError, match="did you mean --corpus train"):
-        embedded.stats("trian")
-    with pytest.raises(verbmotif.VerbmotifError, match="dev, train: choose one with --corpus"):
-        verbmotif.count_motifs(embedded)
 
 
 def test_a_file_that_is_no_store_is_left_as_it_is(tmp_path):

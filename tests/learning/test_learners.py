@@ -8,10 +8,11 @@ import pytest
 from scipy.special import expit, logit
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
+from verbmotif.learning.bagging import fit_trees
 from verbmotif.learning.calibration import best_threshold, calibrated, fit_calibration
 from verbmotif.learning.cross_fitting import at_most, cross_fit
 from verbmotif.learning.encoding import fit_link_rates
-from verbmotif.learning.forest import Forest, fit_forest
+from verbmotif.learning.forest import Forest
 from verbmotif.learning.network import fit_networks
 from verbmotif.learning.ranking import best_pairs, exclusive_pairs
 from verbmotif.learning.tallies import intervals, resampled
@@ -25,7 +26,7 @@ def table():
 
 
 def test_a_forest_scores_as_scikit_learn_does(table):
-    own = fit_forest(*table, trees=25, features_per_split=2, min_leaf=3, seed=4)
+    own = Forest.from_estimators(fit_trees(*table, trees=25, features_per_split=2, min_leaf=3, seed=4))
     theirs = RandomForestClassifier(25, max_features=2, min_samples_leaf=3, random_state=4).fit(*table)
     assert own.predict(table[0]) == pytest.approx(theirs.predict_proba(table[0])[:, 1], abs=1e-6)
 
@@ -43,7 +44,7 @@ def test_boosted_trees_score_as_scikit_learn_does(table):
     ("part", "value"), [("left", 0), ("right", 10**6), ("feature", 4), ("value", np.nan)]
 )
 def test_a_damaged_tree_is_refused(table, part, value):
-    forest = fit_forest(*table, trees=1, features_per_split=2)
+    forest = Forest.from_estimators(fit_trees(*table, trees=1, features_per_split=2))
     nodes = forest.nodes.copy()
     nodes[part][0] = value
     with pytest.raises(ValueError, match="damaged"):

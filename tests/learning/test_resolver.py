@@ -18,7 +18,6 @@ from verbmotif.graph.chains import are_chains
 from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.learning import evaluation, resolving
 from verbmotif.learning.model import Model
-from verbmotif.learning.resolving import resolve_documents
 
 SAMPLE = files("verbmotif") / "sample"
 
@@ -46,6 +45,10 @@ def model_file(model, tmp_path_factory):
 @pytest.fixture(scope="module")
 def scored(sample, model):
     return evaluate(sample, model, "test")
+
+
+def resolve_documents(corpus, model):
+    return [document for part in resolving.resolve_ranges(corpus, model) for document in part.documents()]
 
 
 def links(documents, edges="predicted"):
@@ -123,7 +126,7 @@ def test_the_model_beats_every_baseline(scored):
 
 
 def test_evaluation_scores_what_resolving_predicts(sample, model, scored):
-    documents = list(resolve_documents(corpus_of(sample, "test"), model))
+    documents = resolve_documents(corpus_of(sample, "test"), model)
     verbs = {document.doc_id: document.port_verbs for document in documents}
     said, true = (
         {(name, s, t) for name, s, t in links(documents, edges) if 1 <= verbs[name][s] - verbs[name][t] <= 6}

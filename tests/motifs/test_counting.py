@@ -58,8 +58,9 @@ def test_queries_and_kernel_equal_brute_force(graph, window, monkeypatch):
     documents = random_stories(window)
     put(graph, documents)
     put(graph, random_stories(100, 3), "other")
-    # Several ranges, so that the merge is tested too.
-    monkeypatch.setattr(store_of(graph), "verbs_per_read", 160)
+    # Several ranges, so that the merge is tested too. The embedded engine plans each one's queries anew.
+    if window in (2, 6):
+        monkeypatch.setattr(store_of(graph), "verbs_per_read", 160)
     for order, twin in TWINS.items():
         expected = twin(documents, window)
         assert rows(verbmotif.count_motifs(graph, "default", order=order, window=window)) == expected

@@ -1,6 +1,6 @@
-// Remove documents with all their parts.
+// Remove documents with all their parts. Someone else's Document may have the same id, but has no verbCount.
 UNWIND $ids AS id
-MATCH (d:Document {id: id})
+MATCH (d:Document {id: id}) WHERE d.verbCount IS NOT NULL
 CALL (d) { MATCH (d)-[:HAS_VERB]->(:Verb)-[:HAS_PORT]->(p:Port) DETACH DELETE p }
 CALL (d) { MATCH (d)-[:HAS_VERB|HAS_MENTION]->(part:Verb|Mention) DETACH DELETE part }
 DETACH DELETE d

@@ -1,0 +1,94 @@
+"""What earlier releases stored must open whole. Never write these fixtures anew: migrate in the code."""
+
+import dataclasses
+import json
+import lzma
+from pathlib import Path
+
+import brute_force
+import pandas as pd
+import pytest
+import releases
+from builders import put, story
+
+import verbmotif
+from verbmotif.graph import store
+from verbmotif.learning import model
+from verbmotif.motifs import table
+
+FORMATS = sorted(releases.KEPT.glob("format*"))
+each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
+
+
+def restore(kept, db):
+    if "://" not in db:
+        Path(db).write_bytes(lzma.decompress((kept / "store.db.xz").read_bytes()))
+        return verbmotif.Graph(db)
+    graph, dump = verbmotif.Graph(db), json.loads((kept / "neo4j.json").read_text())
+    nodes = "UNWIND $nodes AS row CREATE (n:$(row[1])) SET n = row[2], n.dumped = row[0]"
+    relationships = """UNWIND $relationships AS row MATCH (a {dumped: row[0]}), (b {dumped: row[1]})
+                       CREATE (a)-[r:$(row[2])]->(b) SET r = row[3]"""
+    for query in nodes, relationships, "MATCH (n) REMOVE n.dumped":
+        graph.query(query, dump, write=True)
+    return graph
+
+
+def holds(found, kept):
+    """Equal, but for fields that later releases have added."""
+    if isinstance(kept, dict):
+        return all(holds(found[key], value) for key, value in kept.items())
+    if isinstance(kept, list):
+        return len(found) == len(kept) and all(map(holds, found, kept))
+    return found == kept
+
+
+def test_every_format_has_its_fixtures():
+    newest = max(store.FORMAT, model.FORMAT, table.FORMAT)
+    assert [folder.name for folder in FORMATS] == [f"format{number + 1}" for number in range(newest)]
+
+
+@each_format
+def test_a_store_opens_whole_and_takes_more(kept, db):
+    with restore(kept, db) as graph:
+        for corpus, documents in json.loads((kept / "documents.json").read_text()).items():
+            assert holds(list(map(dataclasses.asdict, graph.documents(corpus))), documents)
+        assert verbmotif.count_motifs(graph, "test").equals(pd.read_parquet(kept / "motifs2.parquet"))
+        first, second = graph.documents("test")
+        changed = [first, dataclasses.replace(second, genre="new"), story("new", "go S:x#1", "stay S:x#1")]
+        result = put(graph, changed, "test")
+        assert (result.unchanged, result.replaced, result.added) == (1, 1, 1)
+        assert brute_force.rows(verbmotif.count_motifs(graph, "test")) == brute_force.motifs2(changed)
+
+
+@each_format
+@pytest.mark.parametrize("preset", ["default", "boosted", "thesis-small"])
+def test_a_model_predicts_what_it_did(kept, preset, tmp_path):
+    expected = pd.read_parquet(kept / f"{preset}-ranks.parquet")
+    with restore(kept, str(tmp_path / "store.db")) as graph:
+        found = verbmotif.rank_candidates(graph, kept / f"{preset}.zip", "test")
+    assert expected["probability"].nunique() > 3
+    # Probabilities that differ in their last digit may swap ranks.
+    pairs, columns = ["document", "port", "candidate"], list(expected.columns.drop("rank"))
+    found, expected = (ranks.sort_values(pairs, ignore_index=True)[columns] for ranks in (found, expected))
+    pd.testing.assert_frame_equal(found, expected, atol=1e-4, check_dtype=False)
+
+
+@each_format
+@pytest.mark.parametrize("order", [2, 3])
+def test_a_motif_table_opens_and_knows_its_documents(kept, order, tmp_path):
+    path = kept / f"motifs{order}.parquet"
+    assert verbmotif.merge_motifs([path], tmp_path / "copy.parquet") > 0
+    assert pd.read_parquet(tmp_path / "copy.parquet").equals(pd.read_parquet(path))
+    with restore(kept, str(tmp_path / "store.db")) as graph:
+        put(graph, list(graph.documents("test")), "again")
+        with pytest.raises(verbmotif.VerbmotifError, match="includes 2 of the documents"):
+            verbmotif.train(graph, "again", motifs=path)
+
+
+def test_the_interface_only_grows():
+    promised, present = (
+        set((releases.KEPT / "interface.txt").read_text().splitlines()),
+        set(releases.interface()),
+    )
+    assert sorted(promised - present) == [], "released names, arguments and flags must stay"
+    assert sorted(present - promised) == [], "run `python tests/releases.py interface`"
