@@ -30,7 +30,7 @@ def documents(verbs: int, seed: int = 0) -> Iterator[Document]:
     while verbs > 0:
         rng = random.Random(f"{seed}-{number}")
         length = min(verbs, max(9, round(rng.gauss(*_VERBS_PER_DOCUMENT))))
-        yield _document(f"doc{seed}-{number:07d}", length, rng)
+        yield one_document(f"doc{seed}-{number:07d}", length, rng)
         verbs, number = verbs - length, number + 1
 
 
@@ -39,7 +39,7 @@ def _rank(rng: random.Random) -> int:
     return int(20 * (rng.paretovariate(0.8) - 1))
 
 
-def _document(name: str, length: int, rng: random.Random) -> Document:
+def one_document(name: str, length: int, rng: random.Random) -> Document:
     frames = rng.choices(list(_FRAMES), list(_FRAMES.values()), k=length)
     distances = iter(rng.choices(range(1, 43), cum_weights=list(accumulate(_DISTANCES)), k=12 * length))
     verbs: list[Verb] = []

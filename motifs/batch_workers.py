@@ -1,9 +1,11 @@
 """Who does the steps of a batch run: this process, local processes, or a Dask cluster."""
 
+import logging
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import as_completed
 from contextlib import contextmanager
+from importlib.metadata import version
 from operator import call
 from pathlib import Path
 
@@ -13,6 +15,8 @@ from verbmotif.motifs.batch_steps import Step
 
 # Does the steps in any order, and yields each when it is done.
 Workers = Callable[[Sequence[Step]], Iterator[Step]]
+
+log = logging.getLogger("verbmotif")
 
 
 @contextmanager
@@ -48,6 +52,8 @@ def cluster_workers(scheduler: str, shared: Sequence[Path]) -> Iterator[Workers]
         ) from None
 
     def run(steps: Sequence[Step]) -> Iterator[Step]:
+        if client.status != "running":
+            raise VerbmotifError(f"the Dask scheduler at {scheduler} is gone: run this again to go on")
         # Steps are wrapped so that Dask does not look inside them for tasks.
         tasks = [_Task(step, shared) for step in steps]
         keys = [f"{type(step).__name__.lower()}-{uuid.uuid4().hex}" for step in steps]
@@ -58,18 +64,24 @@ def cluster_workers(scheduler: str, shared: Sequence[Path]) -> Iterator[Workers]
                 try:
                     future.result()
                 except (distributed.KilledWorker, distributed.CancelledError) as error:
-                    raise VerbmotifError(f"the cluster gave up ({error}): run this again to go on") from None
+                    cause = " ".join(str(error).split())
+                    raise VerbmotifError(f"the cluster gave up ({cause}): run this again to go on") from None
             yield step_of[future.key]
 
     with client:
+        if not client.nthreads():  # type: ignore[no-untyped-call]
+            log.info("waiting for workers to join the Dask scheduler at %s", scheduler)
         yield run
 
 
 class _Task:
     def __init__(self, step: Step, shared: Sequence[Path]) -> None:
-        self.step, self.shared = step, shared
+        self.step, self.shared, self.release = step, shared, version("verbmotif")
 
     def __call__(self) -> None:
+        # Another release may read a format otherwise, and its counts would be mixed in unnoticed.
+        if (own := version("verbmotif")) != self.release:
+            raise VerbmotifError(f"a worker has verbmotif {own}: install {self.release} on all machines")
         for path in self.shared:
             if not path.exists():
                 raise VerbmotifError(

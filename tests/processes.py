@@ -69,5 +69,5 @@ def wait_until(condition, process=None):
     deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
-        assert process is None or process.poll() is None, process.stderr.read()
+        assert process is None or process.poll() is None, process.communicate()
         time.sleep(0.005)

@@ -19,8 +19,11 @@ from builders import awkward_document, put
 
 import verbmotif
 from verbmotif.cli import main
-from verbmotif.graph.store import FORMAT
+from verbmotif.graph import store
+from verbmotif.learning import model
+from verbmotif.motifs import table
 
+NEWEST_FORMAT = max(store.FORMAT, model.FORMAT, table.FORMAT)
 KEPT = Path(__file__).parent / "compatibility"
 # The rest of these classes is theirs alone.
 PUBLIC_MEMBERS = {
@@ -82,9 +85,11 @@ def write_stores(folder):
                 put(graph, documents, corpus)
             for order in (2, 3):
                 verbmotif.write_motifs(graph, folder / f"motifs{order}.parquet", "test", order=order)
-            for preset, model in models.items():
-                model.save(folder / f"{preset}.zip")
-                verbmotif.rank_candidates(graph, model, "test").to_parquet(folder / f"{preset}-ranks.parquet")
+            for preset, trained in models.items():
+                trained.save(folder / f"{preset}.zip")
+                verbmotif.rank_candidates(graph, trained, "test").to_parquet(
+                    folder / f"{preset}-ranks.parquet"
+                )
         (folder / "store.db.xz").write_bytes(lzma.compress(Path(work, "store.db").read_bytes()))
         documents = {corpus: list(map(dataclasses.asdict, held)) for corpus, held in corpora.items()}
         (folder / "documents.json").write_text(json.dumps(documents) + "\n")
@@ -109,7 +114,7 @@ def _neo4j_dump(corpora):
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["stores"]:
-        write_stores(KEPT / f"format{FORMAT}")
+        write_stores(KEPT / f"format{NEWEST_FORMAT}")
     elif sys.argv[1:] == ["interface"]:
         listed = KEPT / "interface.txt"
         listed.write_text("\n".join(sorted({*listed.read_text().splitlines(), *interface()})) + "\n")

@@ -12,9 +12,6 @@ import releases
 from builders import put, story
 
 import verbmotif
-from verbmotif.graph import store
-from verbmotif.learning import model
-from verbmotif.motifs import table
 
 FORMATS = sorted(releases.KEPT.glob("format*"))
 each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
@@ -43,8 +40,9 @@ def holds(found, kept):
 
 
 def test_every_format_has_its_fixtures():
-    newest = max(store.FORMAT, model.FORMAT, table.FORMAT)
-    assert [folder.name for folder in FORMATS] == [f"format{number + 1}" for number in range(newest)]
+    assert [folder.name for folder in FORMATS] == [
+        f"format{number + 1}" for number in range(releases.NEWEST_FORMAT)
+    ]
 
 
 @each_format

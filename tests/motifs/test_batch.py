@@ -1,12 +1,13 @@
 import os
 import subprocess
 import sys
-import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import brute_force
 import generator
 import pandas as pd
+import processes
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -15,13 +16,13 @@ from builders import random_stories, story, write_files
 
 import verbmotif
 from verbmotif import VerbmotifError, batch_motifs
-from verbmotif.motifs import batch
+from verbmotif.motifs import batch, batch_workers
 from verbmotif.motifs.table import MotifTable
 
 DOCUMENTS = [document for document in random_stories(1, 40) if len(document.verbs) > 2]
 # The command line with the small shards of `small_steps`.
 COMMAND = """from verbmotif.motifs import batch
-batch.SHARD_BYTES, batch.VERBS_PER_COUNT, batch.VERBS_PER_PARTITION = 200_000, 2000, 4000
+batch.SHARD_BYTES, batch.VERBS_PER_COUNT, batch.VERBS_PER_PARTITION = 100_000, 1500, 3000
 from verbmotif.cli import main
 main()"""
 
@@ -42,7 +43,7 @@ def folder(tmp_path, small_steps):
 def generated(tmp_path_factory):
     """A corpus large enough to interrupt, and its tables from an undisturbed run."""
     root = tmp_path_factory.mktemp("generated")
-    generator.write_corpus(root / "in", 12_000)
+    generator.write_corpus(root / "in", 6_000)
     batch_motifs(root / "in", root / "out", workers=1)
     return root / "in", tables(root / "out")
 
@@ -63,9 +64,7 @@ def assert_identical(found, expected):
 
 
 def wait_for_shards(out, count, process):
-    while len(list(out.glob("motifs-work/*.parquet"))) < count:
-        assert process.poll() is None
-        time.sleep(0.005)
+    processes.wait_until(lambda: len(list(out.glob("motifs-work/*.parquet"))) >= count, process)
 
 
 @pytest.mark.parametrize(
@@ -87,8 +86,8 @@ def test_files_and_the_graph_give_identical_tables(graph, folder, tmp_path):
 
 
 def test_the_generators_two_formats_give_identical_tables(generated, tmp_path):
-    generator.write_corpus(tmp_path / "in", 12_000, form="agiga", compress=True)
-    assert batch_motifs(tmp_path / "in", tmp_path / "out").verbs == 12_000
+    generator.write_corpus(tmp_path / "in", 6_000, form="agiga", compress=True)
+    assert batch_motifs(tmp_path / "in", tmp_path / "out").verbs == 6_000
     assert_identical(tables(tmp_path / "out"), generated[1])
 
 
@@ -205,3 +204,24 @@ def test_a_cluster_that_loses_a_worker_gives_identical_tables(generated, tmp_pat
                 each.kill()
                 each.wait()
     assert_identical(tables(tmp_path), expected)
+
+
+def test_a_cluster_that_is_unfit_or_goes_away_is_named(folder, tmp_path, monkeypatch, caplog):
+    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    settings = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    caplog.set_level("INFO", "verbmotif")
+    with distributed.LocalCluster(**settings) as cluster:
+        address = cluster.scheduler_address
+        with (
+            monkeypatch.context() as patch,
+            pytest.raises(VerbmotifError, match="install 99 on all machines"),
+        ):
+            patch.setattr(batch_workers, "version", lambda name: "99")
+            batch_motifs(folder, tmp_path / "out", scheduler=address)
+    with distributed.LocalCluster(**settings | {"n_workers": 0}) as cluster, ThreadPoolExecutor(1) as thread:
+        run = thread.submit(batch_motifs, folder, tmp_path / "out", scheduler=cluster.scheduler_address)
+        processes.wait_until(lambda: cluster.scheduler.tasks)
+        cluster.close()
+        with pytest.raises(VerbmotifError, match="run this again to go on"):
+            run.result(processes.PATIENCE)
+    assert "waiting for workers" in caplog.text
