@@ -22,6 +22,7 @@ from verbmotif.graph.errors import InputError
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadReport
 from verbmotif.loaders.selection import Entry, holds_corpus, is_hidden, needs_neighbours
+from verbmotif.loaders.tar_stream import tar_members
 
 BUFFER = 1 << 16
 
@@ -35,13 +36,6 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"7z\xbc\xaf": "7z", b"Rar!\x1a": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard", b"\x1f\x9d": ".Z"}
 _MAGIC = (*_DECOMPRESSORS, *_ZIP, *_UNSUPPORTED)
-_EXTENDED_HEADERS = (
-    tarfile.GNUTYPE_LONGNAME,
-    tarfile.GNUTYPE_LONGLINK,
-    tarfile.XHDTYPE,
-    tarfile.XGLTYPE,
-    tarfile.SOLARIS_XHDTYPE,
-)
 _OFFICE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl)$", re.IGNORECASE)
 
 
@@ -156,7 +150,10 @@ class Unpacker:
         corpus_names: list[str] = []
         with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as waiting:
             try:
-                for name, content in self._tar_members(entry, stream):
+                for name, content in tar_members(stream):
+                    if content is None:
+                        self.report.tally("link(s) or device(s) in archives skipped", f"{entry.name}/{name}")
+                        continue
                     if not corpus_names and holds_corpus([name]):
                         corpus_names.append(name)
                     if needs_neighbours(name):
@@ -178,61 +175,9 @@ class Unpacker:
             with waiting.open(name, "w", force_zip64=True) as copy:
                 shutil.copyfileobj(whole, copy)
 
-    def _tar_members(self, entry: Entry, stream: "Stream[Any]") -> Iterator[tuple[str, IO[bytes]]]:
-        source: Any = _Unbroken(stream)
-        with tarfile.open(fileobj=source, mode="r|", errors="replace", tarinfo=_CheckedHeader) as archive:
-            while member := archive.next():
-                # tarfile remembers every header, and a corpus can have millions.
-                archive.members.clear()  # type: ignore[attr-defined]
-                name = posixpath.normpath(member.name).lstrip("/")
-                if member.isfile() and (content := archive.extractfile(member)):
-                    yield name, content
-                elif not member.isdir():
-                    self.report.tally("link(s) or device(s) in archives skipped", f"{entry.name}/{name}")
-        # A compressed file's checksum comes last.
-        while stream.read(BUFFER):
-            pass
-
 
 def _same(stream: IO[bytes]) -> IO[bytes]:
     return stream
-
-
-class _CheckedHeader(tarfile.TarInfo):
-    """tarfile takes a broken header for the end of the archive, and would drop the rest in silence."""
-
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Any:
-        header = super().frombuf(buf, encoding, errors)
-        if header.size < 0:
-            raise tarfile.ReadError("invalid header")
-        # tarfile reads these into memory whatever their size, and some versions search them in quadratic time.
-        if header.type in _EXTENDED_HEADERS and header.size > limits.TAR_HEADER_BYTES.most:
-            raise tarfile.ReadError(str(limits.TAR_HEADER_BYTES))
-        return header
-
-    @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> Any:
-        try:
-            return super().fromtarfile(archive)
-        except tarfile.HeaderError as error:
-            if str(error) == "end of file header":
-                raise
-            raise tarfile.ReadError(str(error)) from None
-        except (ValueError, OverflowError, RecursionError):
-            raise tarfile.ReadError("invalid header") from None
-
-
-class _Unbroken:
-    """tarfile skips a member by reading its stated size, and would go on long after the file has ended."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self.stream = stream
-
-    def read(self, size: int) -> bytes:
-        if not (content := self.stream.read(size)):
-            raise tarfile.ReadError("unexpected end of data")
-        return content
 
 
 class _Metered(io.RawIOBase):

@@ -1,11 +1,14 @@
-"""Tell a file's format from its first bytes, and find its reader."""
+"""Tell a file's format from its first bytes and its name, and find its reader."""
 
 import re
 from functools import cache
 from importlib import import_module
 
+from verbmotif.graph.errors import InputError
+from verbmotif.loaders import selection
 from verbmotif.loaders.decoding import encoding_of
-from verbmotif.loaders.reading import Reader, ReadOptions
+from verbmotif.loaders.reading import FORMATS, Reader, ReadOptions
+from verbmotif.loaders.selection import Entry
 
 # Imported on first use: a run over GraphML pays for no other reader.
 _READERS = {
@@ -18,6 +21,13 @@ _READERS = {
     "ace": ("ace", "read_ace"),
     "gigaword": ("raw_text", "read_gigaword"),
     "text": ("raw_text", "read_text"),
+}
+_ENDINGS = {
+    (".graphml",): "graphml",
+    (".conllu",): "conllu",
+    ("conll", "_skel"): "conll2012",
+    (".apf.xml",): "ace",
+    (".json", ".jsonl"): "corenlp-json",
 }
 _ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "file": "agiga", "source_file": "ace"}
 _USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
@@ -47,7 +57,37 @@ def reader(name: str) -> Reader:
     return found
 
 
-def detect(head: bytes, options: ReadOptions) -> str | None:
+def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
+    """The format to read a file in, or None for a stray file."""
+    name = entry.file_name
+    if options.format and entry.named:
+        return options.format
+    if detected := _detect(head, options):
+        # Any file would pass for text, annotation and all.
+        return None if options.format == "text" else options.format or detected
+    meant = entry.named or selection.is_corpus_name(name)
+    if not meant and selection.is_paperwork(name):
+        return None
+    lower = name.lower()
+    is_text = lower.endswith((".txt", ".text"))
+    # Data that a crash or a full disk has cut off is no stray file.
+    meant |= selection.may_be_corpus_name(name) and not head.strip(b"\0")
+    if options.format and (meant or is_text or selection.may_be_corpus_name(name) or "." not in name):
+        return options.format
+    if is_text:
+        return "text"
+    if not meant:
+        return None
+    if not head.strip():
+        raise InputError(entry.name, 1, "the file is empty")
+    # The reader that the name asks for can say on which line the file goes wrong.
+    for endings, kind in _ENDINGS.items():
+        if lower.endswith(endings):
+            return kind
+    raise InputError(entry.name, 1, f"in no known format: --input-format names one of {', '.join(FORMATS)}")
+
+
+def _detect(head: bytes, options: ReadOptions) -> str | None:
     """The format that a file starts like. Anything could be plain text, so that is never the answer."""
     if _USUAL_GRAPHML.match(head):
         return "graphml"

@@ -12,8 +12,8 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.errors import InputError
 from verbmotif.loaders import limits, selection
 from verbmotif.loaders.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
-from verbmotif.loaders.formats import detect, reader
-from verbmotif.loaders.reading import FORMATS, ReadOptions, ReadReport, Source
+from verbmotif.loaders.formats import format_of, reader
+from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.selection import Entry
 
 
@@ -125,7 +125,7 @@ def _read_entry(
     annotation = selection.annotation_name(name)
     if annotation and entry.neighbour(annotation):
         return  # It is read with its annotation.
-    kind = _format(entry, name, stream.peek(BUFFER), options)
+    kind = format_of(entry, stream.peek(BUFFER), options)
     if kind is None:
         report.tally("file(s) skipped that are no part of a corpus", entry.name)
         return
@@ -146,44 +146,6 @@ def _read_entry(
         if kind != "graphml" and not document.verbs:
             report.tally("document(s) have no verb with an argument", document.doc_id)
         yield document
-
-
-def _format(entry: Entry, name: str, head: bytes, options: ReadOptions) -> str | None:
-    """The format to read a file in, or None for a stray file."""
-    if options.format and entry.named:
-        return options.format
-    if detected := detect(head, options):
-        # Any file would pass for text, annotation and all.
-        return None if options.format == "text" else options.format or detected
-    meant = entry.named or selection.is_corpus_name(name)
-    if not meant and selection.is_paperwork(name):
-        return None
-    lower = name.lower()
-    is_text = lower.endswith((".txt", ".text"))
-    # Data that a crash or a full disk has cut off is no stray file.
-    meant |= selection.may_be_corpus_name(name) and not head.strip(b"\0")
-    if options.format and (meant or is_text or selection.may_be_corpus_name(name) or "." not in name):
-        return options.format
-    if is_text:
-        return "text"
-    if not meant:
-        return None
-    if not head.strip():
-        raise InputError(entry.name, 1, "the file is empty")
-    # The reader that the name asks for can say on which line the file goes wrong.
-    for endings, kind in _ENDINGS.items():
-        if lower.endswith(endings):
-            return kind
-    raise InputError(entry.name, 1, f"in no known format: --input-format names one of {', '.join(FORMATS)}")
-
-
-_ENDINGS = {
-    (".graphml",): "graphml",
-    (".conllu",): "conllu",
-    ("conll", "_skel"): "conll2012",
-    (".apf.xml",): "ace",
-    (".json", ".jsonl"): "corenlp-json",
-}
 
 
 def _neighbour(path: Path, name: str) -> Callable[[], IO[bytes]] | None:

@@ -22,6 +22,8 @@ ANY = "*"
 _WORD = r'[^\s<>,:.|\[\]*"]+'
 _BARE_LEMMA = re.compile(rf"{_WORD}(?: {_WORD})*")
 _QUOTED_LEMMA = re.compile(r'"(?:\\.|[^"\\])*"')
+# From bytes that the command line could not decode, or from an escape. No store takes these.
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _FRAME = re.compile(r"\[(S?D?I?)\]")
 _ROLE = re.compile(r"\.([SDI*])(?!\w)")
 _LINK = re.compile(r"([bc])\.([SDI])>([ab])\.([SDI])(?!\w)")
@@ -119,8 +121,8 @@ class _Reader:
             self.place = found.end()
         return found
 
-    def error(self, cause: str) -> VerbmotifError:
-        return VerbmotifError(f"{cause}\n  {self.text}\n  {' ' * self.place}^")
+    def error(self, cause: str, place: int | None = None) -> VerbmotifError:
+        return VerbmotifError(f"{cause}\n  {self.text}\n  {' ' * (self.place if place is None else place)}^")
 
     def end(self, cause: str | None = None) -> None:
         if not self.take(r"\Z"):
@@ -145,15 +147,18 @@ class _Reader:
         )
 
     def lemma(self) -> str:
-        if bare := self.take(_BARE_LEMMA):
-            return bare[0]
-        if not (quoted := self.take(_QUOTED_LEMMA)):
+        if found := self.take(_BARE_LEMMA):
+            lemma = found[0]
+        elif found := self.take(_QUOTED_LEMMA):
+            try:
+                lemma = json.loads(found[0], strict=False)
+            except ValueError:
+                raise self.error("write a backslash in quotes twice", found.start()) from None
+        else:
             raise self.error("expected a verb's lemma or *")
-        try:
-            return str(json.loads(quoted[0], strict=False))
-        except ValueError:
-            self.place = quoted.start()
-            raise self.error("write a backslash in quotes twice") from None
+        if _HALF_CHARACTER.search(lemma):
+            raise self.error("this lemma is not Unicode text: set the terminal to UTF-8", found.start())
+        return str(lemma)
 
     def structure(self, verbs: int) -> tuple[str | None, dict[str, list[str]] | None]:
         if verbs == len(LETTERS) and (shape := self.take(_SHAPE)):

@@ -40,6 +40,7 @@ from verbmotif.motifs.notation import parse_pattern, parse_slot, write_verb
 
 # Without a model, a CoNLL file that has lost its trees is refused, which is much quicker than parsing it.
 NO_MODEL = "none"
+CHECKED = set()
 
 
 class Target(NamedTuple):
@@ -81,6 +82,10 @@ def read(read_source, content, options, step=1 << 16, sibling=None):
 def check_documents(documents):
     path = Path(scratch().name, "document")
     for document in documents:
+        # Many mutations change nothing in the document.
+        if (digest := hash(repr(document))) in CHECKED:
+            continue
+        CHECKED.add(digest)
         assert are_chains(document.edges) and are_chains(document.predicted)
         to_tables([document])
         for write in write_plain_graphml, write_corefud:
@@ -143,8 +148,8 @@ def check_file(content):
 
 
 def check_notation(content):
-    text = content.decode(errors="surrogateescape")
-    assert parse_slot(write_verb(text, role="D")) == (text, "D")
+    lemma, text = content.decode(errors="replace"), content.decode(errors="surrogateescape")
+    assert parse_slot(write_verb(lemma, role="D")) == (lemma, "D")
     with suppress(VerbmotifError):
         parse_slot(text)
     try:

@@ -140,9 +140,9 @@ def ace(sgm, entities, count=lambda text: text):
     return apf + "</document>\n</source_file>\n"
 
 
-def zipped(members):
+def zipped(members, compression=zipfile.ZIP_STORED):
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
+    with zipfile.ZipFile(content, "w", compression) as archive:
         for name, member in members.items():
             archive.writestr(name, member)
     return content.getvalue()
