@@ -8,7 +8,9 @@ from pathlib import Path
 from verbmotif.graph.errors import VerbmotifError
 from verbmotif.graph.files import atomic_write
 from verbmotif.graph.progress import progress
+from verbmotif.loaders.folders import OutputFolder
 from verbmotif.loaders.mirror import Mirror, NotFoundError
+from verbmotif.loaders.selection import UNFINISHED
 
 COMMIT = "72ce5ac"
 URL = f"https://raw.githubusercontent.com/amir-zeldes/gum/{COMMIT}"
@@ -55,11 +57,17 @@ def download_gum(out: Path, scheme: str, partitions: Iterable[str], url: str) ->
 
     paths = [folder / f"{name}.conllu" for partition, folder in folders.items() for name in listed[partition]]
     missing = [path for path in paths if not path.exists()]
+    # Each partition's folder is an INPUT of its own, so each says that it is unfinished.
+    outputs = [OutputFolder(folder) for folder in folders.values()]
+    for output in outputs:
+        output.path(UNFINISHED)
     with ThreadPoolExecutor(4) as pool:
         for _ in progress(
             pool.map(fetch_document, missing), task="downloading", unit=" files", total=len(missing)
         ):
             pass
+    for output in outputs:
+        output.finish()
     return folders
 
 

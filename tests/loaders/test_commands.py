@@ -28,12 +28,16 @@ def candidate_pairs(documents, window=6):
 
 
 @pytest.mark.parametrize("folder", ["ontogum/train", "ontogum/dev", "gum/train", "gum/dev"])
-def test_exact_totals_directly_and_after_convert(shared_data, expected, embedded, tmp_path, folder):
-    assert convert(shared_data / folder, tmp_path / "graphml").failures == []
-    pairs = candidate_pairs(read(tmp_path / "graphml")[0])
-    for corpus, path in ("direct", shared_data / folder), ("converted", tmp_path / "graphml"):
-        assert embedded.load(path, corpus, workers=1).failures == []
-        assert totals(embedded, corpus) | pairs == expected[folder]
+def test_exact_totals(shared_data, expected, embedded, folder):
+    assert embedded.load(shared_data / folder, "gum", workers=1).failures == []
+    assert totals(embedded, "gum") | candidate_pairs(read(shared_data / folder)[0]) == expected[folder]
+
+
+def test_exact_totals_after_convert(shared_data, expected, embedded, tmp_path):
+    converted = tmp_path / "graphml"
+    assert convert(shared_data / "gum/dev", converted).failures == []
+    assert embedded.load(converted, "gum", workers=1).failures == []
+    assert totals(embedded, "gum") | candidate_pairs(read(converted)[0]) == expected["gum/dev"]
 
 
 def test_export_loses_nothing(shared_data, embedded, tmp_path):

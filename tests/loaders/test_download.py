@@ -87,11 +87,13 @@ def test_a_broken_download_leaves_no_half_file_and_continues(server, tmp_path):
     server.cut_short.add(DEV)
     with pytest.raises(VerbmotifError, match="cut short"):
         download("gum", tmp_path, url=server.url)
-    assert [path.name for path in tmp_path.glob("*/*")] == ["GUM_news_a.conllu"]
+    assert [path.name for path in tmp_path.glob("*/GUM*")] == ["GUM_news_a.conllu"]
+    assert "left unfinished" in read(tmp_path / "dev")[1].failures[0].cause
     server.cut_short.clear()
     server.requests.clear()
     download("gum", tmp_path, url=server.url)
     assert server.requests == ["/splits.md", DEV]
+    assert read(tmp_path)[1].failures == []
 
 
 def test_wrong_answers(server, tmp_path):

@@ -120,6 +120,8 @@ def test_a_second_port_of_one_role_is_kept_and_reported():
         (node("b", tokIdx=2**70), "must be a whole number"),
         (node("b", colour="red"), "no <key> declares 'colour'"),
         (node("b", tok="<b>x</b>"), "holds markup"),
+        (node("b", lemma="other"), "'lemma' has two different values in one node"),
+        (edge("a", "a").replace("</edge>", "<graph/></edge>"), "<graph> has no meaning here"),
         ('<node id="b"/>', "has no lemma"),
         ("<hyperedge/>", "<hyperedge> has no meaning here"),
         ("<node></edge>", "not well-formed XML"),
@@ -136,6 +138,30 @@ def test_a_bad_graph_does_not_stop_the_others_of_its_file():
     graphs = [node("a"), '</graph><graph id="bad">', node("b", "X"), "</graph><graph>", node("c")]
     documents, failures, _ = read(graphml(*graphs))
     assert ([document.doc_id for document in documents], len(failures)) == (["doc", "in.2"], 1)
+
+
+def test_a_key_after_a_graph_is_refused():
+    late = plain_file(1).replace("</graphml>", '<key id="x"/></graphml>')
+    assert read(late) == read(late, skim=False)
+    assert "<key> belongs before the first <graph>" in read(late)[1][0]
+
+
+def test_the_skimmer_leaves_repeated_data_to_the_full_reader():
+    content = plain_file(1).replace('<data key="tokIdx">', data(tokIdx="x") + '<data key="tokIdx">', 1)
+    assert "'tokIdx' is 'x'" in read(content)[1][0]
+
+
+def test_graphml_takes_the_encoding_option(one):
+    assert one(graphml(node("créer")).encode("latin-1"), encoding="latin-1").verbs[0].lemma == "créer"
+
+
+def test_extra_attributes_of_any_name_and_type_are_written_back(one, tmp_path):
+    keys = '<key id="i" attr.name="w" attr.type="int"/><key id="s" attr.name="w"/><key id="q" attr.name="a &quot;b"/>'
+    content = graphml(node("a", i=1), node("b", s="one", q="x&#13;y")).replace("<graph ", f"{keys}<graph ")
+    document = one(content)
+    assert [verb.extra for verb in document.verbs] == [{"w": 1}, {"w": "one", 'a "b': "x\ry"}]
+    (path,) = write_files([document], tmp_path / "out").iterdir()
+    assert one(path.read_bytes()) == document
 
 
 def test_accents_count_as_one_however_they_are_composed():

@@ -164,7 +164,7 @@ EXCEEDED = {
     "XML_DEPTH": lambda n: in_xml("<a>" * (n + 1) + "</a>" * (n + 1)),
     "XML_VALUE_BYTES": lambda n: (
         in_xml(f"<a>{'a' * (n + 1)}</a>")
-        | {"attribute.graphml": in_xml(attribute=f'a="{"a" * (n + 100_000)}"')["a.graphml"]}
+        | {"attribute.graphml": in_xml(" " * 100_000, attribute=f'a="{"a" * (n + 1)}"')["a.graphml"]}
     ),
     "XML_ELEMENT_BYTES": lambda n: in_xml(f"<a>{'a' * 100_000}</a>" * (n // 100_000 + 2)),
 }

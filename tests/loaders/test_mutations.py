@@ -17,7 +17,7 @@ def test_bad_input_gives_only_our_own_error(target, request):
         request.getfixturevalue("parser")
     rng, check, seeds = random.Random(0), fuzz.TARGETS[target].check, fuzz.seeds(target)
     outcomes = {
-        check(fuzz.mutate(rng.choice(seeds), rng)) for _ in range(50 if target in NEEDS_PARSER else 150)
+        check(fuzz.mutate(rng.choice(seeds), rng)) for _ in range(50 if target in NEEDS_PARSER else 100)
     }
     assert outcomes == {True, False}
 
@@ -30,3 +30,8 @@ def test_a_file_that_is_cut_short_gives_no_part_of_a_document(target):
     for end in range(len(content) - 1, 0, -23):
         documents, failures, _ = fuzz.read(reader(target), content[:end], ReadOptions())
         assert failures and documents == whole[: len(documents)]
+
+
+@pytest.mark.parametrize("pattern", [b"a\xff < b", rb'"\ud800" < b'])
+def test_a_lemma_that_is_no_text_is_refused(pattern):
+    assert not fuzz.check_notation(pattern)

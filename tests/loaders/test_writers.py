@@ -3,8 +3,9 @@ import pytest
 from reader_samples import ARRIVED, SMILED, conllu, read
 
 from verbmotif.api import corpora
-from verbmotif.graph.document import Edge
+from verbmotif.graph.document import Document, Edge, Verb
 from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.loaders.corefud_writer import write_corefud
 from verbmotif.loaders.plain_graphml import write_plain_graphml
 
 
@@ -38,6 +39,18 @@ def test_read_warns_of_strays_and_raises_for_failures(save, tmp_path):
         assert [document.doc_id for document in corpora.read(tmp_path)] == ["d"]
     with pytest.raises(InputError, match=r"b\.conllu:1"):
         list(corpora.read([save("b.conllu", "junk")]))
+
+
+def test_corefud_takes_a_long_document_but_no_wild_position(tmp_path):
+    verb = Verb("go", sent_idx=120_000, tok_idx=0)
+    write_corefud(Document("d", text="a\n" * 120_000 + "go", verbs=[verb]), tmp_path / "long")
+    assert (
+        (tmp_path / "long")
+        .read_text()
+        .endswith("-120001\n# text = go\n1\tgo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n")
+    )
+    with pytest.raises(VerbmotifError, match="lacks a usable sentIdx"):
+        write_corefud(Document("d", verbs=[verb]), tmp_path / "wild")
 
 
 def test_networkx_reads_plain_graphml(one, tmp_path):
