@@ -28,10 +28,10 @@ bench: $(DEV)/installed
 
 $(DEMO)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)
-	$(DEMO)/bin/pip install -q --no-compile -e .
+	$(DEMO)/bin/pip install -q -e .
 	touch $@
 
 $(DEV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEV)
-	$(DEV)/bin/pip install -q --no-compile -e '.[dev]'
+	$(DEV)/bin/pip install -q -e '.[dev]'
 	touch $@
