@@ -13,7 +13,6 @@ _PERSONAL = {
     "they": "they them their theirs themselves themself 'em em",
 }
 PERSONAL = {form: pronoun for pronoun, forms in _PERSONAL.items() for form in forms.split()}
-DEMONSTRATIVES = words("this that these those")
 RELATIVES = words("who whom which that what whoever whatever")
 INDEFINITES = words(
     "something anything nothing everything someone anyone everyone somebody anybody nobody everybody one "
