@@ -1,5 +1,6 @@
 """What CoreNLP's XML and JSON and Annotated Gigaword share: numbered edges, and mentions by sentence."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from verbmotif.graph.document import Document
@@ -7,7 +8,7 @@ from verbmotif.graph.errors import InputError
 from verbmotif.loaders import limits
 from verbmotif.loaders.conversion import to_document
 from verbmotif.loaders.coreference import check_nesting
-from verbmotif.loaders.english import unescape
+from verbmotif.loaders.english import unescape, universal_tag
 from verbmotif.loaders.lemmas import lemma
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.trees import ParsedDocument, Sentence, Span, Token
@@ -86,12 +87,15 @@ class DocumentBuilder:
         if parsed.sentences and self.unparsed == len(parsed.sentences):
             cause = "the document has no basic dependencies: run CoreNLP with the depparse or parse annotator"
             raise InputError(self.file, self.line, cause)
-        if parsed.sentences and not any(
-            token.pos for sentence in parsed.sentences for token in sentence.tokens
-        ):
-            raise InputError(
-                self.file, self.line, "the document has no tags: run CoreNLP with the pos annotator"
-            )
+        tags = Counter(token.pos for sentence in parsed.sentences for token in sentence.tokens)
+        if parsed.sentences and not any(tags):
+            cause = "the document has no tags: run CoreNLP with the pos annotator"
+            raise InputError(self.file, self.line, cause)
+        for tag, count in tags.items():
+            if not universal_tag(tag):
+                report.tally(
+                    "token(s) have no Penn Treebank tag, so none of them is a verb", repr(tag[:20]), count
+                )
         if self.unparsed:
             report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.unparsed)
         if self.second_heads:

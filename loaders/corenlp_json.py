@@ -45,7 +45,9 @@ class _JsonReader:
             for due, token in enumerate(self._get(sentence, "tokens", list), 1):
                 if self._get(token, "index", int, due) != due:
                     raise self._error(f"token {due} is due, not {token['index']}")
-                others = (self._get(token, name, str, "") for name in ("lemma", "pos", "ner", "speaker"))
+                others = (
+                    self._get(token, name, str, "").strip() for name in ("lemma", "pos", "ner", "speaker")
+                )
                 tokens.append(make_token(self._get(token, "word", str), *others))
             basic = self._dependencies(sentence, "basicDependencies", "basic-dependencies")
             enhanced = self._dependencies(sentence, "enhancedDependencies")
@@ -68,7 +70,7 @@ class _JsonReader:
                     (
                         self._get(dep, "governor", int),
                         self._get(dep, "dependent", int),
-                        self._get(dep, "dep", str),
+                        self._get(dep, "dep", str).strip(),
                     )
                     for dep in self._get(sentence, name, list)
                 ]

@@ -56,6 +56,12 @@ def test_json_numbers_in_other_spellings(one, number):
     assert one(STORY["a.json"].replace(": 2,", f": {number},")) == one(STORY["a.json"])
 
 
+def test_a_padded_tag_is_read_and_an_unknown_one_reported(one, save):
+    assert one(STORY["a.json"].replace('"VBD"', '" VBD "')) == one(STORY["a.json"])
+    _, report = read(save("a.json", STORY["a.json"].replace("VBD", "vbd", 1)))
+    assert report.warnings == ["1 token(s) have no Penn Treebank tag, so none of them is a verb ('vbd')"]
+
+
 def test_corenlps_enhanced_dependencies_are_used(one):
     content = json.loads(corenlp_json("He/PRP/2/nsubj left/VBD/0/root singing/VBG/2/advcl"))
     content["sentences"][0]["enhancedDependencies"] = [{"dep": "nsubj", "governor": 3, "dependent": 1}]
