@@ -57,13 +57,15 @@ def measure(db: str | Path, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--neo4j", action="store_true", help="use a new local server with its default heap")
+    parser.add_argument("--neo4j", action="store_true", help="use a new local server with a heap of 8 GB")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["VERBMOTIF_NEO4J_HOME"] = str(Path(folder, "neo4j"))
         server = verbmotif.LocalServer()
         try:
-            measure(server.start(port=0) if arguments.neo4j else Path(folder, "store.db"), Path(folder))
+            measure(
+                server.start(port=0, heap="8g") if arguments.neo4j else Path(folder, "store.db"), Path(folder)
+            )
         finally:
             server.stop()
 

@@ -1,40 +1,41 @@
 // Create whole documents. Parts are joined by their places in lists, so no node is looked up.
-UNWIND $documents AS document
+// Rows carry places and not the parts themselves, which Neo4j would count against its memory again and again.
+UNWIND range(0, size($documents) - 1) AS n
 CREATE (d:Document)
-SET d = document.properties
-WITH d, document
-CALL (d, document) {
-  UNWIND document.Verb AS properties
+SET d = $documents[n].properties
+WITH d, n
+CALL (d, n) {
+  UNWIND range(0, size($documents[n].Verb) - 1) AS i
   CREATE (d)-[:HAS_VERB]->(v:Verb)
-  SET v = properties
+  SET v = $documents[n].Verb[i]
   RETURN collect(v) AS verbs
 }
 CALL (verbs) {
-  UNWIND range(1, size(verbs) - 1) AS idx
-  WITH verbs[idx - 1] AS a, verbs[idx] AS b
+  UNWIND range(1, size(verbs) - 1) AS i
+  WITH verbs[i - 1] AS a, verbs[i] AS b
   CREATE (a)-[:NEXT]->(b)
 }
-CALL (verbs, document) {
-  UNWIND document.Port AS row
-  WITH verbs[row[0]] AS v, row[1] AS properties
+CALL (verbs, n) {
+  UNWIND range(0, size($documents[n].Port) - 1) AS i
+  WITH verbs[$documents[n].Port[i][0]] AS v, n, i
   CREATE (v)-[:HAS_PORT]->(p:Port)
-  SET p = properties
+  SET p = $documents[n].Port[i][1]
   RETURN collect(p) AS ports
 }
-CALL (ports, document) {
-  UNWIND document.COREF AS row
-  WITH ports[row[0]] AS q, ports[row[1]] AS p, row[2] AS properties
+CALL (ports, n) {
+  UNWIND range(0, size($documents[n].COREF) - 1) AS i
+  WITH ports[$documents[n].COREF[i][0]] AS q, ports[$documents[n].COREF[i][1]] AS p, n, i
   CREATE (q)-[e:COREF]->(p)
-  SET e = properties
+  SET e = $documents[n].COREF[i][2]
 }
-CALL (ports, document) {
-  UNWIND document.PREDICTED AS row
-  WITH ports[row[0]] AS q, ports[row[1]] AS p, row[2] AS properties
+CALL (ports, n) {
+  UNWIND range(0, size($documents[n].PREDICTED) - 1) AS i
+  WITH ports[$documents[n].PREDICTED[i][0]] AS q, ports[$documents[n].PREDICTED[i][1]] AS p, n, i
   CREATE (q)-[e:PREDICTED]->(p)
-  SET e = properties
+  SET e = $documents[n].PREDICTED[i][2]
 }
-CALL (d, document) {
-  UNWIND document.Mention AS properties
+CALL (d, n) {
+  UNWIND range(0, size($documents[n].Mention) - 1) AS i
   CREATE (d)-[:HAS_MENTION]->(m:Mention)
-  SET m = properties
+  SET m = $documents[n].Mention[i]
 }
