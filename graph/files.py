@@ -51,9 +51,9 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
         remove_scratch(folder)
 
 
-def check_writable(folder: Path) -> None:
-    """Call before long work, so that a folder that takes no files costs nothing."""
-    with scratch_folder(folder):
+def check_writable(path: Path) -> None:
+    """Call before long work, so that an output in a folder that takes no files costs nothing."""
+    with scratch_folder(path.parent):
         pass
 
 

@@ -4,7 +4,6 @@ A header lists every value of every category, so the batches wait in a temporary
 """
 
 import math
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
 from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write
+from verbmotif.graph.files import atomic_write, scratch_folder
 
 FORMAT = 1
 # They name a pair and are no features. As string attributes, no classifier of Weka's can learn from them.
@@ -40,10 +39,10 @@ def write_arff_files(files: Mapping[Path, Iterable[pd.DataFrame]], *, sparse: bo
         waiting: dict[Path, list[Path]] = {path: [] for path in files}
         for path, batches in files.items():
             # Beside the result, since the system's temporary folder may be small or in memory.
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=".", dir=path.parent))
+            folder = stack.enter_context(scratch_folder(path.parent))
             for number, batch in enumerate(batches):
                 header.add(batch, path)
-                waiting[path].append(Path(folder, f"{number}.parquet"))
+                waiting[path].append(folder / f"{number}.parquet")
                 batch.to_parquet(waiting[path][-1], index=False)
                 rows[path] += len(batch)
             if not rows[path]:

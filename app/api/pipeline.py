@@ -63,7 +63,7 @@ def run(
     recipe = preset_recipe(preset, window=window, seed=seed)
     if test is not None and train_corpus == test_corpus:
         raise VerbmotifError("--train-corpus and --test-corpus must differ")
-    check_writable(folder)
+    check_writable(folder / "scores.json")
     loads = [graph.load(train, train_corpus, **read)]
     if test is not None:
         loads.append(graph.load(test, test_corpus, **read))

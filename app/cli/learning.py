@@ -110,7 +110,7 @@ def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
     from verbmotif.api import learning
     from verbmotif.api.graph import Graph
 
-    check_writable(model.parent)
+    check_writable(model)
     with Graph(db) as graph:
         learning.train(graph, corpus, **settings).save(model)
     click.echo(f"model written to {model}")

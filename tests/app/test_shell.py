@@ -47,7 +47,7 @@ def test_ctrl_c_ends_a_script(store, cli, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Session, "_query", interrupted)
-    assert "Cypher" not in cli("shell", "--db", store, input="verbs\n:help", status=1).stdout
+    assert "Cypher" not in cli("shell", "--db", store, input="verbs\n:help", status=130).stdout
 
 
 @pytest.mark.parametrize(
