@@ -4,6 +4,7 @@ A pickle, or any other dump of the estimator, would run code when opened or brea
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from scipy.special import expit
-from sklearn.tree import _tree
+from sklearn.tree import DecisionTreeClassifier
 
 from verbmotif.learning.encoding import Matrix
 
@@ -91,21 +92,30 @@ class Forest:
         """For each row, the chance that it is positive."""
         if matrix.shape[1] != self.columns:
             raise ValueError(f"the forest takes {self.columns} columns, not {matrix.shape[1]}")
-        total = np.zeros(matrix.shape[0])
+        total, stump = np.zeros(matrix.shape[0]), _stump(self.columns)
         # Summed in order, so that ties fall the same way with any number of threads.
         parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
-        for values in parallel(delayed(self._leaf_values)(nodes, matrix) for nodes in self.trees()):
+        for values in parallel(delayed(self._leaf_values)(nodes, matrix, stump) for nodes in self.trees()):
             total += values
         return np.asarray(expit(total)) if self.boosted else total / len(self.roots)
 
-    def _leaf_values(self, nodes: NDArray[Any], matrix: Matrix) -> NDArray[np.float32]:
-        native = np.zeros(len(nodes), _tree.NODE_DTYPE)
+    def _leaf_values(self, nodes: NDArray[Any], matrix: Matrix, stump: Any) -> NDArray[np.float32]:
+        """scikit-learn walks the tree, which is handed to it as unpickling would."""
+        build, arguments, state = stump
+        # Fields that we do not know keep what they hold in the stump's root or leaf.
+        native = state["nodes"][(nodes["left"] == -1).astype(np.intp)]
         native["left_child"], native["right_child"] = nodes["left"], nodes["right"]
         native["feature"], native["threshold"] = nodes["feature"], nodes["threshold"]
-        tree = _tree.Tree(self.columns, np.ones(1, np.intp), 1)
-        values = np.zeros((len(nodes), 1, 1))
-        tree.__setstate__({"max_depth": 0, "node_count": len(nodes), "nodes": native, "values": values})
+        values = np.zeros((len(nodes), *state["values"].shape[1:]))
+        tree = build(*arguments)
+        tree.__setstate__(state | {"node_count": len(nodes), "nodes": native, "values": values})
         return np.asarray(nodes["value"][tree.apply(matrix)])
+
+
+@lru_cache(maxsize=8)
+def _stump(columns: int) -> Any:
+    """A tree of one split, taken apart. What a tree is made of differs between releases of scikit-learn."""
+    return DecisionTreeClassifier().fit(np.eye(2, columns), [0, 1]).tree_.__reduce__()
 
 
 def _roots(trees: list[NDArray[Any]]) -> NDArray[np.int64]:
