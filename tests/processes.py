@@ -8,6 +8,9 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 
+import psutil
+
+NEO4J_WRITE = "verbmotif.graph.neo4j_store.Neo4jStore.write"
 # Small transactions, ranges and shards, so that a small corpus has many moments at which to fail.
 _SCRIPT = """
 import signal, sys
@@ -22,17 +25,32 @@ for store in ladybug_store.LadybugStore, neo4j_store.Neo4jStore:
 neo4j_store.RETRY_SECONDS = 0
 # A shell without job control starts its background jobs deaf to Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+{more}
 print("ready", flush=True)
 main()
+"""
+_FREEZE = """
+import itertools, os, pkgutil
+owner, name = pkgutil.resolve_name({owner!r}), {name!r}
+def freezing(*arguments, work=getattr(owner, name), calls=itertools.count()):
+    work(*arguments)
+    if not next(calls):
+        os.kill(os.getpid(), signal.SIGSTOP)
+setattr(owner, name, freezing)
 """
 PATIENCE = 60
 
 
 @contextmanager
-def started(*arguments, largest_file=None):
-    """A command that has done its imports. `largest_file` makes the system refuse writes as a full disk does."""
+def started(*arguments, largest_file=None, frozen_after=None):
+    """A command that has done its imports, or that stands still after the first call of `frozen_after`.
+
+    `largest_file` makes the system refuse writes as a full disk does.
+    """
+    owner, _, name = (frozen_after or "").rpartition(".")
+    script = _SCRIPT.format(more=_FREEZE.format(owner=owner, name=name) if frozen_after else "")
     with subprocess.Popen(
-        [sys.executable, "-c", _SCRIPT, *map(str, arguments)],
+        [sys.executable, "-c", script, *map(str, arguments)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -42,6 +60,8 @@ def started(*arguments, largest_file=None):
             if largest_file is not None:
                 resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (largest_file, largest_file))
             assert process.stdout.readline() == "ready\n", process.stderr.read()
+            if frozen_after:
+                wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_STOPPED, process)
             yield process
         finally:
             if process.poll() is None:

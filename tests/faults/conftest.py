@@ -73,10 +73,6 @@ class Trial:
             assert graph.stats()["complete"][0]
             assert brute_force.rows(count_motifs(graph)) == self.new.motifs
 
-    def holds_documents(self):
-        with Graph(self.db) as graph:
-            return bool(graph.corpora())
-
 
 @pytest.fixture(scope="session")
 def versions(tmp_path_factory):

@@ -1,5 +1,6 @@
 """Several programs on one store."""
 
+import signal
 from dataclasses import replace
 
 import brute_force
@@ -9,6 +10,7 @@ from builders import write_files
 from verbmotif import Graph, StoreError, count_motifs
 
 BUSY = "is in use by another program"
+LADYBUG_WRITE = "verbmotif.graph.ladybug_store.LadybugStore.write"
 
 
 def test_two_writers_leave_whole_documents(trial):
@@ -27,24 +29,32 @@ def test_a_reader_beside_a_writer_counts_right_or_not_at_all(trial, tmp_path):
     trial.reset(trial.new)
     # Every document is replaced, and no count changes.
     relabelled = [replace(document, genre="other") for document in trial.new.documents.values()]
-    refusals = []
-    with processes.started("load", write_files(relabelled, tmp_path / "in"), "--db", trial.db) as writer:
+    command = "load", write_files(relabelled, tmp_path / "in"), "--db", trial.db
+    shared = "://" in trial.db
+
+    def count():
+        try:
+            with Graph(trial.db) as graph:
+                assert brute_force.rows(count_motifs(graph)) == trial.new.motifs
+        except StoreError as error:
+            assert ("was changed while it was being read" if shared else BUSY) in str(error)
+            return "refused"
+        return "counted"
+
+    with processes.started(
+        *command, frozen_after=processes.NEO4J_WRITE if shared else LADYBUG_WRITE
+    ) as writer:
+        assert count() == "refused" or shared
+        writer.send_signal(signal.SIGCONT)
         while writer.poll() is None:
-            try:
-                with Graph(trial.db) as graph:
-                    assert brute_force.rows(count_motifs(graph)) == trial.new.motifs
-            except StoreError as error:
-                refusals.append(str(error))
+            count()
         status, said = processes.ended(writer)
-    # The embedded store refuses whichever of the two comes second.
-    assert (status == 0 and refusals) or BUSY in said
-    assert all(BUSY in refusal or "was changed while it was being read" in refusal for refusal in refusals)
+    assert (status, count()) == (0, "counted"), said
 
 
 def test_a_corpus_is_incomplete_until_its_own_load_has_ended(on_neo4j, cli, tmp_path):
     trial = on_neo4j
-    with processes.started(*trial.load(trial.new)) as process:
-        processes.wait_until(trial.holds_documents, process)
+    with processes.started(*trial.load(trial.new), frozen_after=processes.NEO4J_WRITE) as process:
         process.kill()
     trial.stored()
     other = replace(next(iter(trial.new.documents.values())), doc_id="other")

@@ -96,8 +96,7 @@ def test_a_killed_export_does_not_pass_for_a_corpus(on_ladybug, cli, tmp_path):
     out.mkdir()
     (out / "README.md").write_text("mine")
     command = "export", "--db", on_ladybug.db, "--out", out
-    with processes.started(*command) as process:
-        processes.wait_until(lambda: any(out.glob("*.graphml")), process)
+    with processes.started(*command, frozen_after="verbmotif.api.graph.write_graphml") as process:
         process.kill()
     assert "unfinished" in cli("load", out, status=1).stderr
     processes.run(*command)

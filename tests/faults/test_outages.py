@@ -67,10 +67,7 @@ def test_neo4j_fails_during_a_load(on_neo4j, outage):
     trial, server = on_neo4j, LocalServer()
     java = psutil.Process(json.loads((server.home / "server.json").read_text())["pid"])
     try:
-        with processes.started(*trial.load(trial.new)) as process:
-            processes.wait_until(trial.holds_documents, process)
-            # Held still, or a small load would be done before the server is down.
-            psutil.Process(process.pid).suspend()
+        with processes.started(*trial.load(trial.new), frozen_after=processes.NEO4J_WRITE) as process:
             if outage == "stopped":
                 server.stop()
             elif outage == "killed":
