@@ -9,7 +9,7 @@ from typing import Any
 
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.graph.errors import InputError, VerbmotifError, explained
 from verbmotif.graph.progress import progress
 from verbmotif.loaders import gum
 from verbmotif.loaders.folders import write_folder
@@ -90,7 +90,7 @@ def convert(inputs: Inputs, out: PathLike, **options: Any) -> Conversion:
     try:
         write_folder(documents(), Path(out), ".graphml", write)
     except OSError as error:
-        raise VerbmotifError(f"cannot write to the folder {out}: {error.strerror}") from None
+        raise VerbmotifError(explained(f"cannot write to the folder {out}: {error.strerror}")) from None
     if not paths and not report.failures:
         report.fail(InputError(", ".join(map(str, given)), None, "no document found"))
     return Conversion(paths, report.failures, report.warnings)

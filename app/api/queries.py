@@ -10,7 +10,7 @@ import pandas as pd
 
 from verbmotif import cypher
 from verbmotif.api.graph import Graph, corpus_of, store_of
-from verbmotif.graph.corpus import corpus_names
+from verbmotif.graph.corpus import corpus_names, warn_if_unfinished
 from verbmotif.graph.errors import QueryError
 from verbmotif.graph.store import Result
 from verbmotif.motifs.names import named_document, warn_of_absent_verbs
@@ -91,6 +91,8 @@ def open_query(
             log.warning("the query does not use $corpus, so it sees the whole store and not just %r", corpus)
     elif corpus is None or ((question or not write) and corpus not in corpus_names(store)):
         corpus = corpus_of(graph, corpus).name
+    else:
+        warn_if_unfinished(store, corpus)
     if question and "document" in bound:
         named_document(corpus_of(graph, corpus), bound["document"])
     with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:

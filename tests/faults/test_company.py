@@ -62,5 +62,6 @@ def test_a_corpus_is_incomplete_until_its_own_load_has_ended(on_neo4j, cli, tmp_
     count = "motifs", "count", "--db", trial.db, "--out", "motifs.csv"
     warning = f"warning: corpus 'default' is incomplete: the load of {trial.new.folder.name} is still running, or was"
     assert warning in cli(*count).stderr
+    assert warning in cli("query", "verbs", "--db", trial.db, "--corpus", "default").stderr
     cli(*trial.load(trial.new))
     assert cli(*count).stderr == ""
