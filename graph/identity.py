@@ -1,11 +1,30 @@
-"""How a document is told from others: by its id in a store, and by its story anywhere."""
+"""How a document is told from others: by its id in a store, its story anywhere, and its exact content."""
 
 import hashlib
+import json
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
 
-from verbmotif.graph.document import Document
+from verbmotif.graph.attributes import attributes
+from verbmotif.graph.chains import entities
+from verbmotif.graph.document import ROLES, Document
+from verbmotif.graph.hashing import hex_digest
 
 # Below this, different stories can have the same verbs by chance.
 _TELLING_VERBS = 5
+# What stores of format 1 hash, in their order. Never change these: every stored document would look changed.
+_RELEASED = {
+    "Document": "doc_id annotated genre text arguments extra",
+    "Verb": "frame phrasal lemma tok pos voice stanf_label verb_rels sent_idx tok_idx governor particle negated "
+    "speaker addressee extra",
+    "Port": "participant gram_fct tok lemma pos ner stanf_label tok_idx upos number person gender determiner "
+    "possessor coordinated phrase phrase_start propagated sem_class extra",
+    "Mention": "coref_chain sent_idx tok_idx span_start span_end phrase tok lemma pos upos ner stanf_label number "
+    "person gender sem_class is_argument",
+    "COREF": "coref_chain repres verb_rel is_same_arg probability extra",
+}
+_VALUES = {label: attrgetter(*names.split()) for label, names in _RELEASED.items()}
 
 
 def document_id(corpus: str, name: str) -> str:
@@ -20,3 +39,32 @@ def fingerprint(document: Document) -> int:
     if len(document.verbs) < _TELLING_VERBS:
         parts.append(document.text or document.doc_id)
     return int.from_bytes(hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest(), signed=True)
+
+
+def digest(document: Document) -> str:
+    """Changes with any of the content. Predictions stay out, so that loading the input again does not wipe them."""
+    ports, verb_of = document.ports, document.port_verbs
+    entity = entities(len(ports), document.edges)
+    own, of_verb, of_port, of_mention, of_edge = _VALUES.values()
+    rows = {
+        "Verb": [(i, *of_verb(verb)) for i, verb in enumerate(document.verbs)],
+        "Port": [
+            (i, verb_of[i], entity[i], ROLES.index(p.gram_fct), *of_port(p)) for i, p in enumerate(ports)
+        ],
+        "Mention": [(i, *of_mention(mention)) for i, mention in enumerate(document.mentions)],
+        "COREF": [
+            (e.source, e.target, verb_of[e.source] - verb_of[e.target], *of_edge(e)) for e in document.edges
+        ],
+    }
+    parts = [document], document.verbs, ports, document.mentions, document.edges
+    for label, of_label in zip(_RELEASED, parts, strict=True):
+        rows |= _later_fields(label, of_label)
+    return hex_digest(json.dumps([own(document), rows], sort_keys=True), 16)
+
+
+def _later_fields(label: str, parts: Sequence[Any]) -> dict[str, list[Any]]:
+    """The values of each field that format 1 lacks, unless all are at its default."""
+    hashed = (*_RELEASED[label].split(), "resolver")
+    later = [a for a in attributes(type(parts[0])) if a.field not in hashed] if parts else []
+    columns = ((a, [getattr(part, a.field) for part in parts]) for a in later)
+    return {f"{label}.{a.field}": values for a, values in columns if values.count(a.default) < len(values)}

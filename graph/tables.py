@@ -4,7 +4,6 @@ Every table has `doc`, the document's `seq`, and all but Document have `idx`, a 
 An edge's `idx` is its source port's.
 """
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,7 +17,7 @@ import pyarrow.compute as pc
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
-from verbmotif.graph.identity import fingerprint
+from verbmotif.graph.identity import digest, fingerprint
 
 Tables = dict[str, pa.Table]
 Row = tuple[Any, ...]
@@ -141,12 +140,11 @@ def _rows(document: Document, number: int) -> dict[str, list[Row]]:
         ],
         "Mention": [(i, *of_mention(m)) for i, m in enumerate(document.mentions)],
         "COREF": edge_rows(document.edges),
+        "PREDICTED": edge_rows(document.predicted),
+        "Document": [
+            (len(document.verbs), digest(document), fingerprint(document), *_getter(Document)(document))
+        ],
     }
-    # Predictions stay out of the digest, so that loading the input again does not wipe them.
-    own = [getattr(document, a.field) for a in attributes(Document) if a.field != "resolver"]
-    digest = hashlib.blake2b(json.dumps([own, rows], sort_keys=True).encode(), digest_size=16).hexdigest()
-    rows["PREDICTED"] = edge_rows(document.predicted)
-    rows["Document"] = [(len(document.verbs), digest, fingerprint(document), *_getter(Document)(document))]
     return {label: [(number, *row) for row in of_label] for label, of_label in rows.items()}
 
 

@@ -1,12 +1,12 @@
 """Motif tables from another corpus. They can be far larger than a model, which keeps only their names."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.graph.hashing import hex_digest
 from verbmotif.motifs.table import MotifTable
 
 
@@ -17,8 +17,8 @@ class Background:
 
     @classmethod
     def of(cls, table: MotifTable) -> "Background":
-        digest = hashlib.blake2b(f"{table.stamp.to_json()} {table.rows}".encode(), digest_size=8)
-        return cls(str(table.path.resolve()), digest.hexdigest())
+        # The same counts keep their digest, whichever format they are saved in.
+        return cls(str(table.path.resolve()), hex_digest(f"{table.stamp.to_json(format=1)} {table.rows}", 8))
 
 
 def open_background(paths: Iterable[str | os.PathLike[str]], window: int, arguments: str) -> list[MotifTable]:

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.graph.files import atomic_write, scratch_folder
+from verbmotif.graph.hashing import hashed_fields
 from verbmotif.learning.background import Background
 from verbmotif.learning.calibration import UNCALIBRATED
 from verbmotif.learning.encoding import Encoder
@@ -29,6 +30,7 @@ from verbmotif.motifs.table import MotifTable
 
 FORMAT = 1
 
+_RECIPE = "feature_set one_hot motifs trees features_per_split min_leaf window seed triples boosted"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError)
 
 
@@ -52,7 +54,7 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """The same text for the same model, before and after saving."""
-        manifest = self._manifest() | {"background": [table.digest for table in self.background]}
+        manifest = self._manifest() | {"format": 1, "background": [table.digest for table in self.background]}
         digest = hashlib.blake2b(json.dumps(manifest).encode(), digest_size=8)
         for array in self._arrays().values():
             digest.update(array.tobytes())
@@ -95,20 +97,21 @@ class Model:
     def _manifest(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "recipe": asdict(self.recipe),
+            "recipe": hashed_fields(self.recipe, _RECIPE),
             "arguments": self.arguments,
             "threshold": self.threshold,
             "calibration": self.calibration,
             "background": list(map(asdict, self.background)),
             "relies_on": self.relies_on,
             "importance": self.importance.to_dict("list"),
-            "encoder": vars(self.encoder),
+            "encoder": hashed_fields(self.encoder, "columns categories rates"),
             "columns": self.forest.columns,
             "roots": self.forest.roots.tolist(),
         }
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
-        return {"nodes": self.forest.nodes, **(vars(self.first_pass) if self.first_pass else {})}
+        first_pass = hashed_fields(self.first_pass, "scaling hidden output") if self.first_pass else {}
+        return {"nodes": self.forest.nodes, **first_pass}
 
     @classmethod
     def _read(cls, archive: zipfile.ZipFile, manifest: dict[str, Any]) -> "Model":

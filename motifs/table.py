@@ -4,7 +4,7 @@ import base64
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from verbmotif.graph.errors import InputError
+from verbmotif.graph.hashing import hashed_fields
 from verbmotif.loaders.table_files import write_table
 from verbmotif.motifs.settings import CountSettings
 
@@ -30,9 +31,11 @@ class Stamp:
     left_out: int = 0  # documents without annotation
     min_count: int = 1
 
-    def to_json(self) -> str:
+    def to_json(self, format: int = FORMAT) -> str:
         packed = base64.b64encode(np.sort(self.fingerprints).astype("<i8").tobytes()).decode()
-        return json.dumps({"format": FORMAT, **asdict(self), "fingerprints": packed})
+        settings = hashed_fields(self.settings, "window relation skip_participants particles")
+        stamp = hashed_fields(self, "order settings arguments fingerprints left_out min_count")
+        return json.dumps({"format": format, **stamp, "settings": settings, "fingerprints": packed})
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,6 +80,9 @@ def write_stores(folder):
                 preset: verbmotif.train(graph, preset=preset, trees=5)
                 for preset in ("default", "boosted", "thesis-small")
             }
+            models["background"] = _model_with_background(graph, train[1::4], folder)
+        fingerprints = {name: trained.fingerprint for name, trained in models.items()}
+        (folder / "fingerprints.json").write_text(json.dumps(fingerprints) + "\n")
         with verbmotif.Graph(Path(work, "store.db")) as graph:
             for corpus, documents in corpora.items():
                 put(graph, documents, corpus)
@@ -87,14 +90,24 @@ def write_stores(folder):
                 verbmotif.write_motifs(graph, folder / f"motifs{order}.parquet", "test", order=order)
             for preset, trained in models.items():
                 trained.save(folder / f"{preset}.zip")
-                verbmotif.rank_candidates(graph, trained, "test").to_parquet(
-                    folder / f"{preset}-ranks.parquet"
-                )
+                tables = [folder / table.path for table in trained.background]
+                ranks = verbmotif.rank_candidates(graph, trained, "test", motifs=tables)
+                ranks.to_parquet(folder / f"{preset}-ranks.parquet")
         (folder / "store.db.xz").write_bytes(lzma.compress(Path(work, "store.db").read_bytes()))
         documents = {corpus: list(map(dataclasses.asdict, held)) for corpus, held in corpora.items()}
         (folder / "documents.json").write_text(json.dumps(documents) + "\n")
         os.environ["VERBMOTIF_NEO4J_HOME"] = str(Path(work, "neo4j"))
         (folder / "neo4j.json").write_text(json.dumps(_neo4j_dump(corpora)) + "\n")
+
+
+def _model_with_background(graph, documents, folder):
+    put(graph, documents, "background")
+    tables = [folder / f"background{order}.parquet" for order in (2, 3)]
+    for order, path in enumerate(tables, 2):
+        verbmotif.write_motifs(graph, path, "background", order=order)
+    trained = verbmotif.train(graph, "default", trees=5, motifs=tables)
+    moved = (dataclasses.replace(table, path=Path(table.path).name) for table in trained.background)
+    return dataclasses.replace(trained, background=tuple(moved))
 
 
 def _neo4j_dump(corpora):

@@ -12,6 +12,9 @@ import releases
 from builders import put, story
 
 import verbmotif
+from verbmotif.graph.identity import digest
+from verbmotif.learning.background import Background
+from verbmotif.motifs.table import MotifTable
 
 FORMATS = sorted(releases.KEPT.glob("format*"))
 each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
@@ -59,16 +62,59 @@ def test_a_store_opens_whole_and_takes_more(kept, db):
 
 
 @each_format
-@pytest.mark.parametrize("preset", ["default", "boosted", "thesis-small"])
+@pytest.mark.parametrize("preset", ["default", "boosted", "thesis-small", "background"])
 def test_a_model_predicts_what_it_did(kept, preset, tmp_path):
     expected = pd.read_parquet(kept / f"{preset}-ranks.parquet")
     with restore(kept, str(tmp_path / "store.db")) as graph:
-        found = verbmotif.rank_candidates(graph, kept / f"{preset}.zip", "test")
+        tables = list(kept.glob(f"{preset}[23].parquet"))
+        found = verbmotif.rank_candidates(graph, kept / f"{preset}.zip", "test", motifs=tables)
     assert expected["probability"].nunique() > 3
     # Probabilities that differ in their last digit may swap ranks.
     pairs, columns = ["document", "port", "candidate"], list(expected.columns.drop("rank"))
     found, expected = (ranks.sort_values(pairs, ignore_index=True)[columns] for ranks in (found, expected))
     pd.testing.assert_frame_equal(found, expected, atol=1e-4, check_dtype=False)
+
+
+@each_format
+def test_a_model_keeps_the_fingerprint_that_stores_know_it_by(kept):
+    expected = json.loads((kept / "fingerprints.json").read_text())
+    assert {name: verbmotif.Model.load(kept / f"{name}.zip").fingerprint for name in expected} == expected
+
+
+@each_format
+def test_stored_documents_keep_their_digests(kept, tmp_path):
+    with restore(kept, str(tmp_path / "store.db")) as graph:
+        stored = graph.query("MATCH (d:Document) RETURN d.digest AS digest")["digest"]
+        assert {digest(d) for corpus in graph.corpora() for d in graph.documents(corpus)} == set(stored)
+
+
+def with_new_field(record, **value):
+    later = dataclasses.make_dataclass(
+        "Later", [("later", str, "")], bases=(type(record),), frozen=record.__dataclass_params__.frozen
+    )
+    return later(**{field.name: getattr(record, field.name) for field in dataclasses.fields(record)}, **value)
+
+
+def test_a_new_field_changes_a_hash_only_where_it_is_set():
+    document = story("one", "go S:x#1", "stay S:x#1")
+    model, table = (
+        verbmotif.Model.load(FORMATS[0] / "default.zip"),
+        MotifTable.open(FORMATS[0] / "motifs2.parquet"),
+    )
+
+    def hashes(change):
+        verbs = [dataclasses.replace(verb, ports=list(map(change, verb.ports))) for verb in document.verbs]
+        stamp = dataclasses.replace(table.stamp, settings=change(table.stamp.settings))
+        return {
+            digest(change(document)),
+            digest(dataclasses.replace(document, verbs=verbs)),
+            dataclasses.replace(model, recipe=change(model.recipe)).fingerprint,
+            Background.of(dataclasses.replace(table, stamp=stamp)).digest,
+        }
+
+    released = hashes(lambda record: record)
+    assert hashes(with_new_field) == released
+    assert len(hashes(lambda record: with_new_field(record, later="set")) - released) == 4
 
 
 @each_format

@@ -1,0 +1,22 @@
+"""Hashes that users' files keep. A field that is added later must not change them."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any
+
+
+def hex_digest(text: str, size: int) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
+
+
+def hashed_fields(record: Any, released: str) -> dict[str, Any]:
+    """A dataclass's `released` fields in that order, then those of its others that are not at their default."""
+    names = released.split()
+    return {name: getattr(record, name) for name in names} | dict(_set_fields(record, names))
+
+
+def _set_fields(record: Any, known: list[str]) -> Iterator[tuple[str, Any]]:
+    for field in fields(record):
+        if field.name not in known and (value := getattr(record, field.name)) != field.default:
+            yield field.name, value
