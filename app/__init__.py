@@ -21,4 +21,4 @@ def __dir__() -> list[str]:
 
 
 # `from verbmotif import cypher` asks here before it imports the package.
-_PACKAGES = {"api", "cli", "cypher", "graph", "learning", "loaders", "motifs", "report"}
+_PACKAGES = {"api", "cli", "cypher", "graph", "learning", "loaders", "motifs", "report", "support"}

@@ -1,25 +1,25 @@
 """The public API. A program written against these names keeps working in later releases."""
 
 from verbmotif.api.corpora import Conversion, Download, convert, download, read
-from verbmotif.api.experiments import ExperimentResult, experiment
-from verbmotif.api.exploring import compare_motifs, narrative_chain, similar_verbs, top_motifs
 from verbmotif.api.graph import Graph
 from verbmotif.api.importing import bulk_import
-from verbmotif.api.learning import evaluate, features, train, write_features
-from verbmotif.api.motifs import batch_motifs, count_motifs, merge_motifs, write_motifs
-from verbmotif.api.occurrences import find_motif, motif_cypher
+from verbmotif.api.learning.experiments import ExperimentResult, experiment
+from verbmotif.api.learning.resolving import ResolveResult, rank_candidates, resolve
+from verbmotif.api.learning.training import evaluate, features, train, write_features
+from verbmotif.api.motifs.counting import batch_motifs, count_motifs, merge_motifs, write_motifs
+from verbmotif.api.motifs.exploring import compare_motifs, narrative_chain, similar_verbs, top_motifs
+from verbmotif.api.motifs.occurrences import find_motif, motif_cypher
+from verbmotif.api.motifs.significance import motif_significance, shape_significance
 from verbmotif.api.pictures import draw_document, write_report
 from verbmotif.api.pipeline import RunResult, demo, run
 from verbmotif.api.queries import named_queries, query, query_network
-from verbmotif.api.resolving import ResolveResult, rank_candidates, resolve
-from verbmotif.api.significance import motif_significance, shape_significance
 from verbmotif.graph.document import Document, Edge, Mention, Port, Verb
-from verbmotif.graph.errors import InputError, QueryError, StoreError, VerbmotifError
-from verbmotif.graph.server import LocalServer
-from verbmotif.learning.evaluation import Evaluation
-from verbmotif.learning.model import Model
+from verbmotif.graph.neo4j.server import LocalServer
+from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.loaders.ingest import LoadResult
-from verbmotif.motifs.batch import BatchResult
+from verbmotif.motifs.batch.running import BatchResult
+from verbmotif.support.errors import InputError, QueryError, StoreError, VerbmotifError
 
 __all__ = [
     "BatchResult",

@@ -16,10 +16,10 @@ import pandas as pd
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.learning.ranking import exclusive_pairs
 from verbmotif.learning.recipes import PRESETS, Recipe
-from verbmotif.learning.tallies import intervals, link_scores, port_tallies, resampled
-from verbmotif.learning.training import Training
+from verbmotif.learning.resolver.training import Training
+from verbmotif.learning.scoring.tallies import intervals, link_scores, port_tallies, resampled
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
 
 SHOWN = ["top1_oracle", "link_f1"]

@@ -82,7 +82,7 @@ def naive_cypher(uri: str) -> None:
     """The occurrences and documents of 2-way motifs, without their links, in one query."""
     import neo4j
 
-    from verbmotif.graph.server import LocalServer
+    from verbmotif.graph.neo4j.server import LocalServer
 
     query = """MATCH (d:Document)-[:HAS_VERB]->(a:Verb)-[:NEXT*1..6]->(b:Verb)
                RETURN a.lemma, a.frame, b.lemma, b.frame, count(*), count(DISTINCT d)"""
@@ -94,8 +94,8 @@ def naive_cypher(uri: str) -> None:
 def load_one_by_one(folder: str, uri: str) -> None:
     """Our own write, with a transaction for each document. Prints the verbs a second."""
     from verbmotif.api.corpora import read
-    from verbmotif.graph.store import open_store
-    from verbmotif.graph.tables import to_tables
+    from verbmotif.graph.store.base import open_store
+    from verbmotif.graph.store.tables import to_tables
 
     store, start, verbs = open_store(uri), time.perf_counter(), 0
     with store.writing():

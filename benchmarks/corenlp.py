@@ -14,10 +14,10 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
-from verbmotif.graph.files import scratch_folder
-from verbmotif.graph.maven import jars, java
+from verbmotif.graph.neo4j.maven import jars, java
 from verbmotif.loaders.inputs import read_inputs
 from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.support.files import scratch_folder
 
 ARTIFACT = "edu.stanford.nlp:stanford-corenlp:4.5.10"
 PROPERTIES = {

@@ -15,7 +15,7 @@ from pathlib import Path
 import generator
 
 import verbmotif
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
 
 SIZES = (25_000, 100_000)
 

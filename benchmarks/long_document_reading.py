@@ -16,11 +16,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.tables import to_tables
-from verbmotif.loaders.corefud_writer import write_corefud
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.graph.store.tables import to_tables
+from verbmotif.loaders.formats.conllu.writer import write_corefud
+from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.inputs import read_inputs
-from verbmotif.loaders.plain_graphml import write_plain_graphml
 from verbmotif.loaders.reading import ARGUMENTS, ReadOptions, ReadReport
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

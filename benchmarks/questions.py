@@ -14,9 +14,9 @@ from collections.abc import Callable
 from functools import partial
 
 from verbmotif.api.graph import Graph
-from verbmotif.api.occurrences import find_motif
+from verbmotif.api.motifs.occurrences import find_motif
 from verbmotif.api.queries import query
-from verbmotif.motifs.questions import questions
+from verbmotif.motifs.search.questions import questions
 
 RANKS = (1, 100, 1000)
 TIMEOUT = 300

@@ -16,8 +16,8 @@ from measure import verbmotif
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.graph.document import Document
 from verbmotif.learning.pairs import pull_pairs
-from verbmotif.loaders.folders import write_folder
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
+from verbmotif.loaders.sources.folders import write_folder
 
 
 def respelled(original: Document, number: int) -> Document:

@@ -19,7 +19,7 @@ import generator
 import pyarrow.parquet as pq
 from measure import Measurement, measure, verbmotif
 
-from verbmotif.graph.server import LocalServer
+from verbmotif.graph.neo4j.server import LocalServer
 
 
 class Bench:

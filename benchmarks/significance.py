@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.motifs.kernel import FlatCorpus
+from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.shuffling import NullModel, read_flat
-from verbmotif.motifs.significance import motif_significance
+from verbmotif.motifs.statistics.shuffling import NullModel, read_flat
+from verbmotif.motifs.statistics.significance import motif_significance
 
 LEVEL = 0.05
 

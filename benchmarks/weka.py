@@ -15,12 +15,12 @@ import numpy as np
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.graph.files import scratch_folder
-from verbmotif.graph.maven import jars, java
+from verbmotif.graph.neo4j.maven import jars, java
 from verbmotif.learning.experiments.classifiers import single_tree
 from verbmotif.learning.experiments.running import run_experiments
 from verbmotif.learning.experiments.settings import FULL, SMALL, ForestSize, Settings
 from verbmotif.learning.experiments.study import Study
+from verbmotif.support.files import scratch_folder
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "ontogum"
 ARTIFACT = "nz.ac.waikato.cms.weka:weka-stable:3.6.14"

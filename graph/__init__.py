@@ -1,1 +1,1 @@
-"""The document model, the two stores and the local Neo4j server."""
+"""The document model and the two stores that keep it. Imports cypher and support."""

@@ -9,7 +9,7 @@ from typing import Any
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document
-from verbmotif.graph.hashing import hex_digest
+from verbmotif.support.hashing import hex_digest
 
 # Below this, different stories can have the same verbs by chance.
 _TELLING_VERBS = 5

@@ -1,1 +1,1 @@
-"""Pair features, forests, ranking and evaluation."""
+"""Candidate pairs, and all that is learnt from them. Imports motifs and below."""

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from verbmotif.graph.corpus import Corpus
+from verbmotif.graph.store.corpus import Corpus
 
 Rows = NDArray[np.int64]
 

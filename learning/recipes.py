@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from verbmotif.graph.errors import VerbmotifError
 from verbmotif.motifs.settings import DEFAULT_WINDOW, check_window
+from verbmotif.support.errors import VerbmotifError
 
 TRAINABLE_SETS = ("full", "thesis")
 

@@ -1,1 +1,1 @@
-"""Readers that turn corpora into documents, and writers for them."""
+"""From files to documents and into a store, and back to files. Imports graph and below."""

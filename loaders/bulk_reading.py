@@ -10,12 +10,12 @@ import pyarrow as pa
 from pyarrow import feather
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.files import scratch_folder
-from verbmotif.graph.parallel import map_ahead, process_pool
-from verbmotif.graph.progress import progress
-from verbmotif.graph.tables import MODELS, Tables, to_tables
+from verbmotif.graph.store.tables import MODELS, Tables, to_tables
 from verbmotif.loaders.inputs import InputFile, read_file
 from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.support.files import scratch_folder
+from verbmotif.support.parallel import map_ahead, process_pool
+from verbmotif.support.progress import progress
 
 _SHARD_BYTES = 16 << 20
 _CHUNK_VERBS = 5_000

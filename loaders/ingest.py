@@ -9,15 +9,15 @@ from operator import call
 
 import pandas as pd
 
-from verbmotif.graph.corpus import check_corpus_name, read_catalog
-from verbmotif.graph.errors import InputError
 from verbmotif.graph.identity import document_id
-from verbmotif.graph.parallel import map_ahead
-from verbmotif.graph.store import Store
-from verbmotif.graph.tables import Tables, join, select
-from verbmotif.graph.unfinished import REMOVAL, mark, unmark
+from verbmotif.graph.store.base import Store
+from verbmotif.graph.store.corpus import check_corpus_name, read_catalog
+from verbmotif.graph.store.tables import Tables, join, select
+from verbmotif.graph.store.unfinished import REMOVAL, mark, unmark
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.reading import ReadReport
+from verbmotif.support.errors import InputError
+from verbmotif.support.parallel import map_ahead
 
 
 @dataclass

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import InputError
-from verbmotif.loaders import limits, selection
-from verbmotif.loaders.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
-from verbmotif.loaders.formats import format_of, reader
+from verbmotif.loaders import limits
+from verbmotif.loaders.formats.detection import format_of, reader
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.loaders.selection import Entry
+from verbmotif.loaders.sources import selection
+from verbmotif.loaders.sources.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
+from verbmotif.loaders.sources.selection import Entry
+from verbmotif.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from verbmotif.graph.document import Verb
-from verbmotif.graph.errors import InputError
+from verbmotif.support.errors import InputError
 
 
 @dataclass

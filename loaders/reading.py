@@ -7,7 +7,7 @@ from io import BufferedReader
 from typing import Any, ParamSpec, TypeVar
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import InputError, VerbmotifError
+from verbmotif.support.errors import InputError, VerbmotifError
 
 FORMATS = (
     "graphml",

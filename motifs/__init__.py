@@ -1,1 +1,1 @@
-"""Motif counts and what is derived from them."""
+"""Motif tables: counting them, searching behind them, and their statistics. Imports loaders and below."""

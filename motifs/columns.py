@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from verbmotif.graph.document import ROLES
-from verbmotif.graph.errors import VerbmotifError
+from verbmotif.support.errors import VerbmotifError
 
 ORDERS = (2, 3)
 # Which verb pairs are linked, the later verb first.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from verbmotif.graph.errors import VerbmotifError
+from verbmotif.support.errors import VerbmotifError
 
 DEFAULT_WINDOW = 6
 MAX_WINDOW = 50

@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from verbmotif.graph.errors import InputError
-from verbmotif.graph.hashing import hashed_fields
-from verbmotif.loaders.table_files import write_table
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.support.errors import InputError
+from verbmotif.support.hashing import hashed_fields
+from verbmotif.support.table_files import write_table
 
 FORMAT = 1
 STAMP_KEY = "verbmotif"

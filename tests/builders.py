@@ -6,12 +6,12 @@ from verbmotif.api.graph import store_of
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import chain_edges
 from verbmotif.graph.document import Document, Edge, Mention, Port, Verb
-from verbmotif.graph.tables import to_tables
+from verbmotif.graph.store.tables import to_tables
 from verbmotif.loaders.bulk_reading import Chunk
-from verbmotif.loaders.folders import write_folder
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.ingest import ingest
 from verbmotif.loaders.reading import ReadReport
+from verbmotif.loaders.sources.folders import write_folder
 
 
 def story(doc_id, *clauses, **fields):

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from verbmotif.api.graph import Graph
 from verbmotif.cli import main
-from verbmotif.graph.server import LocalServer
+from verbmotif.graph.neo4j.server import LocalServer
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

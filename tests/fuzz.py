@@ -4,7 +4,7 @@
     python tests/fuzz.py conllu crash-...         # run a saved input again
 
 Bad input may give our own error and nothing else. A document that a reader accepts must go into tables, and
-come back from the GraphML writer as it was. tests/loaders/test_mutations.py runs the same checks on seeded
+come back from the GraphML writer as it was. tests/loaders/formats/test_mutations.py runs the same checks on seeded
 mutations.
 """
 
@@ -27,16 +27,16 @@ from typing import NamedTuple
 import reader_samples as samples
 
 from verbmotif.graph.chains import are_chains
-from verbmotif.graph.errors import InputError, VerbmotifError
-from verbmotif.graph.tables import to_tables
-from verbmotif.loaders.corefud_writer import write_corefud
-from verbmotif.loaders.decoding import read_blocks
-from verbmotif.loaders.formats import reader
-from verbmotif.loaders.graphml import parse_graphml
-from verbmotif.loaders.graphml_writer import write_graphml
-from verbmotif.loaders.plain_graphml import write_plain_graphml
+from verbmotif.graph.store.tables import to_tables
+from verbmotif.loaders.formats.conllu.writer import write_corefud
+from verbmotif.loaders.formats.detection import reader
+from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
+from verbmotif.loaders.formats.graphml.reader import parse_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.motifs.notation import parse_pattern, parse_slot, write_verb
+from verbmotif.loaders.sources.decoding import read_blocks
+from verbmotif.motifs.search.notation import parse_pattern, parse_slot, write_verb
+from verbmotif.support.errors import InputError, VerbmotifError
 
 # Without a model, a CoNLL file that has lost its trees is refused, which is much quicker than parsing it.
 NO_MODEL = "none"
@@ -349,7 +349,7 @@ def main():
         check(seed)
         (corpus / str(number)).write_bytes(seed)
     for name, module in list(sys.modules.items()):
-        if name.startswith(("verbmotif.loaders.", "verbmotif.motifs.notation")) or name in (
+        if name.startswith(("verbmotif.loaders.", "verbmotif.motifs.search.notation")) or name in (
             "tarfile",
             "zipfile",
         ):

@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-NEO4J_WRITE = "verbmotif.graph.neo4j_store.Neo4jStore.write"
+NEO4J_WRITE = "verbmotif.graph.neo4j.store.Neo4jStore.write"
 # Small transactions, ranges and shards, so that a small corpus has many moments at which to fail.
 _SCRIPT = """
 import signal, sys
-import verbmotif.api.motifs
+import verbmotif.api.motifs.counting
 from verbmotif.cli import main
-from verbmotif.graph import ladybug_store, neo4j_store
+from verbmotif.graph.ladybug import store as ladybug_store
+from verbmotif.graph.neo4j import store as neo4j_store
 from verbmotif.loaders import bulk_reading
 
 bulk_reading._CHUNK_VERBS = 300

@@ -19,8 +19,8 @@ from builders import awkward_document, put
 
 import verbmotif
 from verbmotif.cli import main
-from verbmotif.graph import store
-from verbmotif.learning import model
+from verbmotif.graph.store import base as store
+from verbmotif.learning.resolver import model
 from verbmotif.motifs import table
 
 NEWEST_FORMAT = max(store.FORMAT, model.FORMAT, table.FORMAT)

@@ -16,7 +16,7 @@ from releases import commands
 import verbmotif
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["cypher", "graph", "loaders", "motifs", "learning", "app"]
+LAYERS = ["support", "cypher", "graph", "loaders", "motifs", "learning", "app"]
 
 
 def imported_modules(path):
@@ -28,7 +28,7 @@ def imported_modules(path):
             yield from (name.name for name in node.names)
 
 
-@pytest.mark.parametrize("layer", LAYERS[1:-1])
+@pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_imports_run_one_way(layer):
     modules = {module for path in (ROOT / layer).rglob("*.py") for module in imported_modules(path)}
     used = {f"{module}.".split(".")[1] for module in modules if module.split(".")[0] == "verbmotif"}

@@ -1,1 +1,1 @@
-"""The functions and classes behind the names that `verbmotif` exports."""
+"""The functions and classes behind the names that `verbmotif` exports. Imports report and all layers."""

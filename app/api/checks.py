@@ -1,6 +1,6 @@
 """Checks of the numbers that callers give."""
 
-from verbmotif.graph.errors import VerbmotifError
+from verbmotif.support.errors import VerbmotifError
 
 # The most that scikit-learn takes as a seed, and more than any count needs.
 _LARGEST = 2**32 - 1

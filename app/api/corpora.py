@@ -9,13 +9,13 @@ from typing import Any
 
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import InputError, VerbmotifError, explained
-from verbmotif.graph.progress import progress
-from verbmotif.loaders import gum
-from verbmotif.loaders.folders import write_folder
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.inputs import InputFile, list_files, read_file
 from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.sources import gum
+from verbmotif.loaders.sources.folders import write_folder
+from verbmotif.support.errors import InputError, VerbmotifError, explained
+from verbmotif.support.progress import progress
 
 
 @dataclass(frozen=True)

@@ -10,19 +10,19 @@ import pandas as pd
 import pyarrow as pa
 
 from verbmotif.api.paths import Inputs, PathLike, input_list
-from verbmotif.graph.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
 from verbmotif.graph.document import Document
-from verbmotif.graph.parallel import worker_count
-from verbmotif.graph.progress import progress
-from verbmotif.graph.store import Store, open_store
-from verbmotif.graph.unfinished import load_task
+from verbmotif.graph.store.base import Store, open_store
+from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
+from verbmotif.graph.store.unfinished import load_task
 from verbmotif.loaders.bulk_reading import read_chunks
-from verbmotif.loaders.folders import write_folder
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.ingest import LoadResult, ingest
 from verbmotif.loaders.inputs import list_files
-from verbmotif.loaders.plain_graphml import write_plain_graphml
 from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.sources.folders import write_folder
+from verbmotif.support.parallel import worker_count
+from verbmotif.support.progress import progress
 
 _COUNT = pa.int64()
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from verbmotif.api.graph import Graph, store_of
 from verbmotif.api.paths import Inputs, input_list
-from verbmotif.graph.corpus import DEFAULT_CORPUS
-from verbmotif.graph.importing import check_importable, import_batches
-from verbmotif.graph.parallel import worker_count
-from verbmotif.graph.server import LocalServer
+from verbmotif.graph.neo4j.importing import check_importable, import_batches
+from verbmotif.graph.neo4j.server import LocalServer
+from verbmotif.graph.store.corpus import DEFAULT_CORPUS
 from verbmotif.loaders.bulk_reading import read_chunks
 from verbmotif.loaders.ingest import Intake, LoadResult
 from verbmotif.loaders.inputs import list_files
 from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.support.parallel import worker_count
 
 _VERBS_PER_ROW_GROUP = 50_000
 

@@ -6,18 +6,18 @@ from typing import Any
 
 from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.learning import as_model, evaluate
+from verbmotif.api.learning.training import as_model, evaluate
 from verbmotif.api.paths import Inputs, PathLike, input_list
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import check_writable, scratch_folder
-from verbmotif.learning.model import Model
-from verbmotif.learning.resolving import resolve_ranges
+from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.resolving import resolve_ranges
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting import count_motifs, countable
-from verbmotif.motifs.names import named_document
+from verbmotif.motifs.counting.in_graph import count_motifs, countable
+from verbmotif.motifs.search.names import named_document
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.report.document_picture import Picture
 from verbmotif.report.pages import check_page_path
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import check_writable, scratch_folder
 
 _VERBS_DRAWN = 300
 

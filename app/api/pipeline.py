@@ -9,21 +9,21 @@ from typing import Any
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of, corpus_stats
-from verbmotif.api.learning import as_arrow, preset_recipe
+from verbmotif.api.learning.training import as_arrow, preset_recipe
 from verbmotif.api.paths import Inputs, PathLike
-from verbmotif.graph.corpus import Corpus
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write, check_writable, scratch_folder
-from verbmotif.learning.evaluation import Evaluation, evaluate_model
-from verbmotif.learning.features import feature_batches
-from verbmotif.learning.motif_features import document_folds
-from verbmotif.learning.training import train_model
-from verbmotif.loaders.folders import OutputFolder
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.features.motifs import document_folds
+from verbmotif.learning.features.sets import feature_batches
+from verbmotif.learning.resolver.training import train_model
+from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_model
 from verbmotif.loaders.ingest import LoadResult
-from verbmotif.loaders.table_files import write_table
+from verbmotif.loaders.sources.folders import OutputFolder
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write, check_writable, scratch_folder
+from verbmotif.support.table_files import write_table
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled: its scores are no results."
 

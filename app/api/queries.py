@@ -10,12 +10,12 @@ import pandas as pd
 
 from verbmotif import cypher
 from verbmotif.api.graph import Graph, corpus_of, store_of
-from verbmotif.graph.corpus import corpus_names, warn_if_unfinished
-from verbmotif.graph.errors import QueryError
-from verbmotif.graph.store import Result
-from verbmotif.motifs.names import named_document, warn_of_absent_verbs
-from verbmotif.motifs.questions import find_question, questions
+from verbmotif.graph.store.base import Result
+from verbmotif.graph.store.corpus import corpus_names, warn_if_unfinished
+from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
+from verbmotif.motifs.search.questions import find_question, questions
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.support.errors import QueryError
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from verbmotif.cli.groups import main
 
-for _module in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    import_module(_module.name)
 
 __all__ = ["main"]

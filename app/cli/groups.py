@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from verbmotif.graph.errors import VerbmotifError, explained
+from verbmotif.support.errors import VerbmotifError, explained
 
 
 class _Main(click.Group):

@@ -25,7 +25,7 @@ def print_frame(frame: "pd.DataFrame", output_format: str = "table") -> None:
 def print_rows(columns: list[str], rows: Iterable[Sequence[Any]], output_format: str) -> None:
     plain = ([_plain(value) for value in row] for row in rows)
     if output_format == "csv":
-        from verbmotif.loaders.table_files import write_csv
+        from verbmotif.support.table_files import write_csv
 
         shown = printable if sys.stdout.isatty() else str
         write_csv(sys.stdout, columns, ([_csv_cell(value, shown) for value in row] for row in plain))

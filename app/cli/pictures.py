@@ -7,7 +7,7 @@ import click
 
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
-from verbmotif.cli.learning import moved_motifs
+from verbmotif.cli.learning.training import moved_motifs
 from verbmotif.cli.output import print_rows
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import click
 
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
-from verbmotif.cli.learning import preset
+from verbmotif.cli.learning.training import preset
 from verbmotif.cli.output import print_frame, print_problems
 from verbmotif.cli.read_options import read_options
 

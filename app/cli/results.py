@@ -10,8 +10,8 @@ import click
 from verbmotif.cli import options
 from verbmotif.cli.groups import printable
 from verbmotif.cli.output import print_frame
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write, check_writable
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write, check_writable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +24,7 @@ _PART_OF_MOTIF = ("lemma", "frame", "role", "links")
 
 def _checked(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
     if path:
-        from verbmotif.loaders.table_files import check_table_path
+        from verbmotif.support.table_files import check_table_path
 
         check_table_path(path)
         check_writable(path)
@@ -58,7 +58,7 @@ def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> Non
     if path:
         import pyarrow as pa
 
-        from verbmotif.loaders.table_files import write_table
+        from verbmotif.support.table_files import write_table
 
         written = write_table([pa.Table.from_pandas(frame, preserve_index=False)], path)
         click.echo(f"{written} rows written to {path}")
@@ -77,7 +77,7 @@ def write_rows(columns: list[str], rows: Iterable[Sequence[Any]], path: Path) ->
     """Write a query's rows, with nodes, maps and lists as JSON. CSV and TSV stream; Parquet needs all rows."""
     import pyarrow as pa
 
-    from verbmotif.loaders.table_files import write_csv, write_table
+    from verbmotif.support.table_files import write_csv, write_table
 
     flat = ([_flat(value) for value in row] for row in rows)
     if path.suffix.lower() != ".parquet":
@@ -92,7 +92,7 @@ def write_rows(columns: list[str], rows: Iterable[Sequence[Any]], path: Path) ->
 
 def marked_line(tokens: Iterable[tuple[str, int | None]]) -> str:
     """Tokens with their marks as in `bracket`, in colour. click takes the colour out again for a pipe."""
-    from verbmotif.motifs.concordance import VERB, bracket
+    from verbmotif.motifs.search.concordance import VERB, bracket
 
     words = []
     for token, mark in tokens:

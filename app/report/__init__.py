@@ -1,1 +1,1 @@
-"""Pages that are one HTML file each and need no network: the report on a corpus, and a document's picture."""
+"""Pages that are one HTML file each and need no network. Imports the layers below app, and never api."""

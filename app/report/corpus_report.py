@@ -10,9 +10,9 @@ from typing import Any
 import pyarrow.compute as pc
 
 from verbmotif.api.graph import corpus_stats, edges_by_distance
-from verbmotif.graph.corpus import Corpus
-from verbmotif.learning.evaluation import Evaluation
-from verbmotif.learning.model import Model
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.motifs.columns import ROLE_PAIRS, SHAPES
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.motifs.table import MotifTable

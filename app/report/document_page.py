@@ -10,11 +10,11 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Curve
 
 from verbmotif.graph.document import Edge
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write
 from verbmotif.report.document_picture import VERDICTS, Picture
 from verbmotif.report.figures import BLUE, GREEN, INK, MUTED, PALE, house_style, label_text, svg
 from verbmotif.report.pages import write_page
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write
 
 _IMAGES = (".svg", ".png", ".pdf")
 # page.css has the same, as .c1 to .c8.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge
-from verbmotif.motifs.concordance import VERB, Layout, Line, Place, lay_out
+from verbmotif.motifs.search.concordance import VERB, Layout, Line, Place, lay_out
 
 VERDICTS = {
     "right": "the annotated antecedent",

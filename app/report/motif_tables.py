@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from verbmotif.graph.corpus import Corpus
-from verbmotif.motifs.association import Selection, key_columns, rank_motifs
-from verbmotif.motifs.concordance import Concordance, Verbs
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.search.concordance import Concordance, Verbs
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.statistics.association import Selection, key_columns, rank_motifs
 from verbmotif.motifs.table import MotifTable
 
 # These keep the file small and quick to write, however large the corpus is.

@@ -11,8 +11,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import atomic_write
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write
 
 
 def check_page_path(path: Path) -> None:

@@ -1,1 +1,1 @@
-"""The experiments of Arnold (2014) and of Kwak & Aoyama (2008), on any annotated corpus."""
+"""The experiments of Arnold (2014) and Kwak & Aoyama (2008). Imports the rest of learning."""

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-from verbmotif.learning.baselines import baseline_scores, random_top1
 from verbmotif.learning.experiments import plots
 from verbmotif.learning.experiments.outcome import Outcome
 from verbmotif.learning.experiments.settings import LARGE, SMALL, ForestSize
 from verbmotif.learning.experiments.study import Side, Study
-from verbmotif.learning.forest import Forest
-from verbmotif.learning.thesis_features import pair_names
-from verbmotif.loaders.arff import write_arff_files
+from verbmotif.learning.features.thesis import pair_names
+from verbmotif.learning.learners.forest import Forest
+from verbmotif.learning.scoring.baselines import baseline_scores, random_top1
+from verbmotif.loaders.formats.arff import write_arff_files
 
 _PLOTTED_DISTANCE = 20
 _PLOTTED = {

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from verbmotif.learning.alignment import align
 from verbmotif.learning.experiments import plots
+from verbmotif.learning.experiments.alignment import align
 from verbmotif.learning.experiments.outcome import Outcome
+from verbmotif.learning.experiments.sieve import Sieve
 from verbmotif.learning.experiments.study import MissingData, Study
 from verbmotif.learning.ranking import THRESHOLDS, Flags, best_pairs, has_link, precision_recall
-from verbmotif.learning.sieve import Sieve
-from verbmotif.motifs.probability import motif_probability
+from verbmotif.motifs.statistics.probability import motif_probability
 
 _NO_OTHER = (
     "No other system was given, so the built-in sieve stands in. To combine with one, run it on the test "

@@ -17,13 +17,13 @@ import numpy as np
 import sklearn
 from numpy.typing import NDArray
 
-from verbmotif.graph.files import atomic_write
-from verbmotif.graph.progress import progress
-from verbmotif.learning.bagging import fit_trees
-from verbmotif.learning.encoding import Matrix
 from verbmotif.learning.experiments.settings import ForestSize
-from verbmotif.learning.forest import Forest
+from verbmotif.learning.learners.bagging import fit_trees
+from verbmotif.learning.learners.encoding import Matrix
+from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.ranking import Flags, Scores
+from verbmotif.support.files import atomic_write
+from verbmotif.support.progress import progress
 
 FORMAT = 1
 _TREES_PER_BLOCK = 10

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import pyarrow as pa
 
-from verbmotif.graph.errors import InputError
-from verbmotif.graph.files import atomic_write, scratch_folder
-from verbmotif.loaders.table_files import write_table
+from verbmotif.support.errors import InputError
+from verbmotif.support.files import atomic_write, scratch_folder
+from verbmotif.support.table_files import write_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,17 +3,17 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from verbmotif.graph.progress import progress
-from verbmotif.learning.baselines import random_top1
 from verbmotif.learning.experiments import plots
 from verbmotif.learning.experiments.classifiers import trees_table
 from verbmotif.learning.experiments.forests import level_scores
 from verbmotif.learning.experiments.outcome import Outcome
 from verbmotif.learning.experiments.settings import SMALL
 from verbmotif.learning.experiments.study import LINK_THRESHOLD, Side, Study
-from verbmotif.learning.forest import Forest
+from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.ranking import Scores, precision_recall, threshold_table
-from verbmotif.motifs.probability import motif_probability
+from verbmotif.learning.scoring.baselines import random_top1
+from verbmotif.motifs.statistics.probability import motif_probability
+from verbmotif.support.progress import progress
 
 
 def classifier_and_ranker(study: Study) -> Outcome:

@@ -7,10 +7,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from verbmotif.graph.errors import VerbmotifError
 from verbmotif.learning.experiments import classifiers, combination, rankers, soon
 from verbmotif.learning.experiments.outcome import ExperimentResult, Outcome, finished, save
 from verbmotif.learning.experiments.study import MissingData, Study, describe
+from verbmotif.support.errors import VerbmotifError
 
 EXPERIMENTS: dict[str, Callable[[Study], Outcome]] = {
     "distances": classifiers.distances,

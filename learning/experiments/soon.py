@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from verbmotif.graph.corpus import Corpus
-from verbmotif.graph.files import atomic_write
-from verbmotif.graph.progress import progress
+from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.experiments import plots
 from verbmotif.learning.experiments.outcome import Outcome
 from verbmotif.learning.experiments.rules import RuleTree
 from verbmotif.learning.experiments.study import MissingData, Side, Study
+from verbmotif.learning.features.soon import phrase_pair_features, port_phrases
 from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags
-from verbmotif.learning.soon_features import phrase_pair_features, port_phrases
+from verbmotif.support.files import atomic_write
+from verbmotif.support.progress import progress
 
 _PAIRS_PER_BATCH = 500_000
 _ERRORS_OF_EACH_KIND = 50

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbmotif.graph.corpus import Corpus
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.files import scratch_folder
-from verbmotif.learning.encoding import Encoder, Matrix, fit_one_hot
+from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.experiments.forests import Grown, Problem
 from verbmotif.learning.experiments.settings import Settings
-from verbmotif.learning.motif_features import FoldTables, held_out_counts
+from verbmotif.learning.features.motifs import FoldTables, held_out_counts
+from verbmotif.learning.features.thesis import thesis_features
+from verbmotif.learning.learners.encoding import Encoder, Matrix, fit_one_hot
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
 from verbmotif.learning.ranking import Flags, Scores, pair_scores
-from verbmotif.learning.thesis_features import thesis_features
-from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import scratch_folder
 
 # The least score of a link where no oracle tells which ports have one.
 LINK_THRESHOLD = 0.3

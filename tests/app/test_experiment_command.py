@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from builders import put, random_stories
 
-from verbmotif.api import experiments
 from verbmotif.api.graph import Graph
-from verbmotif.graph.errors import VerbmotifError
+from verbmotif.api.learning import experiments
 from verbmotif.learning.experiments.running import EXPERIMENTS
+from verbmotif.support.errors import VerbmotifError
 
 FEW_TREES = ["--quick", "--trees", 10]
 

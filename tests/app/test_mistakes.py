@@ -12,7 +12,7 @@ import pytest
 from builders import random_stories, story, write_files
 
 import verbmotif
-from verbmotif.graph.neo4j_errors import check_version
+from verbmotif.graph.neo4j.errors import check_version
 
 PASSWORD = "not-the-password"
 

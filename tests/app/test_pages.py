@@ -10,12 +10,12 @@ from dataclasses import replace
 import pytest
 from builders import put, random_stories, story
 
-from verbmotif.api.exploring import top_motifs
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.occurrences import find_motif
+from verbmotif.api.motifs.exploring import top_motifs
+from verbmotif.api.motifs.occurrences import find_motif
 from verbmotif.api.pictures import draw_document, write_report
 from verbmotif.graph.document import Edge
-from verbmotif.motifs.counting import count_motifs
+from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.report import motif_tables
 from verbmotif.report.corpus_report import Report

@@ -13,7 +13,7 @@ from verbmotif.api.graph import Graph
 from verbmotif.api.queries import named_queries, query, query_network
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Edge
-from verbmotif.graph.errors import QueryError, VerbmotifError
+from verbmotif.support.errors import QueryError, VerbmotifError
 
 WINDOW = 3
 CRIME = ("arrest S:police#p D:thief#t", "rain", "charge S:they#p D:him#t", "flee S:he#t")

@@ -8,8 +8,8 @@ from builders import put, story
 from prompt_toolkit.document import Document
 
 from verbmotif.api.graph import Graph
-from verbmotif.cli.shell import Session
-from verbmotif.cli.shell_input import completer
+from verbmotif.cli.cypher.shell import Session
+from verbmotif.cli.cypher.shell_input import completer
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from builders import put, story
 
 import verbmotif
 from verbmotif.graph.identity import digest
-from verbmotif.learning.background import Background
+from verbmotif.learning.resolver.background import Background
 from verbmotif.motifs.table import MotifTable
 
 FORMATS = sorted(releases.KEPT.glob("format*"))

@@ -10,7 +10,7 @@ from builders import write_files
 from verbmotif import Graph, StoreError, count_motifs
 
 BUSY = "is in use by another program"
-LADYBUG_WRITE = "verbmotif.graph.ladybug_store.LadybugStore.write"
+LADYBUG_WRITE = "verbmotif.graph.ladybug.store.LadybugStore.write"
 
 
 def test_two_writers_leave_whole_documents(trial):

@@ -4,7 +4,7 @@ import pytest
 from reader_samples import STORY, read
 
 from verbmotif.api.corpora import convert
-from verbmotif.api.motifs import count_motifs
+from verbmotif.api.motifs.counting import count_motifs
 
 
 def totals(graph, corpus):

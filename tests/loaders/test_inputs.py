@@ -10,11 +10,11 @@ import unicodedata
 import pytest
 from reader_samples import ARRIVED, STORY, conllu, links, read, tarred, zipped
 
-from verbmotif.graph.errors import InputError, VerbmotifError
 from verbmotif.loaders import limits
 from verbmotif.loaders.inputs import list_files
 from verbmotif.loaders.reading import MAX_WARNINGS, ReadOptions, ReadReport
-from verbmotif.loaders.selection import UNFINISHED
+from verbmotif.loaders.sources.selection import UNFINISHED
+from verbmotif.support.errors import InputError, VerbmotifError
 
 
 def named(doc_id):

@@ -19,10 +19,10 @@ import reader_samples as samples
 from reader_samples import ARRIVED, STORY, read, tarred, zipped
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.errors import VerbmotifError
-from verbmotif.graph.tables import KEY_BITS
+from verbmotif.graph.store.tables import KEY_BITS
 from verbmotif.loaders import limits
-from verbmotif.loaders.graphml_writer import write_graphml
+from verbmotif.loaders.formats.graphml.writer import write_graphml
+from verbmotif.support.errors import VerbmotifError
 
 CAPPED = """
 import resource, sys

@@ -1,0 +1,1 @@
+"""The public functions that train, score and apply models. Imports the graph and checks of api."""

@@ -1,0 +1,67 @@
+"""The experiments of Arnold (2014) and Kwak & Aoyama (2008), on corpora in the graph."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from verbmotif.api.checks import check_whole_number
+from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.paths import PathLike
+from verbmotif.learning.experiments.outcome import ExperimentResult
+from verbmotif.learning.experiments.settings import FULL, QUICK, SPLITS, ForestSize, Settings
+from verbmotif.motifs.settings import DEFAULT_WINDOW, check_window
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import check_writable
+
+__all__ = ["ExperimentResult", "experiment"]
+
+
+def experiment(
+    graph: Graph,
+    names: str | Sequence[str],
+    out: PathLike,
+    corpus: str | None = None,
+    *,
+    test_corpus: str | None = None,
+    other_corpus: str | None = None,
+    split: str = "document",
+    quick: bool = False,
+    trees: int = 100,
+    features_per_split: int = 100,
+    window: int = DEFAULT_WINDOW,
+    sample: int | None = None,
+    seed: int = 0,
+) -> dict[str, ExperimentResult]:
+    """Run experiments of docs/papers.md, or "all", each into its own folder of `out`, unless it is finished there.
+
+    They train on `corpus`, or on `sample` documents of it, and score on `test_corpus`. Without that, half of
+    `corpus` is held out, by "document" or by source "port". `other_corpus` holds another system's output on the
+    test documents. `trees` and `features_per_split` give the forest of the experiments that need one ranker.
+    """
+    # Here, so that importing verbmotif does not load matplotlib.
+    from verbmotif.learning.experiments.running import check_names, run_experiments
+    from verbmotif.learning.experiments.study import Study
+
+    names, folder = [names] if isinstance(names, str) else names, Path(out)
+    check_names(names)
+    check_window(window)
+    if split not in SPLITS:
+        raise VerbmotifError(f"--split is {split!r}, but must be one of {', '.join(SPLITS)}")
+    check_whole_number("--trees", trees, 1)
+    check_whole_number("--features-per-split", features_per_split, 1)
+    check_whole_number("--seed", seed, 0)
+    ranker = ForestSize(trees, features_per_split)
+    settings = Settings(split=split, window=window, seed=seed, ranker=ranker, sweeps=QUICK if quick else FULL)
+    training = corpus_of(graph, corpus).annotated()
+    if other_corpus in (training.name, test_corpus) and other_corpus is not None:
+        raise VerbmotifError(
+            f"--other-corpus is {other_corpus!r}, the gold annotation: give the corpus of another system's output"
+        )
+    study = Study(
+        training if sample is None else training.sample(sample, seed),
+        None if test_corpus is None else corpus_of(graph, test_corpus).annotated(),
+        None if other_corpus is None else corpus_of(graph, other_corpus).annotated(),
+        settings,
+        folder / ".forests",
+    )
+    check_writable(study.cache)
+    return run_experiments(study, names, folder)

@@ -1,0 +1,116 @@
+"""Pair features, training and evaluation."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.features.sets import feature_batches
+from verbmotif.learning.recipes import PRESETS, Recipe
+from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.training import train_model
+from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_model
+from verbmotif.loaders.formats.arff import write_arff
+from verbmotif.motifs.settings import DEFAULT_WINDOW
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.table_files import write_table
+
+
+def features(
+    graph: Graph,
+    corpus: str | None = None,
+    *,
+    feature_set: str = "full",
+    window: int = DEFAULT_WINDOW,
+    sample: int | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row for each candidate pair. `sample` takes that many documents at random."""
+    batches = feature_batches(_annotated(graph, corpus, sample, seed), feature_set, window, seed)
+    return pd.concat(batches, ignore_index=True)
+
+
+def write_features(
+    graph: Graph,
+    out: PathLike,
+    corpus: str | None = None,
+    *,
+    feature_set: str = "full",
+    window: int = DEFAULT_WINDOW,
+    sample: int | None = None,
+    seed: int = 0,
+    sparse: bool = False,
+) -> int:
+    """Stream `features` into a CSV, TSV, Parquet or ARFF file. Returns the number of rows.
+
+    `sparse` asks for sparse ARFF, with an attribute for each value of a category.
+    """
+    path = Path(out)
+    is_arff = path.suffix.lower() == ".arff"
+    if sparse and not is_arff:
+        raise VerbmotifError(f"{path}: --sparse needs an --out that ends in .arff")
+    if path.suffix.lower() not in (".arff", ".csv", ".tsv", ".parquet") or path.is_dir():
+        raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv, .parquet or .arff")
+    batches = feature_batches(_annotated(graph, corpus, sample, seed), feature_set, window, seed)
+    return write_arff(batches, path, sparse=sparse) if is_arff else write_table(as_arrow(batches), path)
+
+
+def train(
+    graph: Graph,
+    corpus: str | None = None,
+    *,
+    preset: str = "default",
+    feature_set: str | None = None,
+    trees: int | None = None,
+    features_per_split: int | None = None,
+    motifs: Inputs = (),
+    window: int = DEFAULT_WINDOW,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Model:
+    """Train a resolver. `feature_set`, `trees` and `features_per_split` override the preset's.
+
+    `motifs` are a 2-way table, a 3-way table or both, counted over other documents.
+    """
+    recipe = preset_recipe(
+        preset,
+        feature_set=feature_set,
+        trees=trees,
+        features_per_split=features_per_split,
+        window=window,
+        seed=seed,
+    )
+    return train_model(_annotated(graph, corpus, sample, seed), recipe, input_list(motifs))
+
+
+def evaluate(
+    graph: Graph, model: Model | PathLike, corpus: str | None = None, *, motifs: Inputs = ()
+) -> Evaluation:
+    """Score a model, or the one in a file, beside the baselines. `motifs` are its background tables, if moved."""
+    loaded = as_model(model)
+    return evaluate_model(corpus_of(graph, corpus).annotated(), loaded, input_list(motifs))
+
+
+def as_model(model: Model | PathLike) -> Model:
+    return model if isinstance(model, Model) else Model.load(model)
+
+
+def preset_recipe(preset: str, **changes: Any) -> Recipe:
+    if preset not in PRESETS:
+        raise VerbmotifError(f"--preset is {preset!r}, but must be one of {', '.join(PRESETS)}")
+    return replace(PRESETS[preset], **{name: value for name, value in changes.items() if value is not None})
+
+
+def as_arrow(batches: Iterable[pd.DataFrame]) -> Iterator[pa.Table]:
+    return (pa.Table.from_pandas(batch, preserve_index=False) for batch in batches)
+
+
+def _annotated(graph: Graph, corpus: str | None, sample: int | None, seed: int) -> Corpus:
+    found = corpus_of(graph, corpus).annotated()
+    return found if sample is None else found.sample(sample, seed)

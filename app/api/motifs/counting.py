@@ -1,0 +1,113 @@
+"""Motif tables."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.loaders.inputs import list_files
+from verbmotif.loaders.reading import ReadOptions
+from verbmotif.motifs.batch.running import WORK_FOLDER, BatchResult, count_files
+from verbmotif.motifs.batch.workers import cluster_workers, local_workers
+from verbmotif.motifs.columns import ORDERS
+from verbmotif.motifs.counting import in_graph
+from verbmotif.motifs.counting.merging import merge_tables
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import MotifTable
+from verbmotif.support.files import scratch_folder
+from verbmotif.support.parallel import worker_count
+from verbmotif.support.table_files import check_table_path
+
+
+def count_motifs(
+    graph: Graph,
+    corpus: str | None = None,
+    *,
+    order: int = 2,
+    genres: Sequence[str] = (),
+    min_count: int = 1,
+    **settings: Any,
+) -> pd.DataFrame:
+    """The 2-way or 3-way motif table, most frequent first.
+
+    `settings` are `window` (6), `relation` ("coref", "entity" or "predicted"), `skip_participants` and `particles`.
+    """
+    found = corpus_of(graph, corpus).of_genres(genres)
+    with scratch_folder() as folder:
+        path = folder / "motifs.parquet"
+        return in_graph.count_motifs(found, order, CountSettings(**settings), path, min_count).to_pandas()
+
+
+def write_motifs(
+    graph: Graph,
+    out: PathLike,
+    corpus: str | None = None,
+    *,
+    order: int = 2,
+    genres: Sequence[str] = (),
+    min_count: int = 1,
+    **settings: Any,
+) -> int:
+    """`count_motifs` into a CSV, TSV or Parquet file, for tables larger than memory. Returns the number of rows."""
+    found = corpus_of(graph, corpus).of_genres(genres)
+    with _as_parquet(Path(out)) as path:
+        return in_graph.count_motifs(found, order, CountSettings(**settings), path, min_count).rows
+
+
+def batch_motifs(
+    inputs: Inputs,
+    out: PathLike,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    genres: Sequence[str] = (),
+    min_count: int = 1,
+    drop_duplicates: bool = False,
+    **options: Any,
+) -> BatchResult:
+    """Count both orders straight from files into `out`, on local cores or the Dask cluster at `scheduler`.
+
+    `options` are the settings of `count_motifs` and the reading options of `Graph.load`.
+    """
+    settings = CountSettings(
+        **{f.name: options.pop(f.name) for f in fields(CountSettings) if f.name in options}
+    )
+    paths, folder = input_list(inputs), Path(out)
+    # A run may be repeated with its output inside an input folder.
+    ours = {WORK_FOLDER, *(f"motifs{order}.parquet" for order in ORDERS)}
+    files = [file for file in list_files(paths) if ours.isdisjoint(file.inner.split("/"))]
+    if scheduler is None:
+        pool = local_workers(worker_count(workers))
+    else:
+        pool = cluster_workers(scheduler, [Path(path).absolute() for path in (*paths[:100], folder)])
+    with pool as run:
+        choices: dict[str, Any] = {
+            "genres": genres,
+            "min_count": min_count,
+            "drop_duplicates": drop_duplicates,
+        }
+        return count_files(files, folder, run, ReadOptions(**options), settings, **choices)
+
+
+def merge_motifs(tables: Inputs, out: PathLike, *, min_count: int = 1) -> int:
+    """Sum the Parquet tables of runs over different documents. Returns the number of rows."""
+    opened = [MotifTable.open(path) for path in input_list(tables)]
+    with _as_parquet(Path(out)) as path:
+        return merge_tables(opened, path, min_count).rows
+
+
+@contextmanager
+def _as_parquet(out: Path) -> Iterator[Path]:
+    """Where to write a motif table so that it ends up at `out`, in the format that its extension asks for."""
+    check_table_path(out)
+    if out.suffix.lower() == ".parquet":
+        yield out
+        return
+    with scratch_folder(out.parent) as folder:
+        yield folder / "motifs.parquet"
+        MotifTable.open(folder / "motifs.parquet").export(out)

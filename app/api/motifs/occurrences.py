@@ -1,0 +1,106 @@
+"""The sentences behind a motif's count."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, starmap
+from typing import Any
+
+import pandas as pd
+
+from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.counting.in_graph import countable
+from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
+from verbmotif.motifs.search.notation import LETTERS, parse_pattern
+from verbmotif.motifs.search.occurrences import find_places, pasteable_query
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.statistics.association import check_limit
+
+_VERB_COLUMNS = {"lemma": "str", "frame": "str", "idx": "int64", "sentence": "Int64"}
+_ROWS_PER_PART = 50_000
+
+
+class Search:
+    """The occurrences of a motif. Their places are found at once, and their documents read when needed."""
+
+    def __init__(
+        self, graph: Graph, motif: str, corpus: str | None, genres: Sequence[str], settings: CountSettings
+    ) -> None:
+        pattern = parse_pattern(motif)
+        self.order, self._settings = len(pattern.verbs), settings
+        self._corpus = _searched(graph, corpus, genres, settings)
+        self.places = find_places(self._corpus, pattern, settings)
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The names and types of the columns of `frames`."""
+        types = {"document": "str", "genre": "str"} | ({"shape": "str"} if self.order == 3 else {})
+        for letter in LETTERS[: self.order]:
+            types |= {f"{name}_{letter}": kind for name, kind in _VERB_COLUMNS.items()}
+        return types | {"links": "str", "marked": "str", "text": "str"}
+
+    def occurrences(self, limit: int | None) -> Iterator[tuple[Concordance, Verbs]]:
+        """By the document's name, then in text order."""
+        check_limit(limit)
+        places = self.places[:limit]
+        names = places["document"].unique()
+        catalog = self._corpus.catalog.set_index("name").loc[names]
+        batches = catalog["verbs"].cumsum() // self._corpus.store.verbs_per_write
+        for _, batch in places.groupby(places["document"].map(batches)):
+            part = self._corpus.where(self._corpus.catalog["name"].isin(batch["document"]))
+            read = {document.doc_id: Concordance(document, self._settings) for document in part.documents()}
+            for name, *verbs in batch.itertuples(index=False):
+                yield read[name], tuple(verbs)
+
+    def frames(self, limit: int | None) -> Iterator[pd.DataFrame]:
+        """The rows of `find_motif` in parts, of which there is at least one."""
+        occurrences = self.occurrences(limit)
+        yield self._frame(islice(occurrences, _ROWS_PER_PART))
+        while len(frame := self._frame(islice(occurrences, _ROWS_PER_PART))):
+            yield frame
+
+    def _frame(self, occurrences: Iterable[tuple[Concordance, Verbs]]) -> pd.DataFrame:
+        rows = list(starmap(_row, occurrences))
+        return pd.DataFrame(rows, columns=list(self.columns)).astype(self.columns)
+
+
+def find_motif(
+    graph: Graph,
+    motif: str,
+    corpus: str | None = None,
+    *,
+    limit: int | None = None,
+    genres: Sequence[str] = (),
+    **settings: Any,
+) -> pd.DataFrame:
+    """A row for each occurrence of a motif such as "arrest.D < charge.D". `settings` are those of `count_motifs`.
+
+    `text` has the verbs' sentences, and `marked` has them with *verbs* and [linked words]1 marked.
+    """
+    search = Search(graph, motif, corpus, genres, CountSettings(**settings))
+    return pd.concat(search.frames(limit), ignore_index=True)
+
+
+def motif_cypher(
+    graph: Graph, motif: str, corpus: str | None = None, *, genres: Sequence[str] = (), **settings: Any
+) -> str:
+    """The Cypher behind `find_motif`. Its first line is a comment with the parameters."""
+    pattern, counted = parse_pattern(motif), CountSettings(**settings)
+    return pasteable_query(_searched(graph, corpus, genres, counted), pattern, counted, list(genres))
+
+
+def _searched(graph: Graph, corpus: str | None, genres: Sequence[str], settings: CountSettings) -> Corpus:
+    return countable(corpus_of(graph, corpus).of_genres(genres), settings)
+
+
+def _row(concordance: Concordance, verbs: Verbs) -> list[Any]:
+    document, marks = concordance.document, concordance.marks(verbs)
+    row: list[Any] = [
+        document.doc_id,
+        document.genre,
+        *([concordance.shape(verbs)] if len(verbs) == 3 else []),
+    ]
+    for lemma, idx in zip(concordance.lemmas(verbs), verbs, strict=True):
+        row += [lemma, document.verbs[idx].frame, idx, document.verbs[idx].sent_idx]
+    tokens = [token for line in concordance.layout.passage(marks) for token in line]
+    marked, text = " ".join(starmap(bracket, tokens)), " ".join(token for token, _ in tokens)
+    return [*row, concordance.label(verbs), marked, text]

@@ -1,0 +1,85 @@
+"""Commands for the local Neo4j server."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import main
+from verbmotif.cli.output import print_problems
+from verbmotif.cli.read_options import read_options
+
+
+@main.group()
+def neo4j() -> None:
+    """Run a local Neo4j server without Docker. It needs Java 17 or 21, and Maven once.
+
+    Its data and password are in $VERBMOTIF_NEO4J_HOME, by default ~/.local/share/verbmotif/neo4j.
+    """
+
+
+@neo4j.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=7687, help="The Bolt port; 0 takes a free one."
+)
+@click.option("--heap", default="2g", help="Java's heap.")
+@click.option("--page-cache", default="1g", help="Memory for the store's files.")
+@click.option(
+    "--browser-port", type=click.IntRange(0, 65535), help="Serve Neo4j Browser too, such as on 7474."
+)
+def start(**settings: Any) -> None:
+    """Start the server, and print its URI last.
+
+    Example: export VERBMOTIF_DB=$(verbmotif neo4j start)
+    """
+    from verbmotif.graph.neo4j.server import LocalServer
+
+    server = LocalServer()
+    uri = server.start(**settings)
+    click.echo(f"The user is neo4j, and the password is in {server.password_file}", err=True)
+    if server.browser_url:
+        click.echo(f"Neo4j Browser is at {server.browser_url}", err=True)
+    click.echo(uri)
+
+
+@neo4j.command()
+def stop() -> None:
+    """Stop the server. Its data stays.
+
+    Example: verbmotif neo4j stop
+    """
+    from verbmotif.graph.neo4j.server import LocalServer
+
+    click.echo("stopped" if LocalServer().stop() else "not running")
+
+
+@neo4j.command()
+def status() -> None:
+    """Say whether the server runs. The exit status is 3 if it does not.
+
+    Example: verbmotif neo4j status
+    """
+    from verbmotif.graph.neo4j.server import LocalServer
+
+    uri = LocalServer().uri
+    click.echo(f"running at {uri}" if uri else "not running")
+    if not uri:
+        raise click.exceptions.Exit(3)
+
+
+@neo4j.command("import")
+@options.inputs
+@click.option("--corpus", default="default", help="The name to load the documents under.")
+@options.workers
+@read_options
+def bulk_import(inputs: tuple[Path, ...], corpus: str, workers: int | None, read: dict[str, Any]) -> None:
+    """Fill the stopped, empty server with Neo4j's offline importer, which is faster than `load`.
+
+    Example: verbmotif neo4j import gigaword/ --corpus gigaword
+    """
+    from verbmotif.api import importing
+
+    result = importing.bulk_import(inputs, corpus, workers=workers, **read)
+    click.echo(f"{corpus}: {result.added} documents imported; now run `verbmotif neo4j start`")
+    print_problems(result.warnings, result.failures)

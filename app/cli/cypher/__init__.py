@@ -1,0 +1,1 @@
+"""`query` and `shell`. Imports cli's options, and api late."""

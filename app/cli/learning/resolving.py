@@ -1,0 +1,50 @@
+"""The command that applies a model to new documents."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import main
+from verbmotif.cli.learning.training import moved_motifs, trained_model
+from verbmotif.cli.output import print_problems
+from verbmotif.cli.read_options import read_options
+
+
+@main.command()
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1, type=click.Path(path_type=Path))
+@trained_model
+@click.option("--out", type=options.FOLDER, help="The folder for the results.")
+@click.option(
+    "--to",
+    type=click.Choice(["graphml", "conllu", "csv", "tsv", "parquet"]),
+    multiple=True,
+    default=["graphml", "csv"],
+    help="graphml and conllu give a file a document, and the others the tables of candidates and of chains. "
+    "May be repeated.",
+)
+@click.option("--top", type=click.IntRange(1), help="List only so many candidates for each port.")
+@click.option("--store", is_flag=True, help="Keep the predictions in the graph, and load INPUT into it.")
+@options.db
+@options.corpus
+@moved_motifs
+@read_options
+def resolve(
+    inputs: tuple[Path, ...], db: str, out: Path | None, store: bool, read: dict[str, Any], **settings: Any
+) -> None:
+    """Predict the chains of new documents: those in INPUT, or else a corpus in the store.
+
+    Example: verbmotif resolve news/ --model model.zip --out resolved
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.learning import resolving
+
+    with Graph(db) if store or not inputs else nullcontext() as graph:
+        result = resolving.resolve(graph, inputs=inputs, out=out, store=store, **settings, **read)
+    places = [f"written to {out}"] * (out is not None) + ["stored as PREDICTED edges"] * store
+    click.echo(
+        f"{result.links} links in {result.chains} chains of {result.documents} documents {' and '.join(places)}"
+    )
+    print_problems(result.warnings, result.failures)

@@ -1,0 +1,159 @@
+"""Commands that export features, and train and score models."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import main
+from verbmotif.cli.output import print_frame, print_json
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import check_writable
+
+if TYPE_CHECKING:
+    from verbmotif.learning.resolver.model import Model
+
+_sample = click.option(
+    "--sample", type=click.IntRange(1), help="Use only so many documents, taken at random."
+)
+preset = click.option(
+    "--preset",
+    type=click.Choice(["default", "boosted", "thesis", "thesis-small"]),
+    default="default",
+    help="boosted has gradient boosting in place of the default's random forest. thesis is one-hot with "
+    "100 trees and 1000 features a split; thesis-small has 10 and 13.",
+)
+moved_motifs = click.option(
+    "--motifs",
+    type=options.FILE,
+    multiple=True,
+    help="The new place of a table that was given to `train --motifs`. May be repeated.",
+)
+
+
+def trained_model(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command an open model. A model has its own window and features, so those flags only check."""
+
+    @click.option("--model", type=options.FILE, required=True, help="A file from `verbmotif train`.")
+    @click.option("--window", type=int, hidden=True)
+    @click.option("--set", "feature_set", hidden=True)
+    @wraps(command)
+    def with_model(model: Path, window: int | None, feature_set: str | None, **others: Any) -> None:
+        from verbmotif.learning.resolver.model import Model
+
+        loaded = Model.load(model)
+        for flag, given, own in (
+            ("--window", window, loaded.recipe.window),
+            ("--set", feature_set, loaded.recipe.feature_set),
+        ):
+            if given not in (None, own):
+                raise VerbmotifError(
+                    f"{model} was trained with {flag} {own}: leave out {flag}, or train with {flag} {given}"
+                )
+        command(model=loaded, **others)
+
+    return with_model
+
+
+@main.command()
+@options.db
+@options.corpus
+@click.option(
+    "--set",
+    "feature_set",
+    type=click.Choice(["full", "thesis", "soon"]),
+    default="full",
+    help="The default model's features, Arnold's, or Kwak and Aoyama's, which read gold semantic classes.",
+)
+@options.window
+@_sample
+@options.seed
+@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv, .tsv or .arff file.")
+@click.option("--sparse", is_flag=True, help="Write sparse ARFF, with an attribute for each value.")
+def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
+    """Export candidate pairs with their features, motif probability and class.
+
+    Example: verbmotif features --corpus train --out pairs.parquet
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.learning.training import write_features
+
+    with Graph(db) as graph:
+        click.echo(f"{write_features(graph, out, corpus, **settings)} pairs written to {out}")
+
+
+@main.command()
+@options.db
+@options.corpus
+@click.option("--model", type=options.FILE, required=True, help="The file to write.")
+@preset
+@click.option("--set", "feature_set", type=click.Choice(["full", "thesis"]), help="Instead of the preset's.")
+@click.option(
+    "--motifs",
+    type=options.FILE,
+    multiple=True,
+    help="A motif table from other documents, to add to the corpus's counts. One 2-way, one 3-way or both.",
+)
+@click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
+@click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")
+@options.window
+@_sample
+@options.seed
+def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
+    """Train a random forest that finds each port's antecedent, or that it has none.
+
+    Example: verbmotif train --corpus train --model model.zip
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.learning import training
+
+    check_writable(model)
+    with Graph(db) as graph:
+        training.train(graph, corpus, **settings).save(model)
+    click.echo(f"model written to {model}")
+
+
+@main.command()
+@options.db
+@options.corpus
+@trained_model
+@moved_motifs
+@options.output_format
+def evaluate(
+    db: str, corpus: str | None, model: "Model", motifs: tuple[Path, ...], output_format: str
+) -> None:
+    """Score a model on documents that it has not seen, beside the baselines.
+
+    Example: verbmotif evaluate --corpus dev --model model.zip
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.learning import training
+
+    with Graph(db) as graph:
+        evaluation = training.evaluate(graph, model, corpus, motifs=motifs)
+    if output_format == "json":
+        print_json(evaluation.to_dict())
+        return
+    print_frame(evaluation.systems, output_format)
+    if output_format == "csv":
+        return
+    scores, intervals = evaluation.scores, evaluation.intervals
+    click.echo(
+        f"\n{scores['links']} links in {scores['documents']} documents; "
+        f"the window leaves out {scores['edges_outside_window']:.1%} of edges."
+    )
+    if scores["same_arg_links"]:
+        click.echo(f"{scores['same_arg_links']} more links join two ports on one token, and are not scored.")
+    for title, table in {
+        "95% intervals over documents; chain metrics cover ports only": intervals[
+            intervals["score"].str.endswith(("_f1", "_oracle"))
+        ],
+        "By genre": evaluation.genres,
+        "By kind of source": evaluation.kinds,
+        f"By threshold; the model's is {scores['threshold']}": evaluation.thresholds,
+    }.items():
+        click.echo(f"\n{title}")
+        print_frame(table)

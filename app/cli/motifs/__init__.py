@@ -1,0 +1,1 @@
+"""The `motifs` commands. Imports cli's options, and api late."""

@@ -1,0 +1,77 @@
+"""Commands that make motif tables."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import motifs
+from verbmotif.cli.output import print_problems
+from verbmotif.cli.read_options import read_options
+
+
+@motifs.command()
+@options.db
+@options.corpus
+@click.option("--order", type=click.IntRange(2, 3), default=2, help="Motifs of two verbs or of three.")
+@options.count_settings
+@options.genres
+@options.min_count
+@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv or .tsv file.")
+def count(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
+    """Count the motifs of a corpus in the graph, by Cypher.
+
+    Example: verbmotif motifs count --corpus train --order 3 --out motifs3.csv
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.motifs.counting import write_motifs
+
+    with Graph(db) as graph:
+        click.echo(f"{write_motifs(graph, out, corpus, **settings)} motifs written to {out}")
+
+
+@motifs.command()
+@options.inputs
+@click.option("--out", type=options.FOLDER, required=True, help="The folder for the tables and the work.")
+@options.count_settings
+@options.genres
+@options.min_count
+@click.option("--drop-duplicates", is_flag=True, help="Count a story once, under however many ids it comes.")
+@options.workers
+@click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead of the local cores.")
+@read_options
+def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings: Any) -> None:
+    """Count both orders straight from files, with no graph.
+
+    Run it again to go on after an interruption, or after inputs have changed.
+
+    Example: verbmotif motifs batch gigaword/ --doc-type story --drop-duplicates --out counts
+    """
+    from verbmotif.api.motifs.counting import batch_motifs
+
+    result = batch_motifs(inputs, out, **settings, **read)
+    click.echo(f"{result.documents} documents with {result.verbs} verbs counted")
+    click.echo(f"{result.shards_reused} of {result.shards} shards were parsed already")
+    if result.left_out:
+        click.echo(f"{result.left_out} documents left out: they have no edges to count by")
+    if result.duplicates:
+        fate = "dropped" if settings["drop_duplicates"] else "counted; --drop-duplicates leaves them out"
+        click.echo(f"{result.duplicates} duplicate documents {fate}")
+    for order, rows in result.rows.items():
+        click.echo(f"{rows} motifs written to {out / f'motifs{order}.parquet'}")
+    print_problems(result.warnings, result.failures)
+
+
+@motifs.command()
+@click.argument("tables", metavar="TABLE...", nargs=-1, required=True, type=options.FILE)
+@options.min_count
+@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv or .tsv file.")
+def merge(tables: tuple[Path, ...], min_count: int, out: Path) -> None:
+    """Sum the tables of runs over different documents.
+
+    Example: verbmotif motifs merge afp/motifs2.parquet nyt/motifs2.parquet --out all.parquet
+    """
+    from verbmotif.api.motifs.counting import merge_motifs
+
+    click.echo(f"{merge_motifs(tables, out, min_count=min_count)} motifs written to {out}")

@@ -1,0 +1,214 @@
+"""Commands that read motif tables: rankings, comparisons, narrative chains and similar verbs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from verbmotif.cli import options, results
+from verbmotif.cli.groups import motifs
+from verbmotif.cli.options import Command
+from verbmotif.motifs.settings import CountSettings
+
+if TYPE_CHECKING:
+    from verbmotif.api.motifs.exploring import Source
+
+merge_frames = click.option("--merge-frames", is_flag=True, help="Sum over the frames of each verb.")
+_table = click.option(
+    "--table",
+    type=click.Path(path_type=Path),
+    help="Read this .parquet table, or this folder from `motifs batch`, instead of counting in the store.",
+)
+_order = click.option(
+    "--order",
+    type=click.IntRange(2, 3),
+    help="Motifs of two verbs or of three.  [default: the table's, 3 with --shape, else 2]",
+)
+
+
+def _selection(command: Command) -> Command:
+    for option in (
+        merge_frames,
+        click.option("--skip-repeats", is_flag=True, help="Leave out motifs that have one verb twice."),
+        options.min_count,
+        click.option(
+            "--shape", type=click.Choice(["chain", "fan_in", "fan_out", "triangle"]), help="Only this."
+        ),
+        click.option(
+            "--role",
+            type=click.Choice(["S", "D", "I"]),
+            help="Only motifs in which the first --verb, or else any verb, is linked in this role.",
+        ),
+        click.option("--verb", "verbs", multiple=True, help="Only motifs with this lemma. May be repeated."),
+        _order,
+    ):
+        command = option(command)
+    return command
+
+
+@motifs.command()
+@options.db
+@options.corpus
+@_table
+@click.option(
+    "--sort",
+    type=click.Choice(["log-likelihood", "pmi", "probability", "count", "documents"]),
+    default="log-likelihood",
+    help="pmi is discounted for rare motifs; probability goes by the lower end of its 95% interval.",
+)
+@_selection
+@options.count_settings
+@options.genres
+@results.limit
+@results.output
+def top(
+    db: str, table: Path | None, limit: int | None, output_format: str, out: Path | None, **given: Any
+) -> None:
+    """Rank motifs by association or frequency.
+
+    Example: verbmotif motifs top --verb arrest --role D --merge-frames
+    """
+    from verbmotif.api.motifs.exploring import top_motifs
+
+    with _source(db, table) as source:
+        found = top_motifs(source, limit=results.rows(limit, out), **_typed(given))
+    results.deliver(found, output_format, out)
+
+
+@motifs.command()
+@click.argument("first")
+@click.argument("second")
+@options.db
+@click.option(
+    "--first-genre", "first_genres", multiple=True, help="Only this genre of FIRST. May be repeated."
+)
+@click.option("--second-genre", "second_genres", multiple=True, help="The same for SECOND.")
+@_selection
+@options.count_settings
+@results.limit
+@results.output
+def compare(
+    first: str, second: str, db: str, limit: int | None, output_format: str, out: Path | None, **given: Any
+) -> None:
+    """Show the motifs that set two corpora apart.
+
+    FIRST and SECOND each name a corpus, a .parquet table, or, with a slash, a folder from `motifs batch`.
+
+    Example: verbmotif motifs compare train train --first-genre news --second-genre fiction
+    """
+    from verbmotif.api.graph import Graph
+    from verbmotif.api.motifs.exploring import compare_motifs
+
+    one, other = (None if _names_table(side) else side for side in (first, second))
+    with nullcontext() if one is None and other is None else Graph(db) as graph:
+        found = compare_motifs(
+            first if graph is None or one is None else graph,
+            second if graph is None or other is None else graph,
+            first_corpus=one,
+            second_corpus=other,
+            limit=results.rows(limit, out),
+            **_typed(given),
+        )
+    results.deliver(found, output_format, out)
+
+
+def _narrative_settings(command: Command) -> Command:
+    for option in (
+        options.genres,
+        click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
+        click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
+        click.option(
+            "--relation",
+            type=click.Choice(["entity", "predicted"]),
+            default="entity",
+            help="What links ports: being of one annotated entity, or a PREDICTED edge.",
+        ),
+        options.window,
+        _table,
+        options.corpus,
+        options.db,
+    ):
+        command = option(command)
+    return command
+
+
+@motifs.command()
+@click.argument("event")
+@_narrative_settings
+@click.option("--size", type=click.IntRange(1), default=8, help="The most events beside EVENT.")
+@click.option("--min-count", type=click.IntRange(1), default=2, help="The fewest links of each with EVENT.")
+@results.output
+def narrative(
+    event: str, db: str, table: Path | None, output_format: str, out: Path | None, **given: Any
+) -> None:
+    """Show what typically happens to one entity before and after an event, which is a verb and a role.
+
+    A --table must have been counted with --relation entity or predicted.
+
+    Example: verbmotif motifs narrative arrest.D
+    """
+    from verbmotif.api.motifs.exploring import narrative_chain
+
+    with _source(db, table) as source:
+        chain = narrative_chain(source, event, **_typed(given))
+    results.deliver(chain, output_format, out)
+    if len(chain) == 1:
+        click.echo("no other event goes with it often enough: lower --min-count, or load more", err=True)
+
+
+@motifs.command()
+@click.argument("verb")
+@_narrative_settings
+@click.option("--min-count", type=click.IntRange(1), default=10, help="Leave out verbs with fewer links.")
+@results.limit
+@results.output
+def similar(
+    verb: str,
+    db: str,
+    table: Path | None,
+    limit: int | None,
+    output_format: str,
+    out: Path | None,
+    **given: Any,
+) -> None:
+    """Show the verbs whose arguments take part in the same events as VERB's.
+
+    A --table must have been counted with --relation entity or predicted.
+
+    Example: verbmotif motifs similar arrest --min-count 5
+    """
+    from verbmotif.api.motifs.exploring import similar_verbs
+
+    with _source(db, table) as source:
+        found = similar_verbs(source, verb, limit=results.rows(limit, out), **_typed(given))
+    results.deliver(found, output_format, out)
+    if found.empty:
+        click.echo("no verb with enough links is like it: lower --min-count, or load more", err=True)
+
+
+@contextmanager
+def _source(db: str, table: Path | None) -> Iterator["Source"]:
+    from verbmotif.api.graph import Graph
+
+    with nullcontext(table) if table else Graph(db) as source:
+        yield source
+
+
+def _names_table(side: str) -> bool:
+    # No corpus has a slash in its name. A text table gets the error that says what to give instead.
+    return "/" in side or side.lower().endswith((".parquet", ".csv", ".tsv"))
+
+
+def _typed(given: dict[str, Any]) -> dict[str, Any]:
+    """Without the count settings that the user left alone, since a table has its own."""
+    context = click.get_current_context()
+    untouched = {
+        field.name
+        for field in fields(CountSettings)
+        if context.get_parameter_source(field.name) == ParameterSource.DEFAULT
+    }
+    return {name: value for name, value in given.items() if name not in untouched}

@@ -1,0 +1,197 @@
+"""The shared store: a Neo4j server, through the official driver."""
+
+import asyncio
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import neo4j
+import pyarrow as pa
+from neo4j import exceptions
+from neo4j.graph import Node, Path, Relationship
+
+from verbmotif.graph.neo4j.errors import check_version, translate
+from verbmotif.graph.neo4j.server import local_password
+from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, statements, used_parameters
+from verbmotif.graph.store.records import properties
+from verbmotif.graph.store.tables import Tables, place
+from verbmotif.support.errors import CHANGED, StoreError
+
+# The columns that go beside a part's properties, to say what it is joined to.
+_JOINS = {
+    "Verb": [],
+    "Mention": [],
+    "Port": ["verb"],
+    "COREF": ["idx", "target"],
+    "PREDICTED": ["idx", "target"],
+}
+# The driver retries deadlocks and lost connections. We also retry when another writer has just created or
+# removed one of the same documents.
+_LOST_RACE = {"Neo.ClientError.Schema.ConstraintValidationFailed", "Neo.ClientError.Statement.EntityNotFound"}
+_WRITE_ATTEMPTS = 5
+# Long enough for a server to restart.
+RETRY_SECONDS = 30
+
+
+class Neo4jStore(Store):
+    engine = "neo4j"
+    # Community Edition gives a query one core. These sizes let all transactions fit in a heap of 1 GB.
+    parallel_reads = parallel_writes = min(os.cpu_count() or 1, 4)
+    verbs_per_read = 40_000
+    verbs_per_write = 5_000
+
+    def __init__(self, uri: str) -> None:
+        if "@" in uri or "password" in uri.partition("?")[2].lower():
+            raise StoreError("keep the password out of --db: set NEO4J_USERNAME and NEO4J_PASSWORD")
+        self.name, self._connected = uri, False
+        try:
+            address = urlsplit(uri)
+            # The driver takes http:// too, for a preview that needs other packages.
+            if address.scheme.partition("+")[0] not in ("bolt", "neo4j"):
+                raise ValueError("it must start with bolt:// or neo4j://")
+            password = os.environ.get("NEO4J_PASSWORD")
+            user = os.environ.get("NEO4J_USERNAME", "neo4j")
+            if not password and (password := local_password(address.hostname, address.port or 7687)):
+                user = "neo4j"
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(user, password) if password else None,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                max_transaction_retry_time=RETRY_SECONDS,
+            )
+        except (exceptions.ConfigurationError, ValueError) as error:
+            raise StoreError(f"{uri} is no Neo4j address, such as bolt://localhost:7687: {error}") from None
+        try:
+            with self._translated():
+                # Transactions would retry for half a minute before saying that no server is there.
+                check_version(uri, self._driver.get_server_info().agent)
+            self._connected = True
+            for (found,) in self._run(self.read_query("store/format"), {}, write=False):
+                self.check_format(found)
+        except BaseException:
+            self.close()
+            raise
+
+    def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
+        # The driver spends far longer on a record than on a value, so the whole result comes as one.
+        names = [f"`{name}`" for name in schema.names]
+        # A list for each column is the cheapest, but `collect` drops nulls.
+        by_rows = any(field.nullable for field in schema)
+        lists = [f"[{', '.join(names)}]"] if by_rows else names
+        returned = ", ".join(f"collect({values})" for values in lists)
+        (record,) = self._run(f"CALL () {{\n{query}\n}} RETURN {returned}", parameters, write=False)
+        if not record[0]:
+            return schema.empty_table()
+        columns = list(zip(*record[0], strict=True) if by_rows else record)
+        # A node that is deleted under a running query has nulls for properties.
+        if len(set(map(len, columns))) > 1:
+            raise StoreError(f"{self.name} {CHANGED}")
+        return pa.table(list(map(pa.array, columns, schema.types)), schema=schema)
+
+    @contextmanager
+    def query(
+        self, query: str, parameters: Parameters, *, write: bool = False, timeout: float | None = None
+    ) -> Iterator[Result]:
+        mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
+        with self._translated(timeout), self._session(mode) as session:
+            try:
+                found = session.run(neo4j.Query(query, timeout=timeout), used_parameters(query, parameters))
+                yield Result(list(found.keys()), ([_plain(value) for value in record] for record in found))
+            except KeyboardInterrupt:
+                # Closing would wait for the query's end. Told of a cancellation, the driver drops the
+                # connection, and the server stops the query.
+                session.__exit__(asyncio.CancelledError, None, None)  # type: ignore[no-untyped-call]
+                raise
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        for statement in statements(self.read_query("store/schema")):
+            self._run(statement, {}, write=True)
+        self._run(self.read_query("store/stamp"), {"format": FORMAT}, write=True)
+        yield
+
+    def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
+        count = {"count": len(tables["Document"])}
+        ((first_seq,),) = self._run(self.read_query("store/reserve"), count, write=True)
+        documents = _nested(place(tables, corpus, first_seq), first_seq)
+        # All ids, not only `replaced`: another writer may have added one since the catalog was read.
+        ids = [document["properties"]["id"] for document in documents]
+
+        def replace(transaction: neo4j.ManagedTransaction) -> None:
+            transaction.run(self.read_query("store/remove"), ids=ids).consume()
+            transaction.run(self.read_query("store/create"), documents=documents).consume()
+
+        with self._translated(), self._session(neo4j.WRITE_ACCESS) as session:
+            for attempt in range(1, _WRITE_ATTEMPTS + 1):
+                try:
+                    session.execute_write(replace)
+                    break
+                except exceptions.ClientError as error:
+                    if error.code not in _LOST_RACE or attempt == _WRITE_ATTEMPTS:
+                        raise
+
+    def remove(self, ids: Sequence[str]) -> None:
+        self._run(self.read_query("store/remove"), {"ids": list(ids)}, write=True)
+
+    def execute(self, query: str, parameters: Parameters) -> None:
+        self._run(query, parameters, write=True)
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _run(self, query: str, parameters: Parameters, *, write: bool) -> list[neo4j.Record]:
+        routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
+        with self._translated():
+            return self._driver.execute_query(query, used_parameters(query, parameters), routing).records
+
+    def _session(self, mode: str) -> neo4j.Session:
+        # With the bookmarks of `execute_query`, a read in a cluster sees the writes before it.
+        bookmarks = self._driver.execute_query_bookmark_manager
+        return self._driver.session(default_access_mode=mode, bookmark_manager=bookmarks)
+
+    @contextmanager
+    def _translated(self, timeout: float | None = None) -> Iterator[None]:
+        try:
+            yield
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise translate(error, self.name, connected=self._connected, timeout=timeout) from None
+
+
+def _nested(placed: Tables, first_seq: int) -> list[dict[str, Any]]:
+    """Each document with its parts, as store/create.cypher takes them."""
+    documents: list[dict[str, Any]] = [
+        {"properties": row, **{label: [] for label in _JOINS}}
+        for row in _maps("Document", placed["Document"])
+    ]
+    for label, joins in _JOINS.items():
+        table = placed[label]
+        maps = _maps(label, table)
+        rows = zip(*(table[name].to_pylist() for name in joins), maps, strict=True) if joins else maps
+        for seq, row in zip(table["doc"].to_pylist(), rows, strict=True):
+            documents[seq - first_seq][label].append(row)
+    return documents
+
+
+def _maps(label: str, table: pa.Table) -> list[dict[str, Any]]:
+    table = properties(label, table)
+    names = [name for name in table.column_names if table[name].null_count < len(table)]
+    columns = [table[name].to_pylist() for name in names]
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Node):
+        return {"_id": value.element_id, "_label": ":".join(sorted(value.labels)), **value}
+    if isinstance(value, Relationship):
+        source, target = (None if node is None else node.element_id for node in value.nodes)
+        return {"_source": source, "_target": target, "_label": value.type, **value}
+    if isinstance(value, Path):
+        return {"_nodes": _plain(list(value.nodes)), "_relationships": _plain(list(value.relationships))}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return value.to_native() if hasattr(value, "to_native") else value

@@ -1,0 +1,1 @@
+"""What both engines share: documents as tables, a store's duties, a corpus in it. Imports the document model."""

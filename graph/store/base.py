@@ -1,0 +1,104 @@
+"""What the rest of verbmotif needs from a graph database."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from verbmotif import cypher
+from verbmotif.graph.store.tables import Tables
+from verbmotif.support.errors import QueryError, StoreError
+
+FORMAT = 1
+# Taken for a path, this would quietly become an embedded store.
+_ADDRESS = re.compile(r"[^/\\]+:\d+|(bolt|neo4j)[+a-z]*:.*")
+
+Parameters = Mapping[str, Any]
+
+
+class Result(NamedTuple):
+    """An ad hoc query's rows as plain Python values.
+
+    A node is a dict of its properties with `_id` and `_label`, a relationship one with `_label`, `_source`
+    and `_target`, and a path one with `_nodes` and `_relationships`.
+    """
+
+    columns: list[str]
+    rows: Iterator[list[Any]]
+
+
+class Store(ABC):
+    engine: str
+    name: str  # safe to show: it holds no password
+    # How many queries are worth running at once, and how many verbs one query or write should cover.
+    parallel_reads: int
+    parallel_writes: int
+    verbs_per_read: int
+    verbs_per_write: int
+
+    @abstractmethod
+    def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
+        """The columns in `schema` of a read query. Several threads may call this at once."""
+
+    @abstractmethod
+    def query(
+        self, query: str, parameters: Parameters, *, write: bool = False, timeout: float | None = None
+    ) -> AbstractContextManager[Result]:
+        """Stream a user's query."""
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[None]:
+        """Allow `write`, `remove` and `execute` within the block. Creates the store if it is new."""
+
+    @abstractmethod
+    def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
+        """Add documents in one transaction. `replaced` has the ids of those known to be there already."""
+
+    @abstractmethod
+    def remove(self, ids: Sequence[str]) -> None:
+        """Remove documents in one transaction."""
+
+    @abstractmethod
+    def execute(self, query: str, parameters: Parameters) -> None:
+        """Run one of our own small writes, which must do no harm if it is repeated."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def read_query(self, name: str) -> str:
+        return cypher.read(name, self.engine)
+
+    def check_format(self, found: int) -> None:
+        if found > FORMAT:
+            raise StoreError(
+                f"{self.name} has store format {found}, and this verbmotif reads up to {FORMAT}: upgrade verbmotif"
+            )
+
+
+def used_parameters(query: str, parameters: Parameters) -> dict[str, Any]:
+    """Just the parameters that the query names. LadybugDB would answer a missing one with no rows."""
+    names = cypher.parameters(query)
+    if missing := sorted(names - parameters.keys()):
+        raise QueryError(f"the query needs ${missing[0]}: pass --param {missing[0]}=VALUE")
+    return {name: parameters[name] for name in names}
+
+
+def statements(script: str) -> list[str]:
+    """The statements of one of our own files, which end each with a semicolon and a line break."""
+    return script.split(";\n")
+
+
+def open_store(db: str) -> Store:
+    """Neo4j for a URI, else the embedded store at that path."""
+    if "://" in db:
+        from verbmotif.graph.neo4j.store import Neo4jStore
+
+        return Neo4jStore(db)
+    if _ADDRESS.fullmatch(db):
+        raise StoreError("--db looks like an address without its scheme: write it as bolt://HOST:7687")
+    from verbmotif.graph.ladybug.store import LadybugStore
+
+    return LadybugStore(db)

@@ -1,0 +1,1 @@
+"""Forests, networks and calibration, on plain matrices. Imports `pairs` and `ranking`, and no feature."""

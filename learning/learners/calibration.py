@@ -1,0 +1,47 @@
+"""From the second pass's scores to probabilities, and the least probability that makes a link."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from verbmotif.learning.learners.encoding import Matrix
+from verbmotif.learning.pairs import Rows
+from verbmotif.learning.ranking import Flags, Scores, exclusive_pairs, precision_recall
+
+# The weights that leave the second pass's score as it is. With few links, calibration stays near them.
+UNCALIBRATED = (1.0, 0.0, 0.0)
+_PULL = 5.0
+_THRESHOLDS = [step / 40 for step in range(4, 33)]
+
+
+def calibrated(weights: list[float], scores: Scores, first_pass: Scores) -> Scores:
+    return np.asarray(expit(_evidence(scores, first_pass) @ weights))
+
+
+def fit_calibration(scores: Scores, first_pass: Scores, labels: Flags) -> list[float]:
+    """Logistic regression on the log odds of both passes, whose scores must be held-out ones."""
+    evidence = _evidence(scores, first_pass)
+
+    def loss(weights: Scores) -> tuple[float, Scores]:
+        odds, moved = evidence @ weights, weights - UNCALIBRATED
+        value = (np.logaddexp(0, odds) - labels * odds).sum() + _PULL * moved @ moved
+        return value, (expit(odds) - labels) @ evidence + 2 * _PULL * moved
+
+    return [round(float(weight), 4) for weight in minimize(loss, UNCALIBRATED, jac=True).x]
+
+
+def best_threshold(source: Rows, target: Rows, probabilities: Scores, labels: Flags) -> float:
+    """The threshold with the best link F1, and of equals the one nearest to a half."""
+    picks = exclusive_pairs(source, target, probabilities)
+    return max(
+        _THRESHOLDS,
+        key=lambda least: (
+            precision_recall(picks & (probabilities >= least), labels)["f1"],
+            -abs(least - 0.5),
+        ),
+    )
+
+
+def _evidence(scores: Scores, first_pass: Scores) -> Matrix:
+    odds = [logit(np.clip(column, 0.002, 0.998)) for column in (scores, first_pass)]
+    return np.column_stack([*odds, np.ones(len(scores))])

@@ -1,0 +1,1 @@
+"""A model: how it is trained, saved and applied. Imports features and learners."""

@@ -1,0 +1,200 @@
+"""Train a model on the pairs of a corpus."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.features.motifs import FoldTables, check_held_out
+from verbmotif.learning.features.sets import model_features
+from verbmotif.learning.features.traits import optional_input, port_traits
+from verbmotif.learning.features.triples import gold_threads, thread_counts
+from verbmotif.learning.learners.bagging import fit_trees
+from verbmotif.learning.learners.calibration import best_threshold, calibrated, fit_calibration
+from verbmotif.learning.learners.cross_fitting import at_most, cross_fit, has_both
+from verbmotif.learning.learners.encoding import Matrix, fit_link_rates, fit_one_hot
+from verbmotif.learning.learners.forest import Forest
+from verbmotif.learning.learners.network import fit_networks
+from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
+from verbmotif.learning.ranking import Flags, Scores
+from verbmotif.learning.recipes import Recipe
+from verbmotif.learning.resolver.background import Background, open_background
+from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.second_pass import SecondPass
+from verbmotif.motifs.counting.merging import merge_tables
+from verbmotif.motifs.table import MotifTable
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import scratch_folder
+
+_THESIS_THRESHOLD = 0.3
+# These bound the time and memory of the second pass, and the size of the model.
+_MAX_ROWS = 250_000
+_ROWS_PER_TREE = 60_000
+
+log = logging.getLogger("verbmotif")
+
+
+def train_model(corpus: Corpus, recipe: Recipe, motifs: Iterable[str | os.PathLike[str]] = ()) -> Model:
+    """Train on an annotated corpus. `motifs` are tables from a background corpus."""
+    with scratch_folder() as folder:
+        return Training.prepare(corpus, recipe, folder, motifs).fit(recipe)[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """All that training takes from the graph."""
+
+    candidates: Candidates
+    gold: Gold
+    arguments: str
+    tables: FoldTables
+    background: list[MotifTable]
+
+    @classmethod
+    def prepare(
+        cls, corpus: Corpus, recipe: Recipe, folder: Path, motifs: Iterable[str | os.PathLike[str]] = ()
+    ) -> "Training":
+        arguments = corpus.catalog["arguments"].iloc[0]
+        background = open_background(motifs, recipe.window, arguments)
+        for table in background:
+            if not (recipe.motifs if table.stamp.order == 2 else recipe.triples):
+                raise VerbmotifError("this --preset takes no motifs as features: leave out --motifs")
+            check_held_out(table, corpus, f"the motif table {table.path}")
+        candidates, gold = pull_pairs(corpus, recipe.window)
+        labels = gold.labels(candidates)[candidates.same_token[candidates.source] < 0]
+        if not has_both(labels) or gold.corefer(candidates).all():
+            raise VerbmotifError(
+                f"corpus {corpus.name!r} has {labels.sum()} positive pairs among {len(labels)}, and training "
+                "needs ports that corefer and ports that do not: load more documents, or widen --window"
+            )
+        tables = FoldTables.count(corpus, recipe.window, folder, recipe.seed)
+        return cls(candidates, gold, arguments, tables, background)
+
+    def fit(self, recipe: Recipe) -> tuple[Model, Scores | None]:
+        """The model, and unless it is one-hot each pair's probability from the folds that it is not in."""
+        parts, held_out = (self._one_forest(recipe), None) if recipe.one_hot else self._two_passes(recipe)
+        return Model(
+            recipe=recipe,
+            arguments=self.arguments,
+            motifs=_merged(list(self.tables.tables.values())),
+            background=tuple(map(Background.of, self.background)),
+            relies_on=optional_input(self.candidates) if recipe.feature_set == "full" else (),
+            **parts,
+        ), held_out
+
+    def _features(self, recipe: Recipe, traits: pd.DataFrame | None = None) -> pd.DataFrame:
+        counts = self.tables.out_of_fold(self.candidates, self._background(2))
+        return model_features(recipe, self.candidates, counts, traits)
+
+    def _background(self, order: int) -> list[MotifTable]:
+        return [table for table in self.background if table.stamp.order == order]
+
+    def _out_of_fold(self, own: pd.DataFrame, wanted: pd.DataFrame, folds: Rows) -> pd.DataFrame:
+        """`thread_counts` for each wanted thread, from the background and the folds that it is not in."""
+        return pd.concat(
+            thread_counts(
+                own[folds[own.index] != fold], self._background(3), wanted[folds[wanted.index] == fold]
+            )
+            for fold in np.unique(folds)
+        )
+
+    def _one_forest(self, recipe: Recipe) -> dict[str, Any]:
+        encoder, matrix = fit_one_hot(self._features(recipe))
+        trees = fit_trees(
+            matrix,
+            self.gold.labels(self.candidates),
+            trees=recipe.trees,
+            features_per_split=recipe.features_per_split,
+            min_leaf=recipe.min_leaf,
+            seed=recipe.seed,
+        )
+        forest = Forest.from_estimators(trees)
+        importance = _importance([name.partition("=")[0] for name in encoder.names], forest)
+        return {
+            "encoder": encoder,
+            "forest": forest,
+            "importance": importance,
+            "threshold": _THESIS_THRESHOLD,
+        }
+
+    def _two_passes(self, recipe: Recipe) -> tuple[dict[str, Any], Scores]:
+        candidates, traits = self.candidates, port_traits(self.candidates)
+        labels, corefer = self.gold.labels(candidates), self.gold.corefer(candidates)
+        folds = self.tables.fold_of_pairs(candidates)
+        if len(np.unique(folds)) == 1:
+            log.warning("nothing can be held out of one document, so the probabilities are not calibrated")
+        encoder, matrix = fit_link_rates(self._features(recipe, traits), corefer, folds)
+        first_pass, first_scores = fit_networks(matrix, corefer, folds, recipe.seed)
+
+        second = SecondPass(candidates, traits, first_scores)
+        if not has_both(labels[second.rows]):
+            second = SecondPass(candidates, traits, first_scores, least=0)
+        threads = gold_threads(candidates, self.gold) if recipe.triples else None
+        counts = None if threads is None else self._out_of_fold(threads, second.threads(), folds)
+        added, matrix = second.matrix(matrix, counts)
+        rows = second.rows
+        forest, scores = _fit_second_pass(recipe, matrix, labels[rows], folds[rows])
+        calibration = fit_calibration(scores, second.link[rows], labels[rows])
+        probabilities = second.spread(calibrated(calibration, scores, second.link[rows]))
+        return {
+            "encoder": encoder,
+            "threads": threads,
+            "first_pass": first_pass,
+            "forest": forest,
+            "calibration": calibration,
+            "threshold": best_threshold(
+                candidates.source[rows], candidates.target[rows], probabilities[rows], labels[rows]
+            ),
+            "importance": _importance([*encoder.names, *added], forest),
+        }, probabilities
+
+
+def _fit_second_pass(recipe: Recipe, matrix: Matrix, labels: Flags, folds: Rows) -> tuple[Forest, Scores]:
+    """An equal share of the trees is grown without each fold."""
+    trees, columns = -(-recipe.trees // len(np.unique(folds))), matrix.shape[1]
+    wanted = recipe.features_per_split
+    share = min(wanted / columns if isinstance(wanted, int) else wanted, 1.0)
+
+    def fit(rows: Rows, rng: np.random.Generator) -> Forest:
+        rows, seed = at_most(rows, labels, _MAX_ROWS, rng), int(rng.integers(2**32))
+        if recipe.boosted:
+            booster = HistGradientBoostingClassifier(
+                learning_rate=0.06,
+                max_iter=trees,
+                max_features=share,
+                min_samples_leaf=recipe.min_leaf,
+                l2_regularization=5,
+                max_bins=63,
+                early_stopping=False,
+                random_state=seed,
+            )
+            return Forest.from_booster(booster.fit(matrix[rows], labels[rows]))
+        forest = RandomForestClassifier(
+            trees,
+            criterion="entropy",
+            max_features=max(1, round(share * columns)),
+            min_samples_leaf=recipe.min_leaf,
+            max_samples=min(max(len(rows) // 2, 1000), len(rows), _ROWS_PER_TREE),
+            random_state=seed,
+        )
+        return Forest.from_estimators(forest.fit(np.asfortranarray(matrix[rows]), labels[rows]).estimators_)
+
+    forests, scores = cross_fit(fit, matrix, labels, folds, recipe.seed)
+    return Forest.mean_of(forests), scores
+
+
+def _merged(tables: Sequence[MotifTable]) -> bytes:
+    return merge_tables(tables, tables[0].path.with_name("merged.parquet")).path.read_bytes()
+
+
+def _importance(features: list[str], forest: Forest) -> pd.DataFrame:
+    gains = pd.Series(forest.gains).groupby(features).sum()
+    shares = (gains / (gains.sum() or 1)).sort_values(ascending=False, kind="stable")
+    return pd.DataFrame({"feature": shares.index, "importance": shares.to_numpy()})

@@ -1,0 +1,1 @@
+"""Scores of links and chains, with baselines and intervals. Imports the resolver."""

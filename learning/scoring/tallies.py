@@ -1,0 +1,78 @@
+"""Counts for each document, the scores that their sums give, and intervals from resampling documents."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from verbmotif.learning.pairs import Candidates, Rows, chain_starts
+from verbmotif.learning.ranking import Flags, Scores, best_pairs, shares
+from verbmotif.learning.scoring.chain_metrics import chain_counts
+
+_RESAMPLES = 1000
+_LEVEL = 0.95
+
+
+def port_tallies(
+    candidates: Candidates, labels: Flags, scores: Scores, scored: Flags, links: Flags | float
+) -> pd.DataFrame:
+    """Counts for each source port, over the `scored` pairs. `links` are the predicted ones, or a threshold."""
+    source = candidates.source
+    best = best_pairs(source, candidates.target, scores)
+    predicted = links if isinstance(links, np.ndarray) else best & (scores >= links)
+    flags = {
+        "links": labels,
+        "top1_right": best & labels,
+        "pair_said": scores > 0.5,
+        "pair_right": (scores > 0.5) & labels,
+        "link_said": predicted,
+        "link_right": predicted & labels,
+    }
+    size = len(candidates.ports)
+    return pd.DataFrame(
+        {name: np.bincount(source[flag & scored], minlength=size) for name, flag in flags.items()}
+    )
+
+
+def link_scores(counts: Mapping[str, Any]) -> dict[str, Any]:
+    """From sums of `port_tallies`, or from columns of such sums."""
+
+    def of(name: str) -> dict[str, Any]:
+        found = shares(counts[f"{name}_right"], counts[f"{name}_said"], counts["links"])
+        return {f"{name}_{score}": value for score, value in found.items()}
+
+    top1 = shares(counts["top1_right"], counts["links"], counts["links"])["recall"]
+    return {**of("pair"), "top1_oracle": top1, **of("link")}
+
+
+def chain_tallies(candidates: Candidates, gold: Rows, predicted: Rows) -> pd.DataFrame:
+    """`chain_counts` by document, from two columns of antecedents. The ports on one token are one mention."""
+    entities = chain_starts(gold).tolist(), chain_starts(predicted).tolist()
+    mentions = candidates.ports["document"][candidates.same_token < 0]
+
+    def chains(entity: list[int], rows: list[int]) -> list[list[int]]:
+        grouped = defaultdict(list)
+        for row in rows:
+            grouped[entity[row]].append(row)
+        return [chain for chain in grouped.values() if len(chain) > 1]
+
+    counts = {
+        name: chain_counts(*(chains(entity, rows.index.tolist()) for entity in entities))
+        for name, rows in mentions.groupby(mentions)
+    }
+    return pd.DataFrame.from_dict(counts, orient="index")
+
+
+def resampled(documents: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """The column sums of many samples of the rows, drawn with replacement. Equal lengths give equal draws."""
+    rng, counts, size = np.random.default_rng(seed), documents.to_numpy(float), len(documents)
+    sums = [np.bincount(rng.integers(size, size=size), minlength=size) @ counts for _ in range(_RESAMPLES)]
+    return pd.DataFrame(sums, columns=documents.columns)
+
+
+def intervals(samples: pd.DataFrame) -> pd.DataFrame:
+    """For each column, the `low` and `high` ends of the central 95% of its values."""
+    ends = samples.quantile([(1 - _LEVEL) / 2, (1 + _LEVEL) / 2]).T
+    return ends.set_axis(["low", "high"], axis=1)

@@ -1,0 +1,1 @@
+"""A module or folder for each format, reader beside writer. Imports sources and syntax."""

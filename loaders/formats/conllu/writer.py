@@ -1,0 +1,126 @@
+"""Write a document's predicted chains as CorefUD CoNLL-U.
+
+A document keeps its words, but of its trees only verbs and their arguments. So the tree that is written is
+partial: a port depends on its verb, and every other token on the root.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from verbmotif.graph.chains import entities
+from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write
+
+_RELATIONS = {"S": ("nsubj", "obl:agent"), "D": ("obj", "nsubj:pass"), "I": ("iobj", "nsubj:pass")}
+# Without a text, gaps are filled with placeholders, and a wild position must not fill the disk.
+_PLACEHOLDERS, _PLACEHOLDERS_PER_VERB = 100_000, 100
+
+
+@dataclass
+class _Token:
+    form: str = ""
+    lemma: str = ""
+    upos: str = ""
+    pos: str = ""
+    feats: str = ""
+    head: int = 0
+    relation: str = "dep"
+    brackets: list[tuple[int, int, str]] = field(default_factory=list)  # each with two keys to sort by
+
+    def line(self, number: int) -> str:
+        entity = "".join(bracket for *_, bracket in sorted(self.brackets))
+        columns = [self.form, self.lemma, self.upos, self.pos, self.feats, str(self.head), self.relation, ""]
+        cells = [_one_line(cell) or "_" for cell in [*columns, entity and f"Entity={entity}"]]
+        return "\t".join([str(number), *cells])
+
+
+def write_corefud(document: Document, path: Path) -> None:
+    sentences = _sentences(document)
+    _add_mentions(document, sentences)
+    name = _one_line(document.doc_id)
+    lines = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"]
+    if document.genre:
+        lines.append(f"# meta::genre = {_one_line(document.genre)}")
+    if document.resolver:
+        lines.append(f"# meta::resolver = verbmotif {document.resolver}")
+    for number, tokens in enumerate(sentences, 1):
+        lines.append(f"# sent_id = {name.replace(' ', '_')}-{number}")
+        lines.append(f"# text = {' '.join(_one_line(token.form) or '_' for token in tokens)}")
+        lines += [*(token.line(place) for place, token in enumerate(tokens, 1)), ""]
+    with atomic_write(path) as partial:
+        partial.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _place(document: Document, verb: Verb, part: Verb | Port) -> tuple[int, int]:
+    sentence, token = verb.sent_idx, part.tok_idx
+    if sentence is None or token is None or sentence < 0 or token < 0:
+        raise _unplaced(document, verb)
+    return sentence, token
+
+
+def _unplaced(document: Document, verb: Verb) -> VerbmotifError:
+    return VerbmotifError(
+        f"document {document.doc_id!r} cannot be written as CoNLL-U, since it lacks a usable sentIdx or "
+        f"tokIdx at the verb {verb.lemma!r}: choose another --to"
+    )
+
+
+def _sentences(document: Document) -> list[list[_Token]]:
+    sentences = [[_Token(word) for word in line.split(" ")] for line in document.text.split("\n")]
+    spare = _PLACEHOLDERS + _PLACEHOLDERS_PER_VERB * len(document.verbs)
+
+    def token_at(verb: Verb, part: Verb | Port) -> _Token:
+        nonlocal spare
+        sentence, place = _place(document, verb, part)
+        known = len(sentences[sentence]) if sentence < len(sentences) else 0
+        spare -= max(0, sentence - len(sentences)) + max(0, place + 1 - known)
+        if spare < 0:
+            raise _unplaced(document, verb)
+        sentences.extend([_Token()] for _ in range(sentence + 1 - len(sentences)))
+        tokens = sentences[sentence]
+        tokens.extend(_Token() for _ in range(place + 1 - len(tokens)))
+        tokens[place].form = tokens[place].form or part.tok or part.lemma
+        tokens[place].lemma, tokens[place].pos = part.lemma, part.pos
+        return tokens[place]
+
+    for verb in document.verbs:
+        token = token_at(verb, verb)
+        token.upos, token.relation = "VERB", token.relation if token.head else "root"
+        for port in verb.ports:
+            token = token_at(verb, port)
+            token.upos = token.upos or port.upos
+            feats = {"Gender": port.gender, "Number": port.number, "Person": port.person}
+            token.feats = "|".join(f"{name}={value}" for name, value in feats.items() if value)
+            if not port.propagated and not token.head:
+                relations = _RELATIONS[port.gram_fct]
+                token.head = _place(document, verb, verb)[1] + 1
+                token.relation = port.stanf_label if port.stanf_label in relations else relations[0]
+    return sentences
+
+
+def _add_mentions(document: Document, sentences: list[list[_Token]]) -> None:
+    """A mention spans its port's phrase, or else its head alone."""
+    ports = [(verb, port) for verb in document.verbs for port in verb.ports]
+    chains: dict[int, dict[tuple[int, int], Port]] = defaultdict(dict)
+    for (verb, port), entity in zip(ports, entities(len(ports), document.predicted), strict=True):
+        chains[entity].setdefault(_place(document, verb, port), port)
+    for number, chain in enumerate((chain for chain in chains.values() if len(chain) > 1), 1):
+        for (sentence, head), port in chain.items():
+            tokens = sentences[sentence]
+            first = head if port.phrase_start is None else port.phrase_start
+            last = first + port.phrase.count(" ")
+            if not 0 <= first <= head <= last < len(tokens):
+                first = last = head
+            opening = f"(e{number}--{head - first + 1}"
+            # Spans close from the inside out, then open from the outside in; a lone token comes innermost.
+            if first == last:
+                tokens[first].brackets.append((2, 0, f"{opening})"))
+            else:
+                tokens[first].brackets.append((1, -last, opening))
+                tokens[last].brackets.append((0, -first, f"e{number})"))

@@ -1,0 +1,1 @@
+"""CoreNLP's XML and JSON, and Annotated Gigaword. Imports sources and syntax."""

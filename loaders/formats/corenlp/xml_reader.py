@@ -1,0 +1,124 @@
+"""Read CoreNLP's XML, and Annotated Gigaword, which is a dialect of it."""
+
+from collections.abc import Iterator
+
+from verbmotif.graph.document import Document
+from verbmotif.loaders.formats.corenlp.annotation import Dependency, DocumentBuilder, make_token
+from verbmotif.loaders.formats.safe_xml import Element, XmlStream
+from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
+from verbmotif.loaders.sources.decoding import read_blocks
+from verbmotif.loaders.syntax.trees import Token
+from verbmotif.support.errors import InputError
+
+
+def read_corenlp_xml(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    xml, count = XmlStream(source.name, read_blocks(source, options), "document"), 0
+    for element in xml.find("document", xml.root):
+        reader = _DocumentReader(xml, element, source.fallback_id(count), "")
+        yield from report.attempt(reader.read, options, report)
+        count += 1
+    xml.finish()
+    if not count:
+        raise InputError(source.name, 1, "not CoreNLP XML: it has no <document>")
+
+
+def read_annotated_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    xml, count = XmlStream(source.name, read_blocks(source, options), "DOC"), 0
+    for element in xml.find("DOC", xml.root):
+        doc_id = element.get("id", "").strip() or source.fallback_id(count)
+        doc_type = element.get("type", "").strip()
+        if wants_type(doc_type, options, report):
+            yield from report.attempt(_DocumentReader(xml, element, doc_id, doc_type).read, options, report)
+        count += 1
+    xml.finish()
+    if not count:
+        raise InputError(source.name, 1, "not Annotated Gigaword: it has no <DOC>")
+
+
+class _DocumentReader:
+    def __init__(self, xml: XmlStream, element: Element, doc_id: str, genre: str) -> None:
+        self.xml, self.element = xml, element
+        self.builder = DocumentBuilder(xml.file, xml.line(element), doc_id, genre)
+        # Mentions name a sentence by its id, and a sentence that the parser failed on may be missing.
+        self.numbers: dict[int, int] = {}
+
+    def read(self, options: ReadOptions, report: ReadReport) -> Document:
+        xml, parsed = self.xml, self.builder.parsed
+        with xml.document(self.element):
+            for part in xml.children(self.element):
+                if part.tag == "docId":
+                    parsed.doc_id = (xml.whole(part).text or "").strip() or parsed.doc_id
+                elif part.tag == "docType":
+                    parsed.genre = (xml.whole(part).text or "").strip()
+                elif part.tag == "sentences":
+                    for sentence in xml.find("sentence", part):
+                        self._sentence(xml.whole(sentence), options)
+                elif part.tag in ("coreferences", "coreference"):
+                    self._chains(part)
+        return self.builder.document(options, report)
+
+    def _sentence(self, sentence: Element, options: ReadOptions) -> None:
+        number = len(self.numbers) + 1
+        given = self.xml.number(sentence, "id", sentence.get("id", str(number)))
+        if self.numbers.setdefault(given, number) != number:
+            raise self._error(sentence, f"the sentence id {given} is repeated")
+        basic = self._dependencies(sentence, "basic-dependencies")
+        propagated = options.arguments == "propagated"
+        enhanced = self._dependencies(sentence, "enhanced-dependencies") if propagated else None
+        self.builder.add_sentence(self.xml.line(sentence), self._tokens(sentence), basic, enhanced)
+
+    def _tokens(self, sentence: Element) -> list[Token]:
+        tokens: list[Token] = []
+        for element in sentence.iterfind("tokens/token"):
+            values = {child.tag: (child.text or "").strip() for child in element}
+            due = str(len(tokens) + 1)
+            if (given := element.get("id", due).strip()) != due:
+                raise self._error(element, f"token {due} is due, not {given[:20]!r}")
+            if "word" not in values:
+                raise self._error(element, "a <token> has no <word>")
+            others = (values.get(name, "") for name in ("lemma", "POS", "NER", "Speaker"))
+            tokens.append(make_token(values["word"], *others))
+        return tokens
+
+    def _dependencies(self, sentence: Element, kind: str) -> list[Dependency] | None:
+        for graph in sentence:
+            if kind in (graph.tag, graph.get("type")):
+                return [self._dependency(dep) for dep in graph.iterchildren("dep")]
+        return None
+
+    def _dependency(self, dep: Element) -> Dependency:
+        # CoreNLP has the token's number in `idx`, and Annotated Gigaword as the text.
+        ends = {end.tag: end.get("idx") or end.text for end in dep}
+        return (
+            self.xml.number(dep, "the governor", ends.get("governor")),
+            self.xml.number(dep, "the dependent", ends.get("dependent")),
+            dep.get("type", "").strip() or "dep",
+        )
+
+    def _chains(self, element: Element) -> None:
+        """CoreNLP calls both a chain and the list of chains <coreference>."""
+        chain = None
+        for child in self.xml.children(element):
+            if child.tag == "mention":
+                chain = chain or str(len(self.builder.parsed.spans))
+                self._mention(self.xml.whole(child), chain)
+            else:
+                self._chains(child)
+
+    def _mention(self, mention: Element, chain: str) -> None:
+        def number(name: str) -> int:
+            return self.xml.number(mention, f"<{name}>", mention.findtext(name))
+
+        if (sentence := number("sentence")) not in self.numbers:
+            raise self._error(mention, f"a mention is in sentence {sentence}: there is none before it")
+        self.builder.add_mention(
+            self.xml.line(mention),
+            chain,
+            self.numbers[sentence],
+            range(number("start"), number("end")),
+            number("head") if mention.findtext("head", "").strip() else None,
+            mention.get("representative") == "true",
+        )
+
+    def _error(self, element: Element, cause: str) -> InputError:
+        return InputError(self.xml.file, self.xml.line(element), cause)

@@ -1,0 +1,1 @@
+"""Verb GraphML, the one format that has verbs and ports already. Imports sources."""

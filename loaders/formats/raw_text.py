@@ -1,0 +1,104 @@
+"""Read text without annotation: plain files, and raw Gigaword."""
+
+import html
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from verbmotif.graph.document import Document
+from verbmotif.loaders import limits
+from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
+from verbmotif.loaders.sources.decoding import read_lines
+from verbmotif.loaders.syntax.conversion import to_document
+from verbmotif.loaders.syntax.parsing import parse_text
+from verbmotif.loaders.syntax.trees import ParsedDocument
+from verbmotif.support.errors import InputError
+
+# A "<" that opens no tag is text: SGML corpora do not always escape it.
+TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*+)((?:\s[^<>]*+)?)/?>")
+ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+
+
+def read_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    """A file is a document."""
+    text = _Text(source.name)
+    for number, line in read_lines(source, options):
+        text.add(number, line + "\n")
+    if not str(text).strip():
+        raise InputError(source.name, 1, "the file is empty")
+    yield from _document(source.name, ParsedDocument(source.stem, 1), str(text), options, report)
+
+
+def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    """The `<TEXT>` of each `<DOC>`. Headlines and datelines are left out, as in Annotated Gigaword."""
+    for count, (line, attributes, text) in enumerate(_blocks(source, options)):
+        doc_id, doc_type = attributes.get("id") or source.fallback_id(count), attributes.get("type", "")
+        if not attributes and source.name.lower().endswith(".sgm"):
+            report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
+        if wants_type(doc_type, options, report):
+            text = ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
+            yield from _document(
+                source.name, ParsedDocument(doc_id, line, genre=doc_type), text, options, report
+            )
+
+
+def unescape_entity(entity: str) -> str:
+    """Gigaword writes &AMP; as well as &amp;."""
+    plain = html.unescape(entity)
+    return plain if len(plain) == 1 else entity
+
+
+def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, dict[str, str], str]]:
+    opened_at, count, in_text = 0, 0, False
+    attributes: dict[str, str] = {}
+    text = _Text(source.name)
+    for number, line in read_lines(source, options):
+        # A piece of text, then the three groups of a tag, and so on.
+        pieces = [*TAG.split(line + "\n"), "", "", ""]
+        for piece, closes, name, rest in zip(*[iter(pieces)] * 4, strict=True):
+            if in_text:
+                text.add(number, piece + "\n\n" * (name.upper() in ("P", "TEXT")))
+            elif not opened_at and piece.strip() and not piece.lstrip().startswith(("<?", "<!")):
+                raise InputError(source.name, number, "not Gigaword: there is text outside any <DOC>")
+            if name.upper() == "TEXT":
+                in_text = bool(opened_at) and not closes
+            elif name.upper() == "DOC":
+                if bool(closes) != bool(opened_at):
+                    cause = (
+                        f"the <DOC> of line {opened_at} is never closed" if opened_at else "no <DOC> is open"
+                    )
+                    raise InputError(source.name, number, cause)
+                if closes:
+                    yield opened_at, attributes, str(text)
+                    count += 1
+                attributes = {key.lower(): "".join(value).strip() for key, *value in _ATTRIBUTE.findall(rest)}
+                opened_at, in_text, text = 0 if closes else number, False, _Text(source.name)
+    if opened_at:
+        raise InputError(source.name, opened_at, "this <DOC> is never closed: is the file cut short?")
+    if not count:
+        raise InputError(source.name, 1, "not Gigaword: it has no <DOC>")
+
+
+def _document(
+    file: str, parsed: ParsedDocument, text: str, options: ReadOptions, report: ReadReport
+) -> list[Document]:
+    # A missing parser ends the file, and is not reported again for each of its documents.
+    parsed.sentences, _ = parse_text(unicodedata.normalize("NFC", text), options, file)
+    return report.attempt(to_document, parsed, options, file)
+
+
+class _Text:
+    """One document's text, refused before it fills the memory."""
+
+    def __init__(self, file: str) -> None:
+        self.size = limits.Meter(limits.TEXT_BYTES, file)
+        self.text = io.StringIO()
+
+    def add(self, line: int, piece: str) -> None:
+        self.size.add(len(piece.encode()), line)
+        self.text.write(piece)
+
+    def __str__(self) -> str:
+        return self.text.getvalue()

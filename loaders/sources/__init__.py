@@ -1,0 +1,1 @@
+"""Where bytes come from: folders, archives, decoding, download. Imports `reading` and `limits`."""

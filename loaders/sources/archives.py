@@ -1,0 +1,194 @@
+"""Open compressed files and archives as streams, within limits that stop an archive bomb."""
+
+import bz2
+import gzip
+import io
+import lzma
+import posixpath
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import IO, Any
+
+from verbmotif.loaders import limits
+from verbmotif.loaders.reading import ReadReport
+from verbmotif.loaders.sources.selection import Entry, holds_corpus, is_hidden, needs_neighbours
+from verbmotif.loaders.sources.tar_stream import tar_members
+from verbmotif.support.errors import InputError
+
+BUFFER = 1 << 16
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+Stream = io.BufferedReader
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_UNSUPPORTED = {b"7z\xbc\xaf": "7z", b"Rar!\x1a": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard", b"\x1f\x9d": ".Z"}
+_MAGIC = (*_DECOMPRESSORS, *_ZIP, *_UNSUPPORTED)
+_OFFICE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl)$", re.IGNORECASE)
+
+
+class ExpansionError(Exception):
+    """Ends the whole file, where an InputError ends only one member of it."""
+
+
+def is_packed(head: bytes) -> bool:
+    return head.startswith(_MAGIC) or head[257:262] == b"ustar"
+
+
+def damaged(name: str, error: Exception) -> InputError:
+    if isinstance(error, OSError) and error.strerror:
+        return InputError(name, None, f"cannot be read: {error.strerror}")
+    return InputError(name, None, f"damaged or cut short: {error}")
+
+
+@dataclass
+class Unpacker:
+    """Hands each plain file inside one file on disk to `read`. A bad member does not stop the others."""
+
+    size: int
+    read: Callable[[Entry, "Stream[Any]"], Iterator[Any]]
+    report: ReadReport
+    expanded: Counter[int] = field(default_factory=Counter)  # bytes, by depth of nesting
+
+    def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[Any]:
+        head = stream.peek(512)
+        if not is_packed(head) or _OFFICE.search(entry.name):
+            yield from self.read(entry, stream)
+            return
+        limits.ARCHIVE_DEPTH.check(depth + 1, entry.name, None)
+        for magic, kind in _UNSUPPORTED.items():
+            if head.startswith(magic):
+                raise InputError(entry.name, None, f"{kind} files are not supported: unpack it first")
+        if head.startswith(_ZIP):
+            yield from self._zip(entry, stream, depth)
+        elif opener := next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None):
+            with opener(stream) as plain:
+                yield from self.unpack(entry, self._metered(plain, depth), depth + 1)
+        else:
+            yield from self._tar(entry, stream, depth)
+
+    def _count(self, depth: int, size: int) -> None:
+        self.expanded[depth] += size
+        if self.expanded[depth] > limits.EXPANSION_ALLOWANCE + limits.EXPANSION.most * self.size:
+            raise ExpansionError(str(limits.EXPANSION))
+
+    def _metered(self, stream: IO[bytes], depth: int) -> "Stream[Any]":
+        return io.BufferedReader(_Metered(stream, partial(self._count, depth)), BUFFER)
+
+    def _member(self, entry: Entry, open_member: Callable[[], IO[bytes]], depth: int) -> Iterator[Any]:
+        if is_hidden(entry.inner):
+            self.report.tally("hidden file(s) skipped", entry.name)
+            return
+        try:
+            with open_member() as stream:
+                yield from self.unpack(entry, self._metered(stream, depth), depth + 1)
+        except InputError as error:
+            self.report.fail(error)
+        except DAMAGE as error:
+            self.report.fail(damaged(entry.name, error))
+
+    def _zip(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[Any]:
+        with ExitStack() as stack:
+            whole: IO[bytes] = stream
+            if not stream.seekable():
+                # A zip file has its index at the end.
+                whole = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(stream, whole)
+            try:
+                archive = stack.enter_context(zipfile.ZipFile(whole))
+            except (NotImplementedError, ValueError, OverflowError) as error:
+                raise damaged(entry.name, error) from None
+            yield from self._zip_members(entry, archive, archive.namelist(), depth)
+
+    def _zip_members(
+        self, entry: Entry, archive: zipfile.ZipFile, names: Iterable[str], depth: int
+    ) -> Iterator[Any]:
+        members = sorted(
+            (i for i in archive.infolist() if not i.filename.endswith("/")), key=lambda i: i.filename
+        )
+        by_name = {posixpath.normpath(info.filename).lower(): info for info in members}
+        beside_corpus = entry.beside_corpus or holds_corpus(names)
+
+        def open_member(info: zipfile.ZipInfo) -> IO[bytes]:
+            name = f"{entry.name}/{info.filename}"
+            if info.flag_bits & 1:
+                raise InputError(name, None, "encrypted: unpack the archive with its password first")
+            # zipfile unpacks the other methods without a bound, so a few bytes could fill the memory.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(name, None, "not packed with zip's usual Deflate: unpack the archive first")
+            try:
+                return archive.open(info)
+            except (NotImplementedError, ValueError, OverflowError) as error:
+                raise InputError(name, None, f"{error}: unpack the archive first") from None
+
+        def neighbour(folder: str, name: str) -> Callable[[], IO[bytes]] | None:
+            info = by_name.get(posixpath.normpath(posixpath.join(folder, name)).lower())
+            return partial(open_member, info) if info else None
+
+        for info in members:
+            member = replace(
+                entry.member(info.filename),
+                beside_corpus=beside_corpus,
+                neighbour=partial(neighbour, posixpath.dirname(info.filename)),
+            )
+            yield from self._member(member, partial(open_member, info), depth)
+
+    def _tar(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[Any]:
+        """A tar file is read once, in order. Members that depend on others wait in a temporary zip file."""
+        corpus_names: list[str] = []
+        with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as waiting:
+            try:
+                for name, content in tar_members(stream):
+                    if content is None:
+                        self.report.tally("link(s) or device(s) in archives skipped", f"{entry.name}/{name}")
+                        continue
+                    if not corpus_names and holds_corpus([name]):
+                        corpus_names.append(name)
+                    if needs_neighbours(name):
+                        self._spool(entry, name, self._metered(content, depth), waiting)
+                    else:
+                        yield from self._member(entry.member(name), partial(_same, content), depth)
+            except DAMAGE as error:
+                self.report.fail(damaged(entry.name, error))
+            yield from self._zip_members(entry, waiting, corpus_names, depth)
+
+    def _spool(self, entry: Entry, name: str, content: IO[bytes], waiting: zipfile.ZipFile) -> None:
+        if name in waiting.NameToInfo:
+            self.report.fail(InputError(f"{entry.name}/{name}", None, "the archive holds this name twice"))
+            return
+        # Only a member that is whole may be read later.
+        with tempfile.SpooledTemporaryFile(1 << 22) as whole:
+            shutil.copyfileobj(content, whole)
+            whole.seek(0)
+            with waiting.open(name, "w", force_zip64=True) as copy:
+                shutil.copyfileobj(whole, copy)
+
+
+def _same(stream: IO[bytes]) -> IO[bytes]:
+    return stream
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], count: Callable[[int], None]) -> None:
+        self.stream, self.count = stream, count
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self.stream.read(len(buffer))
+        self.count(len(content))
+        buffer[: len(content)] = content
+        return len(content)

@@ -1,0 +1,155 @@
+"""From dependency trees to verbs and ports. Every format but GraphML ends here."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.loaders import limits
+from verbmotif.loaders.reading import ReadOptions
+from verbmotif.loaders.syntax import english
+from verbmotif.loaders.syntax.arguments import Argument, basic_arguments, propagated_arguments
+from verbmotif.loaders.syntax.coreference import CoreferenceLayer
+from verbmotif.loaders.syntax.labels import normalise
+from verbmotif.loaders.syntax.trees import MAX_PHRASE_TOKENS, ROOT, ParsedDocument, Sentence, Token, Tree
+from verbmotif.support.errors import InputError
+
+
+def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Document:
+    """Verbs and ports come from the trees alone. The spans add edges, mentions and semantic classes."""
+    annotated = parsed.annotated if options.annotated is None else options.annotated
+    document = Document(parsed.doc_id, annotated=annotated, genre=parsed.genre, arguments=options.arguments)
+    limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
+    lines, depths = [], []
+    for sent_idx, sentence in enumerate(parsed.sentences):
+        line = sentence.line or parsed.line
+        limits.SENTENCE_TOKENS.check(len(sentence.tokens), file, line)
+        _tidy_words(sentence.tokens)
+        try:
+            tree = normalise(sentence.tokens, unlabelled_agents=parsed.unlabelled_agents)
+        except ValueError as error:
+            raise InputError(file, line, f"sentence {sent_idx + 1}: {error}") from None
+        converter = _SentenceConverter(sentence, tree)
+        for verb in converter.verbs(sent_idx, propagated=options.arguments == "propagated"):
+            limits.check_verb(verb, file, line)
+            document.verbs.append(verb)
+        lines.append(" ".join(converter.words))
+        depths += tree.depth
+        limits.TOKENS.check(len(depths), file, line)
+        limits.VERBS.check(len(document.verbs), file, line)
+    document.text = "\n".join(lines)
+    layer = CoreferenceLayer(parsed, depths, document)
+    document.edges = layer.edges()
+    if options.mentions:
+        document.mentions = layer.mentions()
+    return document
+
+
+def _tidy_words(tokens: list[Token]) -> None:
+    """No word is empty, and no accent stands apart from its letter: one lemma must not count as two."""
+    for token in tokens:
+        token.form = token.form or "_"
+        if not (token.form.isascii() and token.lemma.isascii()):
+            token.form = unicodedata.normalize("NFC", token.form)
+            token.lemma = unicodedata.normalize("NFC", token.lemma)
+
+
+class _SentenceConverter:
+    def __init__(self, sentence: Sentence, tree: Tree) -> None:
+        self.sentence, self.tree, self.tokens = sentence, tree, sentence.tokens
+        self.words = [token.word for token in self.tokens]
+        # The first and last token of each subtree.
+        self.first, self.last = list(range(len(self.tokens))), list(range(len(self.tokens)))
+        for place in reversed(tree.top_down):
+            if (head := self.tokens[place].head) != ROOT:
+                self.first[head] = min(self.first[head], self.first[place])
+                self.last[head] = max(self.last[head], self.last[place])
+        self.nouns: dict[int, tuple[str, str, bool, int, str]] = {}
+
+    def verbs(self, sent_idx: int, *, propagated: bool) -> Iterator[Verb]:
+        tree, tokens = self.tree, self.tokens
+        shared = propagated_arguments(tree, self.sentence) if propagated else None
+        arguments = {
+            place: roles
+            for place, token in enumerate(tokens)
+            if token.upos == "VERB" and (roles := shared[place] if shared else basic_arguments(tree, place))
+        }
+        governors: list[int | None] = [None] * len(tokens)
+        for place in tree.top_down:
+            if (head := tokens[place].head) != ROOT:
+                governors[place] = head if head in arguments else governors[head]
+        for place, roles in arguments.items():
+            token = tokens[place]
+            passive = tree.is_passive(place) or any(a.relation == "nsubj:pass" for a in roles.values())
+            in_order = sorted(roles.items(), key=lambda item: item[1].place)
+            yield Verb(
+                lemma=token.lemma or token.form,
+                tok=token.form,
+                pos=token.pos,
+                voice="passive" if passive else "active",
+                stanf_label=token.label,
+                sent_idx=sent_idx,
+                tok_idx=place,
+                governor=governors[place],
+                particle=self._dependent(place, "compound:prt"),
+                negated=any(self._negates(tokens[child]) for child in tree.children[place]),
+                speaker=token.speaker or self.sentence.speaker,
+                addressee=self.sentence.addressee,
+                ports=[self._port(role, argument) for role, argument in in_order],
+            )
+
+    def _port(self, role: str, argument: Argument) -> Port:
+        place = argument.place
+        token = self.tokens[place]
+        if place not in self.nouns:
+            self.nouns[place] = (
+                self._dependent(place, "det"),
+                self._dependent(place, "nmod:poss"),
+                self.tree.has(place, "conj"),
+                *self._phrase(place),
+            )
+        determiner, possessor, coordinated, phrase_start, phrase = self.nouns[place]
+        number, person, gender = token.agreement()
+        return Port(
+            gram_fct=role,
+            tok=token.form,
+            lemma=token.lemma or token.form,
+            pos=token.pos,
+            ner=token.ner,
+            stanf_label=argument.label,
+            tok_idx=place,
+            upos=token.upos,
+            number=number,
+            person=person,
+            gender=gender,
+            determiner=determiner,
+            possessor=possessor,
+            coordinated=coordinated,
+            phrase=phrase,
+            phrase_start=phrase_start,
+            propagated=argument.propagated,
+        )
+
+    def _dependent(self, place: int, relation: str) -> str:
+        child = self.tree.child(place, relation)
+        return "" if child is None else self.tokens[child].form.lower()
+
+    def _phrase(self, place: int) -> tuple[int, str]:
+        """The subtree's start and words, without an opening preposition or punctuation at its ends."""
+        tokens = self.tokens
+        start = max(self.first[place], place - MAX_PHRASE_TOKENS // 2)
+        end = min(self.last[place], start + MAX_PHRASE_TOKENS - 1)
+        while start < place and (
+            tokens[start].upos == "PUNCT"
+            or (tokens[start].relation in ("case", "cc") and tokens[start].head == place)
+        ):
+            start += 1
+        while end > place and tokens[end].upos == "PUNCT":
+            end -= 1
+        return start, " ".join(self.words[start : end + 1])
+
+    @staticmethod
+    def _negates(token: Token) -> bool:
+        return token.relation == "neg" or (
+            token.relation in ("advmod", "aux")
+            and ("Polarity=Neg" in token.feats or token.form.lower() in english.NEGATIONS)
+        )

@@ -1,0 +1,112 @@
+"""What a reader hands to the conversion: sentences as dependency trees, and mentions as token spans."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from verbmotif.loaders.syntax import english
+
+ROOT = -1
+# Clauses nest, so without a limit the phrases of one endless sentence would grow with its square.
+MAX_PHRASE_TOKENS = 200
+
+
+@dataclass(slots=True)
+class Token:
+    form: str
+    lemma: str = ""
+    pos: str = ""
+    upos: str = ""
+    head: int = ROOT  # a place in the sentence, from 0
+    label: str = ""  # as the source has it
+    relation: str = ""  # the label in Universal Dependencies 2, set by `labels.normalise`
+    feats: str = ""  # as in CoNLL-U
+    ner: str = "O"
+    speaker: str = ""
+
+    @property
+    def word(self) -> str:
+        """The form in `Document.text`, where only spaces part tokens."""
+        return "_".join(self.form.split()) or "_"
+
+    def agreement(self) -> tuple[str, str, str]:
+        """Number, person and gender."""
+        if self.feats:
+            feats = dict(feat.partition("=")[::2] for feat in self.feats.split("|"))
+            number, person, gender = (feats.get(name, "") for name in ("Number", "Person", "Gender"))
+        else:
+            number, person, gender = english.agreement(self.form, self.pos)
+        if not person and self.upos in ("NOUN", "PROPN"):
+            person = "3"
+        return "Plur" if number == "Ptan" else number, person, gender
+
+
+@dataclass(slots=True)
+class Sentence:
+    tokens: list[Token]
+    line: int | None = None
+    enhanced: list[tuple[int, int, str]] | None = None  # head, dependent, label
+    speaker: str = ""
+    addressee: str = ""
+
+
+@dataclass(slots=True)
+class Span:
+    """A gold mention. Its tokens are numbered through the whole document, from 0."""
+
+    entity: str
+    tokens: Sequence[int]
+    head: int | None = None  # None: the shallowest token
+    sem_class: str = ""
+    representative: bool = False
+    zero: bool = False  # its head is an empty node, so no port can stand for it
+
+
+@dataclass(slots=True)
+class ParsedDocument:
+    doc_id: str
+    line: int | None = None
+    annotated: bool = False
+    genre: str = ""
+    sentences: list[Sentence] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)  # in the order in which they close
+    # CoreNLP has no label for a passive's agent. Treebanks do, and their plain "by" phrases are no agents.
+    unlabelled_agents: bool = False
+
+
+class Tree:
+    """A sentence seen from its roots. Raises ValueError if the heads form no forest."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.children: list[list[int]] = [[] for _ in tokens]
+        self.top_down: list[int] = []
+        for place, token in enumerate(tokens):
+            if token.head == ROOT:
+                self.top_down.append(place)
+            elif 0 <= token.head < len(tokens):
+                self.children[token.head].append(place)
+            else:
+                raise ValueError(f"the head of token {place + 1} ({token.form!r}) is not in its sentence")
+        self.depth = [0] * len(tokens)
+        for place in self.top_down:
+            for child in self.children[place]:
+                self.depth[child] = self.depth[place] + 1
+                self.top_down.append(child)
+        if len(self.top_down) < len(tokens):
+            place = min(set(range(len(tokens))) - set(self.top_down))
+            raise ValueError(f"the heads above token {place + 1} ({tokens[place].form!r}) form a cycle")
+
+    def child(self, place: int, *relations: str) -> int | None:
+        """The leftmost child with one of these relations."""
+        for child in self.children[place]:
+            if self.tokens[child].relation in relations:
+                return child
+        return None
+
+    def has(self, place: int, *relations: str) -> bool:
+        return self.child(place, *relations) is not None
+
+    def is_passive(self, place: int) -> bool:
+        return "Voice=Pass" in self.tokens[place].feats or self.has(
+            place, "nsubj:pass", "csubj:pass", "aux:pass", "obl:agent"
+        )

@@ -1,0 +1,1 @@
+"""Resumable counting straight from files, on local cores or Dask. Imports counting."""

@@ -1,0 +1,111 @@
+"""Count motifs in the graph: Cypher over ranges of documents, then a merge of the partial tables."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.columns import (
+    LINK_COLUMNS,
+    ROLE_PAIRS,
+    SHAPES,
+    check_order,
+    link_labels,
+    partial_schema,
+)
+from verbmotif.motifs.counting.merging import check_min_count, merge_partials
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import MotifTable, Stamp
+from verbmotif.support.files import scratch_folder
+from verbmotif.support.parallel import map_ahead
+from verbmotif.support.progress import progress
+
+
+def countable(corpus: Corpus, settings: CountSettings) -> Corpus:
+    """The documents in which a missing edge means "not linked"."""
+    return corpus.resolved() if settings.relation == "predicted" else corpus.annotated()
+
+
+def count_motifs(
+    corpus: Corpus, order: int, settings: CountSettings, out: Path, min_count: int = 1
+) -> MotifTable:
+    """Write the table of the corpus's countable documents to the Parquet file `out`."""
+    check_order(order)
+    check_min_count(min_count)
+    corpus = countable(corpus, settings)
+    with (
+        scratch_folder(out.parent) as spill,
+        ThreadPoolExecutor(corpus.store.parallel_reads) as threads,
+        progress(task=f"counting {order}-way motifs", unit=" verbs", total=corpus.verbs) as bar,
+    ):
+        # Listed as they are written: one that a cleaner of /tmp takes must be missed, not passed over.
+        partials: list[Path] = []
+
+        def count_range(part: Corpus) -> int:
+            for number, table in enumerate(_partial_tables(part, order, settings)):
+                partials.append(path := spill / f"{part.catalog['seq'].iloc[0]}-{number}.parquet")
+                pq.write_table(table, path)
+            return part.verbs
+
+        for verbs in map_ahead(threads, count_range, corpus.ranges(), 2 * corpus.store.parallel_reads):
+            bar.update(verbs)
+        corpus.check_unchanged()
+        stamp = Stamp(
+            order=order,
+            settings=settings,
+            arguments=corpus.catalog["arguments"].iloc[0],
+            fingerprints=corpus.catalog["fingerprint"].to_numpy(),
+            left_out=corpus.left_out,
+            min_count=min_count,
+        )
+        return merge_partials(sorted(partials), stamp, out)
+
+
+def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
+    """The query with the relation and the lemma that the settings ask for. Cypher cannot bind either."""
+    if settings.relation == "predicted":
+        query = query.replace("[:COREF]", "[:PREDICTED]")
+    elif settings.relation == "entity" and "[:COREF]" in query:
+        # Two ports of an entity are joined by a path, which at most passes every port in the window.
+        widest = corpus.table(corpus.store.read_query("store/widest_verb"), pa.schema({"ports": pa.int64()}))
+        hops = (widest["ports"][0].as_py() or 1) * (settings.window + 1) - 1
+        query = query.replace("[:COREF]", f"[:COREF*1..{hops}]")
+    return query.replace(".lemma", ".phrasal") if settings.particles else query
+
+
+def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterator[pa.Table]:
+    schema = partial_schema(order)
+
+    def run(name: str, counts: list[str], **others: pa.DataType) -> pa.Table:
+        query = adapt(part.store.read_query(f"motifs/{name}"), part, settings)
+        signatures = [f"signature_{verb}" for verb in "abc"[:order]]
+        types = {column: schema.field(column).type for column in signatures + counts} | others
+        fields = pa.schema([pa.field(column, kind, nullable=False) for column, kind in types.items()])
+        return part.table(query, fields, window=settings.window, skipParticipants=settings.skip_participants)
+
+    if order == 2:
+        yield run("occurrences2", ["occurrences", "documents"])
+        yield _by_roles(run("links2", ["linked"], roles=pa.list_(pa.string())))
+        return
+    for shape, pairs in SHAPES.items():
+        found = run(shape, ["occurrences", "documents"], **dict.fromkeys(pairs, pa.float64()))
+        bits = [found[pair] if pair in pairs else np.zeros(len(found)) for pair in ("ba", "ca", "cb")]
+        labelled = found.append_column("links", link_labels(*bits))
+        yield labelled.append_column("shape", pa.repeat(shape, len(found))).select(schema.names)
+
+
+def _by_roles(links: pa.Table) -> pa.Table:
+    """A column for each pair of roles in place of their list, in which a pair may stand twice."""
+    roles = links["roles"].combine_chunks()
+    counts = np.zeros((len(ROLE_PAIRS), len(links)), np.int64)
+    rows = np.asarray(pc.list_parent_indices(roles))
+    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))), rows] = links["linked"].to_numpy()[
+        rows
+    ]
+    kept = links.drop_columns("roles")
+    return pa.table([*kept.columns, *counts], names=[*kept.column_names, *LINK_COLUMNS])

@@ -1,0 +1,125 @@
+"""Sum partial tables into a motif table. Counts add up over disjoint documents, so this is exact."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from verbmotif.motifs.columns import COUNTS, KEYS, LINK_COLUMNS, table_schema
+from verbmotif.motifs.table import STAMP_KEY, MotifTable, Stamp
+from verbmotif.support import sql
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write
+
+_FILES = "read_parquet($files, union_by_name = true)"
+
+
+def check_min_count(min_count: int) -> None:
+    if min_count < 1:
+        raise VerbmotifError(f"--min-count is {min_count}, but must be at least 1")
+
+
+def merge_partials(partials: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
+    """Sum and write in one go. Together the partial tables must have every column."""
+    return _write(_summed(_FILES, stamp.order), partials, stamp, out)
+
+
+def merge_partition(partials: Sequence[Path], order: int, partition: int, out: Path) -> None:
+    """Sum the rows of one partition, which holds all counts of its motifs, on one core."""
+    with atomic_write(out) as partial, sql.connect(out.parent, threads=1) as connection:
+        rows = f"(FROM {_FILES} WHERE partition = {partition:d})"
+        copy = f"COPY ({_summed(rows, order)}) TO $out (FORMAT parquet)"
+        connection.execute(copy, {"files": _literal(partials), "out": str(partial.resolve())})
+
+
+def join_partitions(partitions: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
+    return _write(f"FROM {_FILES}", partitions, stamp, out)
+
+
+def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) -> MotifTable:
+    """Sum the tables of separate runs. Refuses whatever would make a count wrong."""
+    check_min_count(min_count)
+    if not tables:
+        raise VerbmotifError("there is no table to merge")
+    first, seen = tables[0], np.empty(0, np.int64)
+    for table in tables:
+        if table.stamp.min_count > 1:
+            raise VerbmotifError(
+                f"{table.path} has lost its rare motifs to --min-count: count it again without"
+            )
+        for what, value in _comparable(table.stamp).items():
+            if value != (other := _comparable(first.stamp)[what]):
+                raise VerbmotifError(f"{table.path} has {what} {value}, but {first.path} has {other}")
+        if shared := int(np.isin(table.stamp.fingerprints, seen).sum()):
+            raise VerbmotifError(
+                f"{table.path} has {shared} document(s) that an earlier table has too, which would count twice: "
+                "count the inputs in one `motifs batch`, which can --drop-duplicates"
+            )
+        seen = np.concatenate([seen, table.stamp.fingerprints])
+    left_out = sum(table.stamp.left_out for table in tables)
+    stamp = replace(first.stamp, fingerprints=seen, left_out=left_out, min_count=min_count)
+    columns = ", ".join(map(_joined, KEYS[stamp.order] + COUNTS[stamp.order]))
+    rows = _summed(f"(SELECT {columns} FROM {_FILES})", stamp.order)
+    return _write(rows, [table.path for table in tables], stamp, out)
+
+
+def _comparable(stamp: Stamp) -> dict[str, Any]:
+    return {"order": stamp.order, "arguments": stamp.arguments, **vars(stamp.settings)}
+
+
+def _summed(rows: str, order: int) -> str:
+    keys = ", ".join(KEYS[order])
+
+    def sums(columns: list[str], where: str) -> str:
+        summed = ", ".join(f"sum({name})::BIGINT AS {name}" for name in columns)
+        return f"SELECT {keys}, {summed} FROM {rows} WHERE {where} > 0 GROUP BY ALL"
+
+    seen = sums(["occurrences", "documents"], "occurrences")
+    if order == 3:
+        return seen
+    # Few motifs are ever linked. Summing their ten columns apart makes the whole three times as fast.
+    links = ["linked", *LINK_COLUMNS]
+    filled = ", ".join(f"coalesce({name}, 0) AS {name}" for name in links)
+    joined = f"({seen}) LEFT JOIN ({sums(links, 'linked')}) USING ({keys})"
+    return f"SELECT {keys}, occurrences, documents, {filled} FROM {joined}"
+
+
+def _write(summed: str, files: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
+    """The most frequent motif comes first, and the order of rows is the same by every route."""
+    query = f"""
+        FROM ({summed}) WHERE occurrences >= {stamp.min_count:d}
+        ORDER BY occurrences DESC, {", ".join(KEYS[stamp.order])}
+    """
+    schema = table_schema(stamp.order)
+    with (
+        atomic_write(out) as partial,
+        sql.connect(out.parent) as connection,
+        pq.ParquetWriter(partial, schema, write_statistics=False) as writer,
+    ):
+        for batch in connection.sql(query, params={"files": _literal(files)}).to_arrow_reader(1 << 18):
+            writer.write_table(pa.table(_split_signatures(batch), schema=schema))
+        writer.add_key_value_metadata({STAMP_KEY: stamp.to_json()})
+    return MotifTable.open(out)
+
+
+def _literal(files: Sequence[Path]) -> list[str]:
+    return [sql.literal_path(path) for path in files]
+
+
+def _split_signatures(batch: pa.RecordBatch) -> dict[str, pa.Array]:
+    columns = dict(zip(batch.column_names, batch.columns, strict=True))
+    for key in [name for name in columns if name.startswith("signature_")]:
+        encoded = columns.pop(key).dictionary_encode()
+        parts = pc.split_pattern(encoded.dictionary, ".", max_splits=1, reverse=True)
+        for place, name in enumerate(("lemma", "frame")):
+            columns[f"{name}_{key[-1]}"] = pc.list_element(parts, place).take(encoded.indices)
+    return columns
+
+
+def _joined(key: str) -> str:
+    return f"lemma_{key[-1]} || '.' || frame_{key[-1]} AS {key}" if key.startswith("signature_") else key

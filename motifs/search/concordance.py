@@ -1,0 +1,195 @@
+"""Occurrences in their sentences: where verbs and ports stand in a text, and which ports link them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+from verbmotif.graph.chains import entities
+from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.motifs.columns import SHAPES
+from verbmotif.motifs.search.notation import LETTERS
+from verbmotif.motifs.settings import CountSettings
+
+VERB = 0  # the mark of a verb; entities are marked from 1
+_GAP = ("…", None)
+# A text that is not split into sentences would be copied whole for each occurrence.
+_LONGEST_LINE, _CONTEXT = 500, 20
+
+Verbs = tuple[int, ...]
+Line = list[tuple[str, int | None]]  # tokens and their marks
+Link = tuple[int, int]  # the earlier port and the later one
+
+
+class Place(NamedTuple):
+    line: int
+    token: int
+
+
+class Layout(NamedTuple):
+    """A document as lines of tokens, and the place of each verb and port in them."""
+
+    lines: list[list[str]]
+    verbs: list[Place]
+    ports: list[Place]
+    has_text: bool  # else a line is just a verb and the heads of its arguments
+
+    def line(self, number: int, marks: dict[Place, int]) -> Line:
+        return [(token, marks.get(Place(number, index))) for index, token in enumerate(self.lines[number])]
+
+    def passage(self, marks: dict[Place, int]) -> list[Line]:
+        """The lines that have a mark. One that does not follow the last in the text opens with a gap."""
+        numbers = sorted({place.line for place in marks})
+        passage: list[Line] = []
+        for number in numbers:
+            follows = not passage or (self.has_text and number - 1 in numbers)
+            line = self._excerpt(number, marks)
+            passage.append(line if follows or line[0] == _GAP else [_GAP, *line])
+        return passage
+
+    def _excerpt(self, number: int, marks: dict[Place, int]) -> Line:
+        """The line, or just the words around its marks if it is too long for a sentence."""
+        tokens = self.lines[number]
+        if len(tokens) <= _LONGEST_LINE:
+            return self.line(number, marks)
+        marked = (place.token for place in marks if place.line == number)
+        near = {at for token in marked for at in range(token - _CONTEXT, token + _CONTEXT + 1)}
+        line: Line = []
+        following = 0
+        for at in sorted(at for at in near if 0 <= at < len(tokens)):
+            line += [_GAP] * (at > following) + [(tokens[at], marks.get(Place(number, at)))]
+            following = at + 1
+        return line + [_GAP] * (following < len(tokens))
+
+
+def bracket(token: str, mark: int | None) -> str:
+    """Marks that survive in plain text: *arrested* and [driver]1."""
+    if mark is None:
+        return token
+    return f"*{token}*" if mark == VERB else f"[{token}]{mark}"
+
+
+class Concordance:
+    """One document, with the links that `settings` count."""
+
+    def __init__(self, document: Document, settings: CountSettings) -> None:
+        self.document, self._settings = document, settings
+        self.ports = document.ports
+        self._edges = document.predicted if settings.relation == "predicted" else document.edges
+        self._entity = entities(len(self.ports), self._edges)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return lay_out(self.document)
+
+    @cached_property
+    def links(self) -> dict[Verbs, list[Link]]:
+        """The links of each linked pair of verbs."""
+        verb_of = self.document.port_verbs
+        links: dict[Verbs, list[Link]] = defaultdict(list)
+        for earlier, later in self._joined_ports(verb_of):
+            participants = self.ports[earlier].participant and self.ports[later].participant
+            if self._settings.skip_participants and participants:
+                continue
+            if 1 <= verb_of[later] - verb_of[earlier] <= self._settings.window:
+                links[verb_of[earlier], verb_of[later]].append((earlier, later))
+        return dict(links)
+
+    def triples(self) -> list[Verbs]:
+        """All sets of three verbs that links connect."""
+        neighbours = defaultdict(list)
+        for earlier, later in self.links:
+            neighbours[earlier].append(later)
+            neighbours[later].append(earlier)
+        found = {
+            tuple(sorted((hub, *two))) for hub, rest in neighbours.items() for two in combinations(rest, 2)
+        }
+        return sorted(found)
+
+    def lemmas(self, verbs: Verbs) -> list[str]:
+        chosen = (self.document.verbs[idx] for idx in verbs)
+        return [verb.phrasal if self._settings.particles else verb.lemma for verb in chosen]
+
+    def frames(self, verbs: Verbs) -> list[str]:
+        return [self.document.verbs[idx].frame for idx in verbs]
+
+    def links_among(self, verbs: Verbs) -> dict[str, list[Link]]:
+        """The links by verb pair, such as `ba`."""
+        pairs = combinations(zip(LETTERS, verbs, strict=False), 2)
+        return {late + early: self.links[a, b] for (early, a), (late, b) in pairs if (a, b) in self.links}
+
+    def roles(self, link: Link) -> str:
+        return self.ports[link[0]].gram_fct + self.ports[link[1]].gram_fct
+
+    def label(self, verbs: Verbs) -> str:
+        """The links as the 3-way table writes them."""
+        labels = {
+            f"{pair[0]}.{self.roles(link)[1]}>{pair[1]}.{self.roles(link)[0]}"
+            for pair, links in self.links_among(verbs).items()
+            for link in links
+        }
+        return " ".join(sorted(labels))
+
+    def shape(self, verbs: Verbs) -> str:
+        linked = set(self.links_among(verbs))
+        return next(shape for shape, pairs in SHAPES.items() if set(pairs) == linked)
+
+    def marks(self, verbs: Verbs) -> dict[Place, int]:
+        """The verbs, and their linked ports with entities numbered in text order."""
+        ports = sorted(
+            {port for links in self.links_among(verbs).values() for link in links for port in link}
+        )
+        marks = {self.layout.verbs[idx]: VERB for idx in verbs}
+        numbers: dict[int, int] = {}
+        for port in ports:
+            marks[self.layout.ports[port]] = numbers.setdefault(self._entity[port], len(numbers) + 1)
+        return marks
+
+    def _joined_ports(self, verb_of: list[int]) -> Iterator[Link]:
+        if self._settings.relation != "entity":
+            yield from ((edge.target, edge.source) for edge in self._edges)
+            return
+        recent: dict[int, list[int]] = defaultdict(list)
+        for port, entity in enumerate(self._entity):
+            near = [
+                other for other in recent[entity] if verb_of[port] - verb_of[other] <= self._settings.window
+            ]
+            yield from ((other, port) for other in near)
+            recent[entity] = [*near, port]
+
+
+def lay_out(document: Document) -> Layout:
+    """The document's text if its verbs and ports can be found there, else an outline of it."""
+    lines = [line.split(" ") for line in document.text.split("\n")]
+    verbs = [_place(lines, verb.sent_idx, verb) for verb in document.verbs]
+    ports = [_place(lines, verb.sent_idx, port) for verb in document.verbs for port in verb.ports]
+    if document.text and all(verbs) and all(ports):
+        return Layout(lines, list(filter(None, verbs)), list(filter(None, ports)), True)
+    return _outline(document)
+
+
+def _place(lines: list[list[str]], line: int | None, word: Verb | Port) -> Place | None:
+    token = word.tok_idx
+    if line is None or token is None or not (0 <= line < len(lines) and 0 <= token < len(lines[line])):
+        return None
+    # Text from elsewhere may be split differently, and a mark on the wrong word would mislead.
+    # Only letters and digits are compared, since a space within a token is written as another sign.
+    written, expected = (list(filter(str.isalnum, text)) for text in (lines[line][token], word.tok))
+    return Place(line, token) if not word.tok or written == expected else None
+
+
+def _outline(document: Document) -> Layout:
+    layout = Layout([], [], [], False)
+    for number, verb in enumerate(document.verbs):
+        words: list[Verb | Port] = [verb, *verb.ports]
+        if all(word.tok_idx is not None for word in words):
+            order = sorted(range(len(words)), key=lambda place: words[place].tok_idx or 0)
+        else:
+            order = sorted(
+                range(len(words)), key=lambda place: not place or verb.ports[place - 1].gram_fct != "S"
+            )
+        layout.lines.append([words[place].tok or words[place].lemma or "?" for place in order])
+        layout.verbs.append(Place(number, order.index(0)))
+        layout.ports.extend(Place(number, order.index(place)) for place in range(1, len(words)))
+    return layout

@@ -1,0 +1,47 @@
+"""Names of documents and verbs as users type them. A mistyped one must not pass for an answer of zero."""
+
+import difflib
+import logging
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+import pyarrow as pa
+
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.counting.in_graph import adapt
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.support.errors import VerbmotifError
+
+_MOST_COMPARED = 100_000
+
+log = logging.getLogger("verbmotif")
+
+
+def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
+    close = difflib.get_close_matches(name, list(islice(known, _MOST_COMPARED)), n=1)
+    return f"did you mean {close[0]}?" if close else otherwise
+
+
+def verb_suggestion(lemma: str, known: Collection[str]) -> str:
+    if " " in lemma and not any(" " in other for other in known):
+        return "a verb keeps its particle only in `motifs` commands with --particles"
+    return suggestion(lemma, known, "`verbmotif query verbs` lists the lemmas")
+
+
+def named_document(corpus: Corpus, name: str) -> Corpus:
+    found = corpus.where(corpus.catalog["name"] == name)
+    if not len(found):
+        hint = suggestion(name, corpus.catalog["name"], "`verbmotif query documents` lists them")
+        raise VerbmotifError(f"corpus {corpus.name!r} has no document {name!r}: {hint}")
+    return found
+
+
+def warn_of_absent_verbs(corpus: Corpus, lemmas: Collection[str], settings: CountSettings) -> None:
+    """It reads every verb, so call it only when an answer gives cause. Zero is still the true count."""
+    if not lemmas:
+        return
+    query = adapt(corpus.store.read_query("motifs/lemmas"), corpus, settings)
+    parts = (part.table(query, pa.schema({"lemma": pa.string()})) for part in corpus.ranges())
+    known = set(pa.concat_tables(parts)["lemma"].drop_null().to_pylist())
+    for lemma in sorted(set(lemmas) - known):
+        log.warning("no searched document has the verb %r: %s", lemma, verb_suggestion(lemma, known))

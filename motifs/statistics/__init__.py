@@ -1,0 +1,1 @@
+"""What counts mean: probability, association, significance, narrative chains. Imports search and counting."""

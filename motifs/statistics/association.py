@@ -1,0 +1,230 @@
+"""Rank the motifs of a table by frequency or by association. DuckDB scans it, so it may exceed memory.
+
+A ranked 2-way motif is two signatures and one pair of roles, and its count is that pair's links.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+import pandas as pd
+
+from verbmotif.graph.document import ROLES
+from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES
+from verbmotif.motifs.search.names import verb_suggestion
+from verbmotif.motifs.search.notation import LETTERS, write_motif
+from verbmotif.motifs.table import MotifTable
+from verbmotif.support import sql
+from verbmotif.support.errors import VerbmotifError
+
+# A probability is ranked by its interval's lower end, so that 1 of 1 does not come before 90 of 100.
+SORTS = {
+    "log-likelihood": "log_likelihood",
+    "pmi": "pmi",
+    "probability": "probability_low",
+    "count": "count",
+    "documents": "documents",
+}
+
+_MACROS = """
+    CREATE MACRO deviance(observed, expected) AS
+        CASE WHEN observed > 0 AND expected > 0 THEN 2 * observed * ln(observed / expected) ELSE 0 END;
+    -- Dunning's G2 of a 2x2 table from one cell and the margins; negative if the cell is below chance.
+    CREATE MACRO log_likelihood(cell, x, y, n) AS sign(cell - x::DOUBLE * y / n) * greatest(0,
+        deviance(cell, x::DOUBLE * y / n) + deviance(x - cell, x::DOUBLE * (n - y) / n)
+        + deviance(y - cell, (n - x) * y::DOUBLE / n) + deviance(n - x - y + cell, (n - x)::DOUBLE * (n - y) / n));
+    -- Pantel and Ravichandran's discount of rare events.
+    CREATE MACRO discounted_pmi(observed, expected, rarest) AS
+        log2(observed / expected) * observed / (observed + 1) * rarest / (rarest + 1);
+    -- An end of Wilson's 95% interval: side is -1 or 1.
+    CREATE MACRO wilson(k, n, side) AS greatest(0, least(1,
+        (k + 1.959964 ^ 2 / 2 + side * 1.959964 * sqrt(k::DOUBLE * (n - k) / n + 1.959964 ^ 2 / 4))
+        / (n + 1.959964 ^ 2)));
+"""
+_MAX_LIMIT = 2**62  # DuckDB's
+
+log = logging.getLogger("verbmotif")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Which motifs to show. Scores never depend on it: they come from the whole table."""
+
+    verbs: Sequence[str] = ()  # all of them must occur
+    role: str | None = None  # linked in this role: the first of `verbs`, or else any verb
+    shape: str | None = None
+    min_count: int = 1
+    skip_repeats: bool = False  # leave out motifs that have a lemma twice
+    limit: int | None = 20
+
+    def __post_init__(self) -> None:
+        if self.role not in (None, *ROLES):
+            raise VerbmotifError(f"--role is {self.role!r}, but must be S, D or I")
+        if self.shape not in (None, *SHAPES):
+            raise VerbmotifError(f"--shape is {self.shape!r}, but must be one of {', '.join(SHAPES)}")
+        check_limit(self.limit)
+
+    @property
+    def lemmas(self) -> list[str]:
+        return [self.verbs] if isinstance(self.verbs, str) else list(self.verbs)
+
+    def condition(self, order: int) -> tuple[str, dict[str, Any]]:
+        """SQL over the columns of a motif view, and its parameters."""
+        letters = LETTERS[:order]
+        conditions, parameters = ["count >= $min_count"], dict[str, Any](min_count=self.min_count)
+        for number, verb in enumerate(self.lemmas):
+            conditions.append(f"$verb{number} IN ({', '.join(f'lemma_{letter}' for letter in letters)})")
+            parameters[f"verb{number}"] = verb
+        if self.role:
+            has_role = "role_{0} = $role" if order == 2 else "contains(links, '{0}.' || $role)"
+            has_role += " AND lemma_{0} = $verb0" if self.lemmas else ""
+            conditions.append(f"({' OR '.join(map(has_role.format, letters))})")
+            parameters["role"] = self.role
+        if self.shape:
+            if order == 2:
+                raise VerbmotifError("only three verbs have a shape: add --order 3, or give a 3-way table")
+            conditions.append("shape = $shape")
+            parameters["shape"] = self.shape
+        if self.skip_repeats:
+            conditions.append("lemma_a <> lemma_b" + " AND lemma_c NOT IN (lemma_a, lemma_b)" * (order == 3))
+        return " AND ".join(conditions), parameters
+
+    def fetch(
+        self, connection: duckdb.DuckDBPyConnection, query: str, parameters: dict[str, Any], views: list[str]
+    ) -> pd.DataFrame:
+        """The first rows of a sorted query over these motif views, with their notation."""
+        found = connection.execute(f"{query} LIMIT $limit", parameters | {"limit": self.limit}).df()
+        if found.empty and self.lemmas:
+            lemmas = (f"SELECT DISTINCT unnest([*COLUMNS('lemma_')]) FROM {view}" for view in views)
+            known = {lemma for (lemma,) in connection.execute(" UNION ".join(lemmas)).fetchall()}
+            for lemma in sorted(set(self.lemmas) - known):
+                log.warning("no motif has the verb %r: %s", lemma, verb_suggestion(lemma, known))
+        return with_notation(found)
+
+
+def check_limit(limit: int | None) -> None:
+    if limit is not None and not 1 <= limit < _MAX_LIMIT:
+        raise VerbmotifError(f"--limit is {limit}: give a number of rows, or 0 for all (in Python, None)")
+
+
+def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames: bool) -> pd.DataFrame:
+    """The best motifs by `sort`. Measures that the table cannot give exactly are left out."""
+    order = table.stamp.order
+    _check_sort(table, sort, merge_frames)
+    keys = key_columns(order, merge_frames)
+    # A table that has lost its rare rows has wrong margins.
+    measures, margins = _association(order, keys) if table.stamp.min_count == 1 else ([], "")
+    if order == 2:
+        measures += ["occurrences", "count / occurrences AS probability"]
+        measures += ["wilson(count, occurrences, -1) AS probability_low"]
+        measures += ["wilson(count, occurrences, 1) AS probability_high"]
+    measures += [] if merge_frames else ["documents"]
+    condition, parameters = selection.condition(order)
+    with sql.connect() as connection:
+        define_measures(connection)
+        create_motif_view(connection, "motifs", table, merge_frames)
+        # DuckDB would first join the margins of three verbs to each other, which multiplies them.
+        connection.execute("SET disabled_optimizers = 'join_order'")
+        query = f"""
+            SELECT {", ".join([*keys, "count", *measures])}
+            FROM (FROM motifs WHERE {condition}) {margins}
+            ORDER BY round({SORTS[sort]}, 9) DESC, count DESC, {", ".join(keys)}
+        """
+        return selection.fetch(connection, query, parameters, ["motifs"])
+
+
+def define_measures(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.execute(_MACROS)
+
+
+def key_columns(order: int, merge_frames: bool) -> list[str]:
+    parts = ["lemma", *([] if merge_frames else ["frame"]), *(["role"] if order == 2 else [])]
+    verbs = [f"{part}_{letter}" for letter in LETTERS[:order] for part in parts]
+    return verbs if order == 2 else ["shape", *verbs, "links"]
+
+
+def create_motif_view(
+    connection: duckdb.DuckDBPyConnection, name: str, table: MotifTable, merge_frames: bool
+) -> None:
+    """A relation with `key_columns` and `count`. With frames merged, `documents` cannot be known."""
+    order = table.stamp.order
+    if merge_frames:
+        check_complete(table, "--merge-frames")
+    connection.read_parquet(sql.literal_path(table.path)).create_view(f"{name}_rows")
+    keys = ", ".join(key_columns(order, merge_frames))
+    if order == 3:
+        counts = "sum(occurrences)::BIGINT AS count" if merge_frames else "occurrences AS count, documents"
+        query = f"SELECT {keys}, {counts} FROM {name}_rows" + " GROUP BY ALL" * merge_frames
+    else:
+        links = f"""
+            SELECT *, roles[-2] AS role_a, roles[-1] AS role_b
+            FROM (FROM {name}_rows WHERE linked > 0) UNPIVOT (count FOR roles IN ({", ".join(LINK_COLUMNS)}))
+            WHERE count > 0
+        """
+        query = f"SELECT {keys}, count, occurrences, documents FROM ({links})"
+        if merge_frames:
+            # Two verbs can be linked in two roles only where their frames have these roles.
+            query = f"""
+                SELECT {keys}, count, sum(pairs.occurrences)::BIGINT AS occurrences
+                FROM (SELECT {keys}, sum(count)::BIGINT AS count FROM ({links}) GROUP BY ALL)
+                JOIN {name}_rows AS pairs USING (lemma_a, lemma_b)
+                WHERE contains(frame_a, role_a) AND contains(frame_b, role_b) GROUP BY ALL
+            """
+    # Sums are made once and may spill to disk; plain rows are cheaper to read again.
+    connection.execute(f"CREATE TEMP {'TABLE' if merge_frames else 'VIEW'} {name} AS {query}")
+
+
+def check_complete(table: MotifTable, what: str) -> None:
+    if table.stamp.min_count > 1:
+        raise VerbmotifError(
+            f"{what} needs the counts of all motifs, and {table.path} lacks those rarer than "
+            f"{table.stamp.min_count}: count again without --min-count"
+        )
+
+
+def with_notation(motifs: pd.DataFrame) -> pd.DataFrame:
+    """The rows with a first column `motif`, which `motifs find` takes as it is."""
+    letters = [letter for letter in LETTERS if f"lemma_{letter}" in motifs]
+    lemmas, frames = (
+        zip(*(motifs.get(f"{part}_{letter}", [None] * len(motifs)) for letter in letters), strict=True)
+        for part in ("lemma", "frame")
+    )
+    links = motifs["links"] if "links" in motifs else map("".join, motifs[["role_a", "role_b"]].to_numpy())
+    motifs.insert(0, "motif", list(map(write_motif, lemmas, frames, links)))
+    return motifs
+
+
+def _check_sort(table: MotifTable, sort: str, merge_frames: bool) -> None:
+    if sort not in SORTS:
+        raise VerbmotifError(f"--sort is {sort!r}, but must be one of {', '.join(SORTS)}")
+    if sort in ("pmi", "log-likelihood"):
+        check_complete(table, f"--sort {sort} (unlike --sort count)")
+    if sort == "probability" and table.stamp.order == 3:
+        raise VerbmotifError("only 2-way motifs have a probability: choose another --sort")
+    if sort == "documents" and merge_frames:
+        raise VerbmotifError(
+            "documents do not add up over frames: leave out --merge-frames or --sort documents"
+        )
+
+
+def _association(order: int, keys: list[str]) -> tuple[list[str], str]:
+    """The measures, and the joins that bring in how often each verb has its place in any motif."""
+    given = [] if order == 2 else ["links"]
+    joins = []
+    for letter in LETTERS[:order]:
+        by = ", ".join([*given, *(key for key in keys if key.endswith(f"_{letter}"))])
+        joins.append(
+            f"JOIN (SELECT {by}, sum(count)::DOUBLE AS {letter} FROM motifs GROUP BY ALL) USING ({by})"
+        )
+    if order == 2:
+        joins.append("CROSS JOIN (SELECT sum(count)::DOUBLE AS n FROM motifs)")
+        expected, rarest, g2 = "a * b / n", "least(a, b)", "log_likelihood(count, a, b, n)"
+    else:
+        joins.append("JOIN (SELECT links, sum(count)::DOUBLE AS n FROM motifs GROUP BY ALL) USING (links)")
+        expected, rarest = "a * b * c / (n * n)", "least(a, b, c)"
+        g2 = f"deviance(count, {expected}) + deviance(n - count, n - {expected})"
+        g2 = f"sign(count - {expected}) * greatest(0, {g2})"
+    measures = [f"{expected} AS expected", f"{g2} AS log_likelihood"]
+    return [*measures, f"discounted_pmi(count, {expected}, {rarest}) AS pmi"], " ".join(joins)

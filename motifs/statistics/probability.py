@@ -1,0 +1,63 @@
+"""The motif probability of a pair of ports: how often such verbs are linked in such roles."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_PAIRS
+from verbmotif.motifs.table import MotifTable
+from verbmotif.support import sql
+
+_SIGNATURES = ["lemma_a", "frame_a", "lemma_b", "frame_b"]
+_SUMS = ", ".join(f"sum({name})::BIGINT AS {name}" for name in ("occurrences", *LINK_COLUMNS))
+# An occurrence offers a source port one candidate for each role of the earlier verb.
+_CANDIDATES = "sum(occurrences * length(frame_a))::BIGINT AS candidates"
+
+
+def motif_counts(tables: Sequence[MotifTable], pairs: pd.DataFrame) -> pd.DataFrame:
+    """Links and chances for each pair at three levels: `motif`, `verb` and `corpus`.
+
+    `pairs` has the columns lemma_a, frame_a, role_a, lemma_b, frame_b and role_b, where b is the source.
+    The 2-way tables are summed, and are scanned rather than loaded, so they may be larger than memory.
+    """
+    counts = pd.DataFrame(
+        0,
+        index=pairs.index,
+        columns=[f"{level}_{what}" for level in ("motif", "verb", "corpus") for what in ("links", "chances")],
+    )
+    if not tables or pairs.empty:
+        return counts
+    wanted = pairs[_SIGNATURES].astype("str").reset_index(drop=True)
+    with sql.connect() as connection:
+        connection.read_parquet([sql.literal_path(table.path) for table in tables]).create_view("motifs")
+        connection.register("wanted", wanted.drop_duplicates())
+
+        def summed(keys: list[str]) -> pd.DataFrame:
+            listed = ", ".join(keys)
+            query = f"SELECT {listed}, {_SUMS}, {_CANDIDATES} FROM motifs SEMI JOIN wanted USING ({listed})"
+            found = connection.sql(f"{query} GROUP BY ALL").df().astype(dict.fromkeys(keys, "str"))
+            return wanted[keys].merge(found, how="left", on=keys).drop(columns=keys).fillna(0).astype("int64")
+
+        motif, verb = summed(_SIGNATURES), summed(_SIGNATURES[2:])
+        frames = connection.sql(f"SELECT frame_b, {_SUMS}, {_CANDIDATES} FROM motifs GROUP BY ALL").df()
+
+    roles = pd.Index(ROLE_PAIRS).get_indexer(pairs["role_a"].astype("str") + pairs["role_b"].astype("str"))
+    rows, source_role = np.arange(len(pairs)), roles % 3
+    counts["motif_links"] = motif[LINK_COLUMNS].to_numpy()[rows, roles]
+    counts["motif_chances"] = motif["occurrences"].to_numpy()
+    counts["verb_links"] = verb[LINK_COLUMNS].to_numpy().reshape(-1, 3, 3).sum(axis=1)[rows, source_role]
+    counts["verb_chances"] = verb["candidates"].to_numpy()
+    counts["corpus_links"] = frames[LINK_COLUMNS].to_numpy().sum()
+    counts["corpus_chances"] = (frames["candidates"] * frames["frame_b"].map(len)).sum()
+    return counts
+
+
+def motif_probability(counts: pd.DataFrame) -> NDArray[np.float64]:
+    """The rate at the most specific level that the tables have seen."""
+    probability = np.zeros(len(counts))
+    for level in ("corpus", "verb", "motif"):
+        links, chances = counts[f"{level}_links"].to_numpy(), counts[f"{level}_chances"].to_numpy()
+        np.divide(links, chances, out=probability, where=chances > 0)
+    return probability

@@ -1,0 +1,105 @@
+"""The null model: entities change places among nearby ports of one role, and the links are made anew.
+
+Swapping edges, as in network motif analysis, would give graphs that no coreference relation can have.
+Shuffling across a whole document would break up all local chains, and make mere closeness look significant.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from verbmotif.graph.document import ROLES
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.counting.kernel import FlatCorpus, Numbers, link_bits
+from verbmotif.motifs.settings import CountSettings
+
+LinkBits = NDArray[np.uint16]
+
+
+@dataclass(frozen=True, eq=False)
+class NullModel:
+    corpus: FlatCorpus
+    settings: CountSettings
+    shuffles: int
+    neighbourhood: int  # in verbs
+    seed: int
+
+    def versions(self) -> Iterator[LinkBits]:
+        """The links of the corpus, then those of each shuffle. Every call gives the same."""
+        entity = self.settings.relation == "entity"
+        for corpus in self.corpora():
+            yield link_bits(corpus, self.settings.window, entity=entity)
+
+    def corpora(self) -> Iterator[FlatCorpus]:
+        """The corpus, then its shuffles.
+
+        All shuffles keep to the same stretches of verbs, so that under the null model the corpus is just
+        one more of them. That makes the p-values exact.
+        """
+        corpus, rng = self.corpus, np.random.default_rng(self.seed)
+        idx = np.arange(len(corpus.document)) - np.searchsorted(corpus.document, corpus.document)
+        offset = rng.integers(self.neighbourhood, size=corpus.document.max(initial=0) + 1)
+        stretch = np.cumsum((idx == 0) | ((idx + offset[corpus.document]) % self.neighbourhood == 0))
+        group = stretch[corpus.verb] * len(ROLES) + corpus.role
+        places, entity = np.argsort(group, kind="stable"), _entities(corpus.antecedent)
+        yield corpus
+        for _ in range(self.shuffles):
+            keys = group[places] << 32 | rng.integers(1 << 32, size=len(group))
+            taken_from = np.empty_like(places)
+            taken_from[places] = places[np.argsort(keys, kind="stable")]
+            # "I" moves with its entity.
+            yield replace(
+                corpus,
+                antecedent=_antecedents(entity[taken_from]),
+                participant=corpus.participant[taken_from],
+            )
+
+
+def read_flat(corpus: Corpus, settings: CountSettings, merge_frames: bool) -> FlatCorpus:
+    """Documents go by name, so that results do not depend on the order of loading."""
+    by_name = pd.Index(corpus.catalog.sort_values("name")["seq"])
+
+    def rows(label: str, *columns: str) -> pd.DataFrame:
+        parts = (part.parts(label, ["doc", "idx", *columns]) for part in corpus.ranges())
+        found = pa.concat_tables(parts).to_pandas()
+        found["doc"] = by_name.get_indexer(found["doc"])
+        return found.sort_values(["doc", "idx"], ignore_index=True)
+
+    lemma = "phrasal" if settings.particles else "lemma"
+    verbs, ports = rows("Verb", lemma, "frame"), rows("Port", "verb", "role", "participant")
+    edges = rows("PREDICTED" if settings.relation == "predicted" else "COREF", "target")
+    corpus.check_unchanged()
+    first_port, antecedent = np.searchsorted(ports["doc"], edges["doc"]), np.full(len(ports), -1)
+    antecedent[first_port + edges["idx"].to_numpy()] = first_port + edges["target"].to_numpy()
+    signature, signatures = pd.factorize(
+        verbs[lemma] + "." + ("" if merge_frames else verbs["frame"]), sort=True
+    )
+    return FlatCorpus(
+        signatures=pa.array(signatures.tolist(), pa.string()),
+        signature=signature,
+        document=verbs["doc"].to_numpy(),
+        verb=np.searchsorted(verbs["doc"], ports["doc"]) + ports["verb"].to_numpy(),
+        role=ports["role"].to_numpy(),
+        antecedent=antecedent,
+        participant=ports["participant"].to_numpy() & settings.skip_participants,
+    )
+
+
+def _entities(antecedent: Numbers) -> Numbers:
+    sources, ports = np.flatnonzero(antecedent >= 0), len(antecedent)
+    edges = coo_array((np.ones(len(sources)), (sources, antecedent[sources])), shape=(ports, ports))
+    return np.asarray(connected_components(edges, directed=False)[1], np.int64)
+
+
+def _antecedents(entity: Numbers) -> Numbers:
+    """For each port, the previous port of its entity, or -1."""
+    chains, antecedent = np.argsort(entity, kind="stable"), np.full(len(entity), -1)
+    continues = np.diff(entity[chains]) == 0
+    antecedent[chains[1:][continues]] = chains[:-1][continues]
+    return antecedent

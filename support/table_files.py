@@ -1,0 +1,56 @@
+"""Write result tables as CSV, TSV or Parquet."""
+
+import csv
+import re
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import atomic_write
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def check_table_path(path: Path) -> None:
+    """Call before long work, so that a typing mistake costs nothing."""
+    if path.suffix.lower() not in (*_DELIMITERS, ".parquet") or path.is_dir():
+        raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv or .parquet")
+
+
+def write_table(parts: Iterable[pa.Table], path: Path) -> int:
+    """Stream one or more parts with the same columns to a file, and return the number of rows."""
+    check_table_path(path)
+    parts = iter(parts)
+    first, rows = next(parts), 0
+    with atomic_write(path) as partial:
+        if path.suffix.lower() == ".parquet":
+            with pq.ParquetWriter(partial, first.schema, compression="zstd") as writer:
+                for part in chain([first], parts):
+                    writer.write_table(part.cast(first.schema))
+                    rows += len(part)
+        else:
+            batches = (batch for part in chain([first], parts) for batch in part.to_batches(1 << 16))
+            lines = (
+                row for batch in batches for row in zip(*(c.to_pylist() for c in batch.columns), strict=True)
+            )
+            with partial.open("w", encoding="utf-8", newline="") as stream:
+                rows = write_csv(stream, first.column_names, lines, _DELIMITERS[path.suffix.lower()])
+    return rows
+
+
+def write_csv(stream: TextIO, columns: list[str], rows: Iterable[Iterable[Any]], delimiter: str = ",") -> int:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    writer = csv.writer(stream, delimiter=delimiter)
+    count = -1
+    for row in chain([columns], rows):
+        writer.writerow(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        )
+        count += 1
+    return count

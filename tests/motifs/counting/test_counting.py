@@ -1,0 +1,159 @@
+from dataclasses import replace
+
+import brute_force
+import pandas as pd
+import pytest
+from brute_force import rows
+from builders import put, random_stories, story
+
+import verbmotif
+from verbmotif.api.graph import corpus_of, store_of
+from verbmotif.learning.pairs import pull_pairs
+from verbmotif.motifs.counting.kernel import count_pairs, count_triples, link_bits
+from verbmotif.motifs.counting.skeletons import flatten, skeleton, skeleton_table
+from verbmotif.motifs.settings import CountSettings
+
+TWINS = {2: brute_force.motifs2, 3: brute_force.motifs3}
+VARIANTS = [
+    {"relation": "entity", "window": 1},
+    {"relation": "entity", "window": 4},
+    {"relation": "entity", "skip_participants": True, "window": 3},
+    {"skip_participants": True},
+    {"particles": True},
+    {"relation": "predicted"},
+]
+
+
+def with_predictions(documents):
+    return [replace(document, predicted=document.edges[::2], resolver="test") for document in documents]
+
+
+def kernel_rows(documents, order, **options):
+    settings = CountSettings(**options)
+    corpus = flatten(skeleton_table([skeleton(document, "memory", settings) for document in documents]))
+    bits = link_bits(corpus, settings.window, entity=settings.relation == "entity")
+    table = (count_pairs if order == 2 else count_triples)(corpus, bits).to_pylist()
+    return sorted(
+        tuple(
+            part
+            for name, value in row.items()
+            for part in (value.rsplit(".", 1) if "signature" in name else [value])
+        )
+        for row in table
+    )
+
+
+def test_random_stories_have_the_hard_cases():
+    documents = random_stories(1)
+    assert any(not document.verbs for document in documents)
+    assert any(not verb.ports for document in documents for verb in document.verbs)
+    assert any(d.port_verbs[edge.source] == d.port_verbs[edge.target] for d in documents for edge in d.edges)
+    triples = brute_force.motifs3(documents)
+    assert {row[0] for row in triples} == {"chain", "fan_in", "fan_out", "triangle"}
+    assert any(row[0] == "chain" and len(row[7].split()) > 2 for row in triples)
+
+
+@pytest.mark.parametrize("window", range(1, 9))
+def test_queries_and_kernel_equal_brute_force(graph, window, monkeypatch):
+    documents = random_stories(window)
+    put(graph, documents)
+    put(graph, random_stories(100, 3), "other")
+    # Several ranges, so that the merge is tested too. The embedded engine plans each one's queries anew.
+    if window in (2, 6):
+        monkeypatch.setattr(store_of(graph), "verbs_per_read", 160)
+    for order, twin in TWINS.items():
+        expected = twin(documents, window)
+        assert rows(verbmotif.count_motifs(graph, "default", order=order, window=window)) == expected
+        assert kernel_rows(documents, order, window=window) == expected
+    candidates, _ = pull_pairs(corpus_of(graph, "default"), window)
+    pairs = zip(
+        candidates.of_source("document"),
+        candidates.of_source("idx"),
+        candidates.of_target("idx"),
+        strict=True,
+    )
+    assert list(pairs) == sorted(
+        (document.doc_id, *pair)
+        for document in documents
+        for pair in brute_force.candidate_pairs(document, window)
+    )
+
+
+@pytest.mark.parametrize("settings", VARIANTS, ids=str)
+def test_other_settings_equal_brute_force(graph, settings):
+    documents = with_predictions(random_stories(20))
+    put(graph, documents)
+    for order, twin in TWINS.items():
+        expected = twin(documents, **settings)
+        assert expected != twin(documents, settings.get("window", 6))
+        assert rows(verbmotif.count_motifs(graph, order=order, **settings)) == expected
+        assert kernel_rows(documents, order, **settings) == expected
+
+
+@pytest.mark.parametrize("seed", range(30, 50))
+def test_kernel_equals_brute_force_on_more_corpora(seed):
+    documents = random_stories(seed, 8)
+    settings = {"window": seed % 10 + 1, "relation": ["coref", "entity"][seed // 40]}
+    for order, twin in TWINS.items():
+        assert kernel_rows(documents, order, **settings) == twin(documents, **settings)
+
+
+def test_the_widest_window_follows_a_long_chain(graph):
+    documents = [story("long", *["see S:she#1 I:her#1 D:herself#1"] * 53)]
+    put(graph, documents)
+    settings = {"window": 50, "relation": "entity"}
+    assert rows(verbmotif.count_motifs(graph, **settings)) == brute_force.motifs2(documents, **settings)
+
+
+def test_a_table_read_by_hand(graph):
+    put(graph, [story("a", "arrest S:police#1 D:man#2", "charge S:they#1 D:him#2", "deny S:he#2")])
+    pairs = verbmotif.count_motifs(graph, window=1)
+    assert {name: value for name, value in pairs.iloc[0].items() if value} == {
+        **{"lemma_a": "arrest", "frame_a": "SD", "lemma_b": "charge", "frame_b": "SD"},
+        **{"occurrences": 1, "linked": 1, "documents": 1, "links_SS": 1, "links_DD": 1},
+    }
+    assert pairs.loc[1, "links_DS"] == 1
+    assert rows(verbmotif.count_motifs(graph, order=3)) == [
+        ("chain", "arrest", "SD", "charge", "SD", "deny", "S", "b.D>a.D b.S>a.S c.S>b.D", 1, 1)
+    ]
+
+
+def test_only_annotated_documents_count(graph, caplog):
+    clauses = "see S:she#1", "go S:she#1"
+    put(graph, [story("a", *clauses), story("b", *clauses, annotated=False)])
+    assert verbmotif.count_motifs(graph)["occurrences"].tolist() == [1]
+    assert "left out 1 of 2 documents" in caplog.text
+
+
+def test_genres_and_min_count(embedded):
+    documents = random_stories(3)
+    put(embedded, documents)
+    expected = brute_force.motifs2([document for document in documents if document.genre == "news"])
+    assert rows(verbmotif.count_motifs(embedded, genres=["news"], min_count=3)) == [
+        r for r in expected if r[4] >= 3
+    ]
+    with pytest.raises(verbmotif.VerbmotifError, match="no genre 'nwes'; its genres: news, talk"):
+        verbmotif.count_motifs(embedded, genres=["nwes"])
+
+
+def test_no_motifs_give_an_empty_table_with_its_columns(graph):
+    put(graph, [story("empty")])
+    for order, columns in (2, 16), (3, 10):
+        assert verbmotif.count_motifs(graph, order=order).shape == (0, columns)
+
+
+def test_the_files_run_unchanged_as_in_a_browser(graph):
+    documents = random_stories(5)
+    put(graph, documents, "train")
+    parameters = {"corpus": "train", "window": 6, "skipParticipants": False}
+
+    def total(name, column):
+        return graph.query(store_of(graph).read_query(f"motifs/{name}"), parameters)[column].sum()
+
+    pairs = pd.DataFrame(brute_force.motifs2(documents))
+    assert (total("occurrences2", "occurrences"), total("links2", "linked")) == (
+        pairs[4].sum(),
+        pairs[5].sum(),
+    )
+    shapes = pd.DataFrame(brute_force.motifs3(documents)).groupby(0)[8].sum().to_dict()
+    assert {shape: total(shape, "occurrences") for shape in shapes} == shapes
