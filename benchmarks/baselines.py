@@ -94,7 +94,7 @@ def naive_cypher(uri: str) -> None:
 def load_one_by_one(folder: str, uri: str) -> None:
     """Our own write, with a transaction for each document. Prints the verbs a second."""
     from verbmotif.api.corpora import read
-    from verbmotif.graph.store.base import open_store
+    from verbmotif.graph.engines import open_store
     from verbmotif.graph.store.tables import to_tables
 
     store, start, verbs = open_store(uri), time.perf_counter(), 0

@@ -76,7 +76,7 @@ def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iter
     """Stream a file's documents. Whatever cannot be read goes to the report and is never raised."""
     path = file.path
     entry = Entry(
-        str(path), file.inner or path.name, file.named, file.beside_corpus, partial(_neighbour, path)
+        str(path), file.inner or path.name, file.named, file.beside_corpus, partial(_neighbour, path, report)
     )
     if not file.named and selection.is_hidden(entry.inner):
         report.tally("hidden file(s) skipped", entry.name)
@@ -149,8 +149,23 @@ def _read_entry(
         yield document
 
 
-def _neighbour(path: Path, name: str) -> Callable[[], IO[bytes]] | None:
+def file_state(path: Path | None) -> list[int]:
+    """The size, and what changes when the file does, even if its modification time is put back."""
+    try:
+        status = path and path.stat()
+    except OSError:
+        status = None  # Reading it will report the cause.
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns] if status else [0]
+
+
+def neighbours_unchanged(report: ReadReport) -> bool:
+    """What a file reads as can depend on others, as an ACE annotation does on its text."""
+    return all(file_state(_find(Path(path), name)) == state for path, name, state in report.neighbours)
+
+
+def _neighbour(path: Path, report: ReadReport, name: str) -> Callable[[], IO[bytes]] | None:
     other = _find(path, name)
+    report.neighbours.append((str(path), name, file_state(other)))
     return (lambda: other.open("rb")) if other else None
 
 

@@ -1,10 +1,11 @@
 """What every reader is given: a source, the user's options, and a report to write to."""
 
 import codecs
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass, field
 from io import BufferedReader
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from verbmotif.graph.document import Document
 from verbmotif.support.errors import InputError, VerbmotifError
@@ -52,7 +53,7 @@ class ReadOptions:
     arguments: str = "basic"
     annotated: bool | None = None  # None: as each source says
     mentions: bool = False  # keep every gold mention, not only the verbs' arguments
-    doc_types: tuple[str, ...] = ()  # of Gigaword; empty: all
+    doc_types: str | Sequence[str] = ()  # of Gigaword; empty: all
     partition: str | None = None
     encoding: str | None = None  # of files that neither start with a byte order mark nor declare one
     spacy_model: str = "en_core_web_sm"
@@ -69,6 +70,19 @@ class ReadOptions:
                 raise VerbmotifError(f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
         if self.encoding is not None and not is_text_encoding(self.encoding):
             raise VerbmotifError(f"unknown encoding {self.encoding!r}: try utf-8 or latin-1")
+
+
+class ReadKeywords(TypedDict, total=False):
+    """`ReadOptions` as the keywords of public functions. docs/formats.md explains them."""
+
+    format: str | None
+    arguments: str
+    annotated: bool | None
+    mentions: bool
+    doc_types: str | Sequence[str]
+    partition: str | None
+    encoding: str | None
+    spacy_model: str
 
 
 def is_text_encoding(name: str) -> bool:
@@ -94,6 +108,19 @@ class ReadReport:
     failures: list[InputError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     _tallies: dict[str, _Tally] = field(default_factory=dict, repr=False, compare=False)
+    # Each file that looked for another beside it, the name that it asked for, and that file's state.
+    neighbours: list[tuple[str, str, list[int]]] = field(default_factory=list, repr=False, compare=False)
+
+    def to_json(self) -> str:
+        failures = [(error.file, error.line, error.cause) for error in self.failures]
+        tallies = {what: astuple(tally) for what, tally in self._tallies.items()}
+        return json.dumps([failures, self.warnings, tallies, self.neighbours])
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "ReadReport":
+        failures, warnings, tallies, neighbours = json.loads(text)
+        counted = {what: _Tally(*tally) for what, tally in tallies.items()}
+        return cls([InputError(*failure) for failure in failures], warnings, counted, neighbours)
 
     def fail(self, error: InputError) -> None:
         # A traceback would keep the whole document alive, also that of an error behind this one.

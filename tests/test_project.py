@@ -10,6 +10,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import networkx as nx
 import pytest
 from releases import commands
 
@@ -19,21 +20,53 @@ ROOT = Path(__file__).parents[1]
 LAYERS = ["support", "cypher", "graph", "loaders", "motifs", "learning", "app"]
 
 
+MODULES = {
+    path.relative_to(ROOT).with_suffix(""): path for layer in LAYERS for path in (ROOT / layer).rglob("*.py")
+}
+
+
 def imported_modules(path):
+    """As paths below the root. Imports inside functions count too."""
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.ImportFrom):
             assert node.level == 0, f"{path} has a relative import"
-            yield from (f"{node.module}.{name.name}" for name in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (name.name for name in node.names)
+            names = [f"{node.module}.{name.name}" for name in node.names]
+        else:
+            names = [name.name for name in node.names] if isinstance(node, ast.Import) else []
+        for top, *parts in (name.split(".") for name in names):
+            if top == "verbmotif":
+                module = Path(*parts) if parts and parts[0] in LAYERS else Path("app", *parts)
+                yield next(
+                    m
+                    for place in (module, *module.parents)
+                    for m in (place, place / "__init__")
+                    if m in MODULES
+                )
 
 
-@pytest.mark.parametrize("layer", LAYERS[:-1])
-def test_imports_run_one_way(layer):
-    modules = {module for path in (ROOT / layer).rglob("*.py") for module in imported_modules(path)}
-    used = {f"{module}.".split(".")[1] for module in modules if module.split(".")[0] == "verbmotif"}
-    assert layer in used
-    assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+def imports_among(folder):
+    """Which of a folder's modules and folders imports which."""
+    depth, network = len(folder.parts), nx.DiGraph()
+    for module, path in MODULES.items():
+        for imported in imported_modules(path) if module.is_relative_to(folder) else ():
+            if imported.is_relative_to(folder) and imported.parts[depth] != module.parts[depth]:
+                network.add_edge(module.parts[depth], imported.parts[depth])
+    return network
+
+
+def test_imports_run_one_way():
+    edges = imports_among(Path()).edges
+    assert {user for user, _ in edges} >= set(LAYERS[2:])
+    assert [(user, used) for user, used in edges if LAYERS.index(used) > LAYERS.index(user)] == []
+    in_app = imports_among(Path("app"))
+    assert nx.has_path(in_app, "cli", "api") and nx.has_path(in_app, "api", "report")
+
+
+@pytest.mark.parametrize("folder", sorted({module.parent for module in MODULES}), ids=str)
+def test_a_folder_has_no_circle_and_says_what_it_is_for(folder):
+    assert list(nx.simple_cycles(imports_among(folder))) == []
+    assert ast.get_docstring(ast.parse(MODULES[folder / "__init__"].read_text()))
+    assert sum(module.parent == folder and module.name != "__init__" for module in MODULES) <= 13
 
 
 def test_every_package_is_in_the_wheel():

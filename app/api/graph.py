@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
-import pyarrow as pa
 
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
-from verbmotif.graph.store.base import Store, open_store
+from verbmotif.graph.engines import open_store
+from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
+from verbmotif.graph.store.totals import corpus_stats
 from verbmotif.graph.store.unfinished import load_task
 from verbmotif.loaders.bulk_reading import read_chunks
 from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
@@ -23,8 +24,6 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.sources.folders import write_folder
 from verbmotif.support.parallel import worker_count
 from verbmotif.support.progress import progress
-
-_COUNT = pa.int64()
 
 
 class Graph:
@@ -106,29 +105,3 @@ def store_of(graph: Graph) -> Store:
 
 def corpus_of(graph: Graph, corpus: str | None) -> Corpus:
     return open_corpus(graph._store, corpus)
-
-
-def edges_by_distance(corpus: Corpus) -> pd.Series:
-    query, schema = (
-        corpus.store.read_query("store/distances"),
-        pa.schema({"distance": _COUNT, "edges": _COUNT}),
-    )
-    found = pa.concat_tables(part.table(query, schema) for part in corpus.ranges())
-    return found.to_pandas().groupby("distance")["edges"].sum()
-
-
-def corpus_stats(corpus: Corpus) -> dict[str, Any]:
-    query, schema = corpus.store.read_query("store/stats"), pa.schema({"verbs": _COUNT, "ports": _COUNT})
-    totals = pa.concat_tables(part.table(query, schema) for part in corpus.ranges()).to_pandas().sum()
-    edges = edges_by_distance(corpus)
-    corpus.check_unchanged()
-    return {
-        "corpus": corpus.name,
-        "documents": len(corpus),
-        "annotated": int(corpus.catalog["annotated"].sum()),
-        "verbs": int(totals["verbs"]),
-        "ports": int(totals["ports"]),
-        "edges": int(edges.sum()),
-        "arguments": corpus.catalog["arguments"].iloc[0],
-        "complete": not corpus.unfinished,
-    }

@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from verbmotif.api.graph import Graph, corpus_of, corpus_stats
+from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.learning.training import as_arrow, preset_recipe
 from verbmotif.api.paths import Inputs, PathLike
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.graph.store.totals import corpus_stats
 from verbmotif.learning.features.motifs import document_folds
 from verbmotif.learning.features.sets import feature_batches
 from verbmotif.learning.resolver.training import train_model

@@ -9,8 +9,8 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from verbmotif.api.graph import corpus_stats, edges_by_distance
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.graph.store.totals import corpus_stats, edges_by_distance
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.motifs.columns import ROLE_PAIRS, SHAPES

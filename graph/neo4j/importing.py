@@ -7,7 +7,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from verbmotif.graph.neo4j.server import LocalServer
-from verbmotif.graph.store.base import FORMAT, open_store
+from verbmotif.graph.neo4j.store import Neo4jStore
+from verbmotif.graph.store.base import FORMAT
 from verbmotif.graph.store.records import RELATIONSHIPS, to_records
 from verbmotif.graph.store.tables import Tables, place
 from verbmotif.support.errors import StoreError
@@ -41,7 +42,7 @@ def check_importable(server: LocalServer) -> None:
     if server.unfinished_import.exists() or not (server.home / "data" / "databases" / "neo4j").exists():
         return
     try:
-        store = open_store(server.start(port=0))
+        store = Neo4jStore(server.start(port=0))
         try:
             nodes = store.table(store.read_query("store/any_data"), {}, pa.schema({"found": pa.int64()}))
         finally:

@@ -1,6 +1,5 @@
 """What the rest of verbmotif needs from a graph database."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -13,8 +12,6 @@ from verbmotif.graph.store.tables import Tables
 from verbmotif.support.errors import QueryError, StoreError
 
 FORMAT = 1
-# Taken for a path, this would quietly become an embedded store.
-_ADDRESS = re.compile(r"[^/\\]+:\d+|(bolt|neo4j)[+a-z]*:.*")
 
 Parameters = Mapping[str, Any]
 
@@ -89,16 +86,3 @@ def used_parameters(query: str, parameters: Parameters) -> dict[str, Any]:
 def statements(script: str) -> list[str]:
     """The statements of one of our own files, which end each with a semicolon and a line break."""
     return script.split(";\n")
-
-
-def open_store(db: str) -> Store:
-    """Neo4j for a URI, else the embedded store at that path."""
-    if "://" in db:
-        from verbmotif.graph.neo4j.store import Neo4jStore
-
-        return Neo4jStore(db)
-    if _ADDRESS.fullmatch(db):
-        raise StoreError("--db looks like an address without its scheme: write it as bolt://HOST:7687")
-    from verbmotif.graph.ladybug.store import LadybugStore
-
-    return LadybugStore(db)
