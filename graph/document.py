@@ -4,9 +4,12 @@ A field's name in GraphML and in the graph is its camelCase form (`gram_fct` is 
 reaches the reader, the writer and both stores. An empty string or None means "not known".
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+# Frames, columns, the bits of links and the notation all follow from this. Stores keep a role's place in it.
 ROLES = "SDI"
+ROLE_CHOICES = f"{', '.join(ROLES[:-1])} or {ROLES[-1]}"
 _PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves"}
 
 # GraphML attributes that the model has no field for. They are stored and written back.
@@ -137,3 +140,15 @@ class Document:
     def port_verbs(self) -> list[int]:
         """The `idx` of each port's verb."""
         return [idx for idx, verb in enumerate(self.verbs) for _ in verb.ports]
+
+
+def in_batches(documents: Iterable[Document], verbs: int) -> Iterator[list[Document]]:
+    """Consecutive documents in lists of about so many verbs."""
+    batch, held = [], 0
+    for document in documents:
+        batch.append(document)
+        if (held := held + len(document.verbs) + 1) >= verbs:
+            yield batch
+            batch, held = [], 0
+    if batch:
+        yield batch

@@ -56,7 +56,7 @@ def digest(document: Document) -> str:
             (e.source, e.target, verb_of[e.source] - verb_of[e.target], *of_edge(e)) for e in document.edges
         ],
     }
-    parts = [document], document.verbs, ports, document.mentions, document.edges
+    parts: list[Sequence[Any]] = [[document], document.verbs, ports, document.mentions, document.edges]
     for label, of_label in zip(_RELEASED, parts, strict=True):
         rows |= _later_fields(label, of_label)
     return hex_digest(json.dumps([own(document), rows], sort_keys=True), 16)
@@ -65,6 +65,7 @@ def digest(document: Document) -> str:
 def _later_fields(label: str, parts: Sequence[Any]) -> dict[str, list[Any]]:
     """The values of each field that format 1 lacks, unless all are at its default."""
     hashed = (*_RELEASED[label].split(), "resolver")
-    later = [a for a in attributes(type(parts[0])) if a.field not in hashed] if parts else []
+    model: type = type(parts[0]) if parts else Document
+    later = [a for a in attributes(model) if a.field not in hashed]
     columns = ((a, [getattr(part, a.field) for part in parts]) for a in later)
     return {f"{label}.{a.field}": values for a, values in columns if values.count(a.default) < len(values)}

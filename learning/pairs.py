@@ -1,6 +1,7 @@
-"""Candidate pairs, pulled from the graph. What features may read is kept apart from the answer."""
+"""Candidate pairs, of documents or from the graph. What features may read is kept apart from the answer."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,18 +9,21 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.graph.store.tables import Tables, to_tables
 
 Rows = NDArray[np.int64]
 
-_PAIRS = pa.schema({"doc": pa.int64(), "source": pa.int64(), "target": pa.int64()})
+_PARTS = ("Verb", "Port", "COREF")
+_NAMING = {"docId": "doc_id", "genre": "genre", "text": "text"}
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """All that a feature may read. It holds no coreference annotation.
 
-    `ports` has a row a port, by document name and then in text order: `document`, `doc` (its `seq`),
+    `ports` has a row a port, by document name and then in text order: `document`, `doc` (its number),
     `genre`, `idx`, `verb` (its verb's `idx`), the port's properties, and its verb's with the prefix `verb_`.
     `source` and `target` are rows of `ports`, sorted by source and then by target.
     """
@@ -43,6 +47,12 @@ class Candidates:
         """Whether the two ports have the same value. Unknown values are never the same."""
         codes, _ = pd.factorize(self.ports[column].replace("", None))
         return np.asarray((codes[self.source] == codes[self.target]) & (codes[self.source] >= 0))
+
+    def take(self, ports: slice) -> "Candidates":
+        """The pairs among these ports, which must be those of whole documents."""
+        pairs = slice(*np.searchsorted(self.source, [ports.start, ports.stop]))
+        source, target = self.source[pairs] - ports.start, self.target[pairs] - ports.start
+        return replace(self, ports=self.ports[ports].reset_index(drop=True), source=source, target=target)
 
     @cached_property
     def distance(self) -> Rows:
@@ -87,41 +97,47 @@ def chain_starts(antecedent: Rows) -> Rows:
 
 def pull_pairs(corpus: Corpus, window: int) -> tuple[Candidates, Gold]:
     """The pairs of all the corpus's documents. Give it one of `corpus.ranges()` to bound memory."""
-    verbs, ports, edges, pairs = [], [], [], []
-    texts: dict[int, str] = {}
-    for part in corpus.ranges():
-        verbs.append(part.parts("Verb").drop_columns("extra"))
-        ports.append(part.parts("Port").drop_columns("extra"))
-        edges.append(part.parts("COREF", ["doc", "idx", "target", "isSameArg"]))
-        documents = part.parts("Document", ["doc", "text"]).to_pylist()
-        texts |= {row["doc"]: row["text"] for row in documents if row["text"]}
-        pairs.append(part.table(part.store.read_query("pairs/candidates"), _PAIRS, window=window))
+    labels = "Document", *_PARTS
+    tables = {label: pa.concat_tables(part.parts(label) for part in corpus.ranges()) for label in labels}
     corpus.check_unchanged()
-    table = _port_table(corpus, _frame(ports), _frame(verbs))
-    first_row = pd.Series(table.index[table["idx"] == 0], index=table["doc"][table["idx"] == 0])
-
-    def rows(found: pd.DataFrame, column: str) -> Rows:
-        return np.asarray(first_row.reindex(found["doc"]).to_numpy() + found[column].to_numpy(), np.int64)
-
-    pair_frame, edge_frame = _frame(pairs), _frame(edges)
-    source, target = rows(pair_frame, "source"), rows(pair_frame, "target")
-    order = np.lexsort((target, source))
-    antecedent, same_arg = np.full(len(table), -1), np.zeros(len(table), bool)
-    antecedent[rows(edge_frame, "idx")] = rows(edge_frame, "target")
-    same_arg[rows(edge_frame, "idx")] = edge_frame["isSameArg"]
-    gold = Gold(antecedent, same_arg, table.pop("semClass"))
-    return Candidates(table, source[order], target[order], window, texts), gold
+    return _pairs(tables, window)
 
 
-def _frame(tables: list[pa.Table]) -> pd.DataFrame:
-    table = pa.concat_tables(tables)
-    return table.to_pandas().fillna({field.name: "" for field in table.schema if field.type == pa.string()})
+def document_pairs(documents: Sequence[Document], window: int) -> tuple[Candidates, Gold]:
+    """`doc` is a place in `documents`."""
+    named = {name: [getattr(d, field) for d in documents] for name, field in _NAMING.items()}
+    own = pa.table({"doc": range(len(documents)), **named})
+    return _pairs({"Document": own, **to_tables(documents, _PARTS)}, window)
 
 
-def _port_table(corpus: Corpus, ports: pd.DataFrame, verbs: pd.DataFrame) -> pd.DataFrame:
-    verbs["verbRels"] = verbs["verbRels"].map(len).astype("int64")
+def _pairs(tables: Tables, window: int) -> tuple[Candidates, Gold]:
+    documents, verbs, ports, edges = (_frame(tables[label]) for label in ("Document", *_PARTS))
+    verbs["verbRels"] = verbs["verbRels"].map(len, na_action="ignore").fillna(0).astype("int64")
     verbs = verbs.add_prefix("verb_").rename(columns={"verb_doc": "doc", "verb_idx": "verb"})
-    documents = corpus.catalog[["name", "seq", "genre"]].rename(columns={"name": "document", "seq": "doc"})
+    names = documents[["docId", "doc", "genre"]].rename(columns={"docId": "document"})
     # By name, so that no result depends on the order in which documents were loaded.
-    joined = documents.merge(ports, on="doc").merge(verbs, on=["doc", "verb"])
-    return joined.sort_values(["document", "idx"], ignore_index=True)
+    ports = names.merge(ports, on="doc").merge(verbs, on=["doc", "verb"])
+    ports = ports.sort_values(["document", "doc", "idx"], ignore_index=True)
+
+    opens = (ports["idx"] == 0).to_numpy()
+    first_row = (
+        pd.Series(np.flatnonzero(opens), index=ports["doc"][opens]).reindex(edges["doc"]).to_numpy(np.int64)
+    )
+    antecedent, same_arg = np.full(len(ports), -1), np.zeros(len(ports), bool)
+    antecedent[first_row + edges["idx"]] = first_row + edges["target"]
+    same_arg[first_row + edges["idx"]] = edges["isSameArg"]
+    gold = Gold(antecedent, same_arg, ports.pop("semClass"))
+
+    # Verbs are numbered so that no window reaches into the document before.
+    verb = (np.cumsum(opens) << 32) + ports["verb"].to_numpy()
+    first, end = np.searchsorted(verb, verb - window), np.searchsorted(verb, verb)
+    source = np.repeat(np.arange(len(ports)), end - first)
+    target = np.arange(len(source)) - (np.cumsum(end - first) - end)[source]
+    texts = {doc: text for doc, text in zip(documents["doc"], documents["text"], strict=True) if text}
+    return Candidates(ports, source, target, window, texts), gold
+
+
+def _frame(table: pa.Table) -> pd.DataFrame:
+    """Without `entity`, which is the answer."""
+    table = table.select([name for name in table.column_names if name not in ("extra", "entity")])
+    return table.to_pandas().fillna({field.name: "" for field in table.schema if field.type == pa.string()})

@@ -11,6 +11,8 @@ from verbmotif.learning.pairs import Rows
 Flags = NDArray[np.bool_]
 Scores = NDArray[np.float64]
 
+# The least score of a link, for a ranker that is not calibrated and has no oracle.
+LINK_THRESHOLD = 0.3
 THRESHOLDS = [step / 10 for step in range(10)]
 
 

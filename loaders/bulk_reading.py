@@ -1,17 +1,16 @@
 """Read many files in parallel, as a stream of tables in the order of the files."""
 
+import pickle
 import tempfile
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import pyarrow as pa
-from pyarrow import feather
-
-from verbmotif.graph.document import Document
-from verbmotif.graph.store.tables import MODELS, Tables, to_tables
-from verbmotif.loaders.inputs import InputFile, read_file
+from verbmotif.graph.document import Document, in_batches
+from verbmotif.graph.store.tables import Tables, to_tables
+from verbmotif.loaders.admission import Listing
+from verbmotif.loaders.inputs import InputFile, file_state, read_file
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.support.files import scratch_folder
 from verbmotif.support.parallel import map_ahead, process_pool
@@ -23,14 +22,15 @@ _CHUNK_VERBS = 5_000
 
 class Chunk(NamedTuple):
     tables: Tables
-    files: list[str]  # where each document came from
+    listings: list[Listing]
+
+    @classmethod
+    def of(cls, documents: Sequence[Document], file: str) -> "Chunk":
+        return cls(to_tables(documents), [Listing.of(document, file) for document in documents])
 
 
 def file_size(file: InputFile) -> int:
-    try:
-        return file.path.stat().st_size
-    except OSError:
-        return 0  # Reading it will report the cause.
+    return file_state(file.path)[0]
 
 
 def shards(files: Iterable[InputFile], size: int) -> Iterator[list[InputFile]]:
@@ -58,42 +58,37 @@ def read_chunks(
             return
         with scratch_folder() as spill, process_pool(workers) as pool:
             work = partial(_spill_chunks, options=options, folder=spill)
-            for group, (paths, found) in zip(groups, map_ahead(pool, work, groups, 2 * workers), strict=True):
+            for group, (folder, found) in zip(
+                groups, map_ahead(pool, work, groups, 2 * workers), strict=True
+            ):
                 report.merge(found)
-                yield from map(_take_chunk, paths)
+                yield from map(_take_chunk, sorted(folder.iterdir()))
                 bar.update(sum(map(file_size, group)))
 
 
 def _chunks(files: list[InputFile], options: ReadOptions, report: ReadReport) -> Iterator[Chunk]:
-    documents: list[Document] = []
-    names, verbs = [], 0
-    for file in files:
-        for document in read_file(file, options, report):
-            documents.append(document)
-            names.append(str(file.path))
-            if (verbs := verbs + len(document.verbs) + 1) >= _CHUNK_VERBS:
-                yield Chunk(to_tables(documents), names)
-                documents, names, verbs = [], [], 0
-    if documents:
-        yield Chunk(to_tables(documents), names)
+    listings: list[Listing] = []
+
+    def documents() -> Iterator[Document]:
+        for file in files:
+            for document in read_file(file, options, report):
+                listings.append(Listing.of(document, file.path))
+                yield document
+
+    for batch in in_batches(documents(), _CHUNK_VERBS):
+        yield Chunk(to_tables(batch), listings.copy())
+        listings.clear()
 
 
-def _spill_chunks(
-    files: list[InputFile], options: ReadOptions, folder: Path
-) -> tuple[list[Path], ReadReport]:
+def _spill_chunks(files: list[InputFile], options: ReadOptions, folder: Path) -> tuple[Path, ReadReport]:
     # Through the disk, because one archive can hold more than memory does.
-    report, paths = ReadReport(), []
-    for chunk in _chunks(files, options, report):
-        paths.append(Path(tempfile.mkdtemp(dir=folder)))
-        for label, table in {**chunk.tables, "files": pa.table({"file": chunk.files})}.items():
-            feather.write_feather(table, paths[-1] / label)
-    return paths, report
+    report, own = ReadReport(), Path(tempfile.mkdtemp(dir=folder))
+    for number, chunk in enumerate(_chunks(files, options, report)):
+        (own / f"{number:012}").write_bytes(pickle.dumps(chunk))
+    return own, report
 
 
-def _take_chunk(folder: Path) -> Chunk:
-    tables = {}
-    for label in (*MODELS, "files"):
-        tables[label] = feather.read_table(folder / label, memory_map=False)
-        (folder / label).unlink()
-    files = tables.pop("files")["file"].to_pylist()
-    return Chunk(tables, files)
+def _take_chunk(path: Path) -> Chunk:
+    chunk: Chunk = pickle.loads(path.read_bytes())
+    path.unlink()
+    return chunk

@@ -14,6 +14,7 @@ from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import check_corpus_name, read_catalog
 from verbmotif.graph.store.tables import Tables, join, select
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unmark
+from verbmotif.loaders.admission import Admission, Listing
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.reading import ReadReport
 from verbmotif.support.errors import InputError
@@ -44,31 +45,24 @@ class Intake:
     def __init__(self, corpus: str, report: ReadReport, catalog: pd.DataFrame | None = None) -> None:
         check_corpus_name(corpus)
         self.result = LoadResult(corpus, failures=report.failures, warnings=report.warnings)
-        self._seen: dict[str, tuple[str, str]] = {}
-        self._report = report
         self._stored: dict[str, tuple[str, str]] = {}
-        self._arguments: str | None = None
+        self._admission = Admission(report)
         if catalog is not None and len(catalog):
             versions = zip(catalog["digest"].tolist(), catalog["resolver"].tolist(), strict=True)
             self._stored = dict(zip(catalog["name"].tolist(), versions, strict=True))
-            self._arguments = catalog["arguments"].iloc[0]
+            self._admission = Admission(report, catalog["arguments"].iloc[0])
 
     def batches(self, chunks: Iterable[Chunk], verbs: int) -> Iterator[tuple[Tables, list[str]]]:
         """Tables of about `verbs` verbs to write, each with the ids of the documents that it replaces."""
         parts: list[Tables] = []
         replaced: list[str] = []
         for chunk in chunks:
-            rows = (
-                chunk.tables["Document"]
-                .select(["doc", "docId", "digest", "resolver", "arguments"])
-                .to_pylist()
-            )
-            wanted = []
-            for row, file in zip(rows, chunk.files, strict=True):
-                if self._admit(row, file):
-                    wanted.append(row["doc"])
-                    if row["docId"] in self._stored:
-                        replaced.append(document_id(self.result.corpus, row["docId"]))
+            wanted, digests = [], chunk.tables["Document"]["digest"].to_pylist()
+            for number, listing in enumerate(chunk.listings):
+                if self._admission.admits(listing) and self._is_news(listing, digests[number]):
+                    wanted.append(number)
+                    if listing.name in self._stored:
+                        replaced.append(document_id(self.result.corpus, listing.name))
             if wanted:
                 parts.append(select(chunk.tables, wanted))
             if sum(len(part["Verb"]) + len(part["Document"]) for part in parts) >= verbs:
@@ -77,38 +71,17 @@ class Intake:
         if parts:
             yield join(parts), replaced
 
-    def _admit(self, row: dict[str, str], file: str) -> bool:
-        name, digest = row["docId"], row["digest"]
-        self._arguments = self._arguments or row["arguments"]
-        if row["arguments"] != self._arguments:
-            cause = (
-                f"document {name!r} has {row['arguments']} arguments, and the corpus {self._arguments} ones"
-            )
-            self._report.fail(InputError(file, None, f"{cause}: load it into another --corpus"))
-            return False
-        if name in self._seen:
-            first_digest, first_file = self._seen[name]
-            report_repeated_id(self._report, name, file, first_file, same=digest == first_digest)
-            return False
-        self._seen[name] = digest, file
-        self.result.names.append(name)
-        if name not in self._stored:
+    def _is_news(self, listing: Listing, digest: str) -> bool:
+        self.result.names.append(listing.name)
+        if listing.name not in self._stored:
             self.result.added += 1
             return True
-        stored_digest, stored_resolver = self._stored[name]
-        if digest == stored_digest and row["resolver"] in (None, stored_resolver):
+        stored_digest, stored_resolver = self._stored[listing.name]
+        if digest == stored_digest and listing.resolver in ("", stored_resolver):
             self.result.unchanged += 1
             return False
         self.result.replaced += 1
         return True
-
-
-def report_repeated_id(report: ReadReport, name: str, file: str, first_file: str, *, same: bool) -> None:
-    if same:
-        report.warn(file, None, f"document {name!r} repeats the one in {first_file}, and counts once")
-    else:
-        cause = f"left out: document {name!r} has the id of another document in {first_file}"
-        report.fail(InputError(file, None, f"{cause}; rename one, or give each its own corpus"))
 
 
 def ingest(

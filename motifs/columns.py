@@ -22,6 +22,7 @@ SHAPES = {
 }
 # The earlier verb's role first. A set of links has bit n set if it has the nth of these.
 ROLE_PAIRS = [earlier + later for earlier in ROLES for later in ROLES]
+ROLE_BITS = (1 << np.arange(len(ROLE_PAIRS))).astype(np.uint16).reshape(len(ROLES), len(ROLES))
 LINK_COLUMNS = [f"links_{roles}" for roles in ROLE_PAIRS]
 
 KEYS = {2: ["signature_a", "signature_b"], 3: ["shape", "signature_a", "signature_b", "signature_c", "links"]}
@@ -49,7 +50,7 @@ def table_schema(order: int) -> pa.Schema:
 
 def link_labels(ba: ArrayLike, ca: ArrayLike, cb: ArrayLike) -> pa.Array:
     """The `links` column for the bits of the three verb pairs, such as `b.S>a.S c.D>b.S`."""
-    packed = np.asarray(ba, np.int64) | np.asarray(ca, np.int64) << 9 | np.asarray(cb, np.int64) << 18
+    packed = sum(np.asarray(bits, np.int64) << n * len(ROLE_PAIRS) for n, bits in enumerate((ba, ca, cb)))
     distinct, places = np.unique(packed, return_inverse=True)
     return pa.array([_label(int(bits)) for bits in distinct], pa.string()).take(places)
 
@@ -57,9 +58,9 @@ def link_labels(ba: ArrayLike, ca: ArrayLike, cb: ArrayLike) -> pa.Array:
 @cache
 def _label(packed: int) -> str:
     links = [
-        f"{later}.{roles[1]}>{earlier}.{roles[0]}"
-        for shift, later, earlier in ((0, "b", "a"), (9, "c", "a"), (18, "c", "b"))
+        f"{pair[0]}.{roles[1]}>{pair[1]}.{roles[0]}"
+        for n, pair in enumerate(("ba", "ca", "cb"))
         for bit, roles in enumerate(ROLE_PAIRS)
-        if packed >> (shift + bit) & 1
+        if packed >> (n * len(ROLE_PAIRS) + bit) & 1
     ]
     return " ".join(sorted(links))

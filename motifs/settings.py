@@ -1,6 +1,7 @@
 """What is counted: the choices that make two motif tables comparable or not."""
 
 from dataclasses import dataclass
+from typing import TypedDict
 
 from verbmotif.support.errors import VerbmotifError
 
@@ -22,6 +23,15 @@ class CountSettings:
             raise VerbmotifError(
                 f"--relation is {self.relation!r}, but must be one of {', '.join(RELATIONS)}"
             )
+
+
+class CountKeywords(TypedDict, total=False):
+    """`CountSettings` as the keywords of public functions. docs/motifs.md explains them."""
+
+    window: int
+    relation: str
+    skip_participants: bool
+    particles: bool
 
 
 def check_window(window: int) -> None:

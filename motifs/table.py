@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hashed_fields
@@ -30,6 +31,17 @@ class Stamp:
     fingerprints: NDArray[np.int64] = field(repr=False)  # of the counted documents
     left_out: int = 0  # documents without annotation
     min_count: int = 1
+
+    @classmethod
+    def of(cls, documents: DocumentSet, order: int, settings: CountSettings, min_count: int) -> "Stamp":
+        return cls(
+            order=order,
+            settings=settings,
+            arguments=documents.catalog["arguments"].iloc[0],
+            fingerprints=documents.catalog["fingerprint"].to_numpy(),
+            left_out=documents.left_out,
+            min_count=min_count,
+        )
 
     def to_json(self, format: int = FORMAT) -> str:
         packed = base64.b64encode(np.sort(self.fingerprints).astype("<i8").tobytes()).decode()

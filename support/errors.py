@@ -1,7 +1,11 @@
 """The errors that verbmotif raises on purpose. Each message is one line and names its fix if there is one."""
 
+import difflib
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
+_MOST_COMPARED = 100_000
 FREE_SPACE = "free some disk space, and run this again"
 CHANGED = "was changed while it was being read: run this again when the other program has finished"
 
@@ -35,3 +39,8 @@ def explained(message: str) -> str:
     if any(cause in message for cause in ("No space left", "quota exceeded", "File too large")):
         return f"{message.rstrip('.')}: {FREE_SPACE}"
     return message
+
+
+def suggestion(name: str, known: Iterable[str], otherwise: str, flag: str = "") -> str:
+    close = difflib.get_close_matches(name, list(islice(known, _MOST_COMPARED)), n=1)
+    return f"did you mean {flag}{close[0]}?" if close else otherwise

@@ -12,6 +12,11 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
+# A folder holds a file of this name while only some of its results are there.
+UNFINISHED = "verbmotif-unfinished.txt"
+_NOTICE = (
+    "verbmotif has not finished writing this folder. If it is no longer running, run its command again.\n"
+)
 # The machine and the process that made it, so that what a killed process left can be told from work in progress.
 _SCRATCH = re.compile(r"\.verbmotif-([0-9a-f]{8})-(\d{1,9})-[0-9a-f]{12}[\w.]*")
 
@@ -19,36 +24,42 @@ _SCRATCH = re.compile(r"\.verbmotif-([0-9a-f]{8})-(\d{1,9})-[0-9a-f]{12}[\w.]*")
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a hidden path beside `path`, and move it into place once the block has written it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = _scratch_path(path.parent)
-    try:
+    with _scratch(path.parent, blamed=path) as partial:
         yield partial
         with partial.open("r+b") as written:
             os.fsync(written.fileno())
         partial.replace(path)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(partial)):
-            raise OSError(error.errno, os.strerror(error.errno), str(path)) from None
-        raise
-    finally:
-        remove_scratch(partial)
 
 
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A hidden folder for the length of the block, in `parent` or else in the temporary folder."""
     parent = parent or Path(tempfile.gettempdir())
-    parent.mkdir(parents=True, exist_ok=True)
-    folder = _scratch_path(parent)
-    try:
+    with _scratch(parent, blamed=parent) as folder:
         folder.mkdir(mode=0o700)
         yield folder
-    except OSError as error:
-        if error.errno and (error.filename is None or Path(error.filename).is_relative_to(folder)):
-            raise OSError(error.errno, os.strerror(error.errno), str(parent)) from None
-        raise
-    finally:
-        remove_scratch(folder)
+
+
+@contextmanager
+def publishing(folder: Path) -> Iterator[Path]:
+    """Yield a hidden folder whose files move into `folder` once the block has written them all.
+
+    Until then, earlier results stay as they are. Files of other names are never touched.
+    """
+    with scratch_folder(folder) as staged:
+        yield staged
+        with marked_unfinished(folder):
+            for path in sorted(staged.iterdir()):
+                path.replace(folder / path.name)
+
+
+@contextmanager
+def marked_unfinished(folder: Path) -> Iterator[None]:
+    """The mark stays if the block is cut short."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / UNFINISHED).write_text(_NOTICE)
+    yield
+    (folder / UNFINISHED).unlink(missing_ok=True)
 
 
 def check_writable(path: Path) -> None:
@@ -77,9 +88,22 @@ def data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "verbmotif"
 
 
-def _scratch_path(parent: Path) -> Path:
+@contextmanager
+def _scratch(parent: Path, blamed: Path) -> Iterator[Path]:
+    """A hidden path that is gone after the block. An error about it names `blamed`, which the user knows."""
+    parent.mkdir(parents=True, exist_ok=True)
     _clear_abandoned(parent.absolute())
-    return parent / f".verbmotif-{_machine()}-{os.getpid()}-{secrets.token_hex(6)}"
+    path = parent / f".verbmotif-{_machine()}-{os.getpid()}-{secrets.token_hex(6)}"
+    try:
+        yield path
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        if error.errno and (error.filename is None or Path(error.filename).is_relative_to(path)):
+            raise OSError(error.errno, os.strerror(error.errno), str(blamed)) from None
+        raise
+    finally:
+        remove_scratch(path)
 
 
 # Once for a folder, which may get a million files.

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -23,10 +24,10 @@ def check_table_path(path: Path) -> None:
         raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv or .parquet")
 
 
-def write_table(parts: Iterable[pa.Table], path: Path) -> int:
+def write_table(parts: Iterable[pa.Table | pd.DataFrame], path: Path) -> int:
     """Stream one or more parts with the same columns to a file, and return the number of rows."""
     check_table_path(path)
-    parts = iter(parts)
+    parts = (p if isinstance(p, pa.Table) else pa.Table.from_pandas(p, preserve_index=False) for p in parts)
     first, rows = next(parts), 0
     with atomic_write(path) as partial:
         if path.suffix.lower() == ".parquet":

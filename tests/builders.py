@@ -6,7 +6,6 @@ from verbmotif.api.graph import store_of
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import chain_edges
 from verbmotif.graph.document import Document, Edge, Mention, Port, Verb
-from verbmotif.graph.store.tables import to_tables
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.ingest import ingest
@@ -49,8 +48,7 @@ def random_stories(seed, count=25):
 
 def put(graph, documents, corpus="default"):
     """Load documents without going through files."""
-    chunk = Chunk(to_tables(documents), ["memory"] * len(documents))
-    return ingest(store_of(graph), corpus, [chunk], ReadReport())
+    return ingest(store_of(graph), corpus, [Chunk.of(documents, "memory")], ReadReport())
 
 
 def awkward_document():

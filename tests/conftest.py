@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import neo4j
@@ -104,3 +105,9 @@ def cli(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def parser():
+    if not (find_spec("spacy") and find_spec("en_core_web_sm")):
+        pytest.skip("spaCy or its model en_core_web_sm is not installed")

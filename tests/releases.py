@@ -20,10 +20,10 @@ from builders import awkward_document, put
 import verbmotif
 from verbmotif.cli import main
 from verbmotif.graph.store import base as store
-from verbmotif.learning.resolver import model
+from verbmotif.learning.resolver import model_file
 from verbmotif.motifs import table
 
-NEWEST_FORMAT = max(store.FORMAT, model.FORMAT, table.FORMAT)
+NEWEST_FORMAT = max(store.FORMAT, model_file.FORMAT, table.FORMAT)
 KEPT = Path(__file__).parent / "compatibility"
 # The rest of these classes is theirs alone.
 PUBLIC_MEMBERS = {
@@ -63,9 +63,11 @@ def interface():
 
 
 def _arguments(name, function):
-    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-        where = f"{place}: " if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else ""
-        yield f"{name}({where}{parameter.replace(annotation=parameter.empty)})"
+    # Shared keywords stand one by one in the first, and as one ** in the second.
+    for version in function, inspect.unwrap(function):
+        for place, parameter in enumerate(inspect.signature(version).parameters.values()):
+            where = f"{place}: " if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else ""
+            yield f"{name}({where}{parameter.replace(annotation=parameter.empty)})"
 
 
 def write_stores(folder):

@@ -1,6 +1,7 @@
 """The project as a whole: its layers, its packaging and its manual."""
 
 import ast
+import inspect
 import json
 import os
 import re
@@ -15,6 +16,8 @@ import pytest
 from releases import commands
 
 import verbmotif
+from verbmotif.loaders.reading import ReadKeywords, ReadOptions
+from verbmotif.motifs.settings import CountKeywords, CountSettings
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["support", "cypher", "graph", "loaders", "motifs", "learning", "app"]
@@ -88,6 +91,19 @@ def test_the_reference_has_every_command_and_public_name():
     reference = (ROOT / "docs" / "reference.md").read_text()
     assert [name for name, _ in commands() if not re.search(rf"\| `{name}\b", reference)] == []
     assert [name for name in verbmotif.__all__ if not re.search(rf"`{name}\b", reference)] == []
+
+
+def test_public_functions_name_their_keywords():
+    functions = [
+        verbmotif.Graph.load,
+        *filter(inspect.isfunction, (getattr(verbmotif, n) for n in verbmotif.__all__)),
+    ]
+    parameters = [p for function in functions for p in inspect.signature(function).parameters.values()]
+    assert [
+        p for p in parameters if p.kind is p.VAR_KEYWORD or (p.annotation is p.empty and p.name != "self")
+    ] == []
+    for keywords, record in (ReadKeywords, ReadOptions), (CountKeywords, CountSettings):
+        assert keywords.__annotations__ == record.__annotations__
 
 
 def test_links_in_the_manual_lead_somewhere():

@@ -5,13 +5,15 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
+from verbmotif.loaders.admission import Admission
 from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.inputs import InputFile, list_files, read_file
-from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
 from verbmotif.loaders.sources import gum
 from verbmotif.loaders.sources.folders import write_folder
 from verbmotif.support.errors import InputError, VerbmotifError, explained
@@ -33,7 +35,8 @@ class Download:
     licence: str
 
 
-def read(inputs: Inputs, **options: Any) -> Iterator[Document]:
+@spelled_out
+def read(inputs: Inputs, **options: Unpack[ReadKeywords]) -> Iterator[Document]:
     """Yield the documents of files, folders and archives in any supported format, one at a time.
 
     The options are those of docs/formats.md. The first input that cannot be read raises `InputError`, and
@@ -58,7 +61,8 @@ def _read_strictly(files: list[InputFile], options: ReadOptions) -> Iterator[Doc
         warnings.warn(warning, stacklevel=2)
 
 
-def convert(inputs: Inputs, out: PathLike, **options: Any) -> Conversion:
+@spelled_out
+def convert(inputs: Inputs, out: PathLike, **options: Unpack[ReadKeywords]) -> Conversion:
     """Write each document of the inputs into the folder `out` as verb GraphML.
 
     The options are those of docs/formats.md. A document that cannot be read does not stop the others: it is
@@ -67,28 +71,17 @@ def convert(inputs: Inputs, out: PathLike, **options: Any) -> Conversion:
     given = input_list(inputs)
     files, settings, report = list_files(given), ReadOptions(**options), ReadReport()
     _keep_inputs(files, Path(out))
-    origins: dict[str, str] = {}
-    paths = []
-
-    def documents() -> Iterator[Document]:
-        for file in progress(files, task="converting", unit=" files"):
-            for document in read_file(file, settings, report):
-                if (origin := origins.get(document.doc_id)) is None:
-                    origins[document.doc_id] = str(file.path)
-                    yield document
-                else:
-                    cause = f"the document id {document.doc_id!r} is taken by {origin}: convert them apart"
-                    report.fail(InputError(str(file.path), None, cause))
+    admission = Admission(report)
 
     def write(document: Document, path: Path) -> None:
         try:
             write_graphml(document, path)
-            paths.append(path)
         except VerbmotifError as error:
-            report.fail(InputError(origins[document.doc_id], None, str(error)))
+            report.fail(InputError(admission.file_of(document.doc_id), None, str(error)))
 
+    documents = admission.read(progress(files, task="converting", unit=" files"), settings)
     try:
-        write_folder(documents(), Path(out), ".graphml", write)
+        paths = write_folder(documents, Path(out), ".graphml", write)
     except OSError as error:
         raise VerbmotifError(explained(f"cannot write to the folder {out}: {error.strerror}")) from None
     if not paths and not report.failures:

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import pandas as pd
 
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.engines import open_store
@@ -20,8 +21,9 @@ from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
 from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.ingest import LoadResult, ingest
 from verbmotif.loaders.inputs import list_files
-from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
 from verbmotif.loaders.sources.folders import write_folder
+from verbmotif.motifs.search.querying import open_query
 from verbmotif.support.parallel import worker_count
 from verbmotif.support.progress import progress
 
@@ -47,8 +49,14 @@ class Graph:
     def close(self) -> None:
         self._store.close()
 
+    @spelled_out
     def load(
-        self, inputs: Inputs, corpus: str | None = None, *, workers: int | None = None, **read: Any
+        self,
+        inputs: Inputs,
+        corpus: str | None = None,
+        *,
+        workers: int | None = None,
+        **read: Unpack[ReadKeywords],
     ) -> LoadResult:
         """Add new documents and replace changed ones. `read` takes the options of docs/formats.md.
 
@@ -85,8 +93,10 @@ class Graph:
         write: bool = False,
         timeout: float | None = None,
     ) -> pd.DataFrame:
-        """Run Cypher. It may change the store only with `write`; `timeout` is in seconds."""
-        with self._store.query(query, parameters or {}, write=write, timeout=timeout) as result:
+        """Run Cypher or a named query. It may change the store only with `write`; `timeout` is in seconds."""
+        with open_query(
+            self._store, query, parameters or {}, write=write, timeout=timeout, any_corpus=True
+        ) as result:
             return pd.DataFrame(list(result.rows), columns=result.columns)
 
     def documents(self, corpus: str | None = None) -> Iterator[Document]:

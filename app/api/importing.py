@@ -1,8 +1,9 @@
 """The fast first load of the local Neo4j server."""
 
-from typing import Any
+from typing import Unpack
 
 from verbmotif.api.graph import Graph, store_of
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import Inputs, input_list
 from verbmotif.graph.neo4j.importing import check_importable, import_batches
 from verbmotif.graph.neo4j.server import LocalServer
@@ -10,14 +11,15 @@ from verbmotif.graph.store.corpus import DEFAULT_CORPUS
 from verbmotif.loaders.bulk_reading import read_chunks
 from verbmotif.loaders.ingest import Intake, LoadResult
 from verbmotif.loaders.inputs import list_files
-from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
 from verbmotif.support.parallel import worker_count
 
 _VERBS_PER_ROW_GROUP = 50_000
 
 
+@spelled_out
 def bulk_import(
-    inputs: Inputs, corpus: str = DEFAULT_CORPUS, *, workers: int | None = None, **read: Any
+    inputs: Inputs, corpus: str = DEFAULT_CORPUS, *, workers: int | None = None, **read: Unpack[ReadKeywords]
 ) -> LoadResult:
     """Fill the stopped, empty local server with Neo4j's offline importer. The server is left stopped."""
     server, paths, report = LocalServer(), input_list(inputs), ReadReport()

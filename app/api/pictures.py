@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.learning.training import as_model, evaluate
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.resolving import resolve_ranges
+from verbmotif.learning.resolver.resolving import resolve_corpus
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.in_graph import count_motifs, countable
 from verbmotif.motifs.search.names import named_document
-from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
+from verbmotif.motifs.settings import DEFAULT_WINDOW, CountKeywords, CountSettings
 from verbmotif.report.document_picture import Picture
 from verbmotif.report.pages import check_page_path
 from verbmotif.support.errors import VerbmotifError
@@ -22,6 +23,7 @@ from verbmotif.support.files import check_writable, scratch_folder
 _VERBS_DRAWN = 300
 
 
+@spelled_out
 def write_report(
     graph: Graph,
     out: PathLike,
@@ -32,7 +34,7 @@ def write_report(
     motifs: Inputs = (),
     genres: Sequence[str] = (),
     note: str = "",
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> Path:
     """Write one HTML file that works offline. `settings` are those of `count_motifs`.
 
@@ -99,5 +101,5 @@ def document_picture(
     if model is None:
         return Picture(next(found.documents()), shown, DEFAULT_WINDOW)
     loaded = as_model(model)
-    (resolved,) = resolve_ranges(found, loaded, input_list(motifs))
-    return Picture(next(resolved.documents()), shown, loaded.recipe.window)
+    (resolved,) = resolve_corpus(found, loaded, input_list(motifs))
+    return Picture(resolved.documents[0], shown, loaded.recipe.window)

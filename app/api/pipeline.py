@@ -4,26 +4,26 @@ import json
 from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.learning.training import as_arrow, preset_recipe
+from verbmotif.api.keywords import spelled_out
+from verbmotif.api.learning.training import preset_recipe
 from verbmotif.api.paths import Inputs, PathLike
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.graph.store.totals import corpus_stats
 from verbmotif.learning.features.motifs import document_folds
-from verbmotif.learning.features.sets import feature_batches
-from verbmotif.learning.resolver.training import train_model
+from verbmotif.learning.resolver.training import Training
 from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_model
 from verbmotif.loaders.ingest import LoadResult
-from verbmotif.loaders.sources.folders import OutputFolder
+from verbmotif.loaders.reading import ReadKeywords
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write, check_writable, scratch_folder
+from verbmotif.support.files import atomic_write, check_writable, publishing, scratch_folder
 from verbmotif.support.table_files import write_table
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled: its scores are no results."
@@ -38,6 +38,7 @@ class RunResult:
     evaluation: Evaluation
 
 
+@spelled_out
 def run(
     graph: Graph,
     train: Inputs,
@@ -50,7 +51,7 @@ def run(
     window: int = DEFAULT_WINDOW,
     seed: int = 0,
     note: str = "",
-    **read: Any,
+    **read: Unpack[ReadKeywords],
 ) -> RunResult:
     """Leave motif tables, features, a model, its scores and report.html in the folder `out`.
 
@@ -71,24 +72,19 @@ def run(
     counted, *given = (_loaded(graph, load) for load in loads)
     training, testing = (counted, given[0]) if given else _hold_out(counted, seed)
 
-    # The results of an earlier run stay as they are until all the new ones are there.
-    with scratch_folder(folder) as work:
+    with publishing(folder) as work, scratch_folder() as folds:
         tables = {
             order: count_motifs(counted, order, settings, work / f"motifs{order}.parquet") for order in ORDERS
         }
-        model = train_model(training, recipe)
+        pairs = Training.prepare(training, recipe, folds)
+        model, _ = pairs.fit(recipe)
         model.save(work / "model.zip")
         evaluation = evaluate_model(testing, model)
-        batches = feature_batches(training, recipe.feature_set, window, seed)
-        write_table(as_arrow(batches), work / "features.parquet")
+        write_table(pairs.feature_batches(recipe.feature_set), work / "features.parquet")
         report = Report(corpus=counted, tables=tables, model=model, evaluation=evaluation, note=note)
         report.write(work / "report.html")
         with atomic_write(work / "scores.json") as partial:
             partial.write_text(json.dumps(evaluation.to_dict(), indent=2) + "\n")
-        output = OutputFolder(folder)
-        for path in sorted(work.iterdir()):
-            path.replace(output.path(path.name))
-        output.finish()
     stats = pd.DataFrame(
         [{"part": "train", **corpus_stats(training)}, {"part": "test", **corpus_stats(testing)}]
     )

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,21 +40,26 @@ workers = click.option("--workers", type=click.IntRange(1), help="How many proce
 genres = click.option(
     "--genre", "genres", multiple=True, help="Only documents of this genre. May be repeated."
 )
+order = click.option("--order", type=click.IntRange(2, 3), default=2, help="Motifs of two verbs or of three.")
+sample = click.option("--sample", type=click.IntRange(1), help="Use only so many documents, taken at random.")
+new_corpus = click.option("--corpus", default="default", help="The name to load the documents under.")
+merge_frames = click.option("--merge-frames", is_flag=True, help="Sum over the frames of each verb.")
 min_count = click.option("--min-count", type=click.IntRange(1), default=1, help="Leave out rarer motifs.")
 
 
-def count_settings(command: Command) -> Command:
-    """The fields of `CountSettings`."""
-    for option in (
-        click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
-        click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
-        click.option(
-            "--relation",
-            type=click.Choice(RELATIONS),
-            default="coref",
-            help="What links ports: a COREF edge, being of one entity, or a PREDICTED edge.",
-        ),
-        window,
-    ):
-        command = option(command)
-    return command
+def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda decorated, flag: flag(decorated), reversed(flags), command)
+
+
+link_settings = together(
+    click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
+    click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
+)
+_relation = click.option(
+    "--relation",
+    type=click.Choice(RELATIONS),
+    default="coref",
+    help="What links ports: a COREF edge, being of one entity, or a PREDICTED edge.",
+)
+# The fields of `CountSettings`.
+count_settings = together(window, _relation, link_settings)

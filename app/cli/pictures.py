@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import moved_motifs
@@ -29,11 +30,8 @@ def report(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 
     Example: verbmotif report --corpus train --model model.zip --test-corpus dev --out report.html
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.pictures import write_report
-
-    with Graph(db) as graph:
-        click.echo(f"report written to {write_report(graph, out, corpus, **settings)}")
+    with verbmotif.Graph(db) as graph:
+        click.echo(f"report written to {verbmotif.write_report(graph, out, corpus, **settings)}")
 
 
 @main.command()
@@ -54,12 +52,13 @@ def show(document: str, db: str, corpus: str | None, out: Path | None, **setting
 
     Example: verbmotif show crime-01 --corpus demo-train --out crime-01.html
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.pictures import document_picture, draw_document
+    from verbmotif.api.pictures import document_picture
 
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         if out:
-            click.echo(f"picture written to {draw_document(graph, document, out, corpus, **settings)}")
+            click.echo(
+                f"picture written to {verbmotif.draw_document(graph, document, out, corpus, **settings)}"
+            )
             return
         picture = document_picture(graph, document, corpus, **settings)
     for line in picture.lines:

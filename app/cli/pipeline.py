@@ -1,18 +1,16 @@
 """The commands that do the main job from end to end."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import preset
 from verbmotif.cli.output import print_frame, print_problems
 from verbmotif.cli.read_options import read_options
-
-if TYPE_CHECKING:
-    from verbmotif.api.pipeline import RunResult
 
 
 @main.command()
@@ -33,11 +31,8 @@ def run(train: Path, test: Path | None, db: str, read: dict[str, Any], **setting
 
     Example: verbmotif run corpus/train --test corpus/dev --out out
     """
-    from verbmotif.api import pipeline
-    from verbmotif.api.graph import Graph
-
-    with Graph(db) as graph:
-        _summarise(pipeline.run(graph, train, test, **settings, **read))
+    with verbmotif.Graph(db) as graph:
+        _summarise(verbmotif.run(graph, train, test, **settings, **read))
 
 
 @main.command()
@@ -48,13 +43,13 @@ def demo(out: Path, db: str | None) -> None:
 
     Example: verbmotif demo --out demo
     """
-    from verbmotif.api import pipeline
+    from verbmotif.api.pipeline import SAMPLE_NOTE
 
-    _summarise(pipeline.demo(out, db))
-    click.echo(pipeline.SAMPLE_NOTE)
+    _summarise(verbmotif.demo(out, db))
+    click.echo(SAMPLE_NOTE)
 
 
-def _summarise(result: "RunResult") -> None:
+def _summarise(result: "verbmotif.RunResult") -> None:
     print_frame(result.stats[["part", "documents", "verbs", "ports", "edges"]])
     click.echo(f"\n{result.motif_rows[2]} 2-way motifs and {result.motif_rows[3]} 3-way motifs\n")
     print_frame(result.evaluation.systems[["system", "pair_f1", "top1_oracle", "link_f1"]])

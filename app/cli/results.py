@@ -37,13 +37,10 @@ _out = click.option(
     callback=_checked,
     help="Write a .csv, .tsv or .parquet file instead of printing.",
 )
+output = options.together(options.output_format, _out)
 limit = click.option(
     "--limit", type=click.IntRange(0), help=f"So many rows; 0 is all.  [default: {SHOWN}, and all with --out]"
 )
-
-
-def output(command: options.Command) -> options.Command:
-    return options.output_format(_out(command))
 
 
 def rows(limit: int | None, path: Path | None) -> int | None:
@@ -56,12 +53,9 @@ def rows(limit: int | None, path: Path | None) -> int | None:
 def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> None:
     """A printed table leaves out the columns that `motif` repeats."""
     if path:
-        import pyarrow as pa
-
         from verbmotif.support.table_files import write_table
 
-        written = write_table([pa.Table.from_pandas(frame, preserve_index=False)], path)
-        click.echo(f"{written} rows written to {path}")
+        click.echo(f"{write_table([frame], path)} rows written to {path}")
         return
     if output_format == "table" and "motif" in frame:
         repeated = [name for name in frame if name.split("_")[0] in _PART_OF_MOTIF]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge
-from verbmotif.motifs.search.concordance import VERB, Layout, Line, Place, lay_out
+from verbmotif.motifs.search.concordance import VERB, Concordance, Layout, Line, Place, lay_out
+from verbmotif.motifs.settings import CountSettings
 
 VERDICTS = {
     "right": "the annotated antecedent",
@@ -69,13 +70,12 @@ class Picture:
                 return "right"
             return "same entity" if entity[edge.source] == entity[edge.target] else "wrong"
 
-        missed = [
-            Judged(edge, "missed")
-            for edge in document.edges
-            if document.resolver
-            and (edge.source, edge.target) not in said
-            and 1 <= verb_of[edge.source] - verb_of[edge.target] <= self.window
-        ]
+        concordance = Concordance(document, CountSettings(window=self.window))
+        links = {link for of_verbs in concordance.links.values() for link in of_verbs}
+        unsaid = (
+            edge for edge in document.edges if document.resolver and (edge.source, edge.target) not in said
+        )
+        missed = [Judged(edge, "missed") for edge in unsaid if (edge.target, edge.source) in links]
         judged = [*(Judged(edge, verdict(edge)) for edge in document.predicted), *missed]
         return [each for each in judged if verb_of[each.edge.source] in self.shown]
 

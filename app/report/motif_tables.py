@@ -69,7 +69,7 @@ def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: Count
     }
     keys = {name: _keys(name, motifs[:MAX_ROWS]) for name, motifs in ranked.items()}
     found: dict[Key, list[int]] = {key: [] for of_view in keys.values() for key in of_view}
-    searched, store = _example_documents(corpus), _Examples()
+    searched, store = corpus.at_most(EXAMPLE_VERBS), _Examples()
     for document in searched.documents():
         concordance = Concordance(document, settings)
         store.begin(concordance)
@@ -83,12 +83,6 @@ def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: Count
         "sentences": store.sentences,
         "examples": store.examples,
     }
-
-
-def _example_documents(corpus: Corpus) -> Corpus:
-    if corpus.verbs <= EXAMPLE_VERBS:
-        return corpus
-    return corpus.sample(max(1, len(corpus) * EXAMPLE_VERBS // corpus.verbs))
 
 
 def _keys(view: str, motifs: pd.DataFrame) -> list[Key]:

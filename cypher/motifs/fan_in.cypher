@@ -1,23 +1,19 @@
 // 3-way motifs of the shape fan_in: of verbs a, b, c in text order, b and c are both linked to a, but not to each other.
-// `ba` and the like hold the links between two verbs as bits. With the earlier verb's role first:
-// SS 1, SD 2, SI 4, DS 8, DD 16, DI 32, IS 64, ID 128, II 256.
-// :param {corpus: 'train', window: 6, skipParticipants: false}
+// `ba` and the like hold the links between two verbs as bits, one for each pair of the $roles roles.
+// :param {corpus: 'train', window: 6, roles: 3}
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[:HAS_VERB]->(b:Verb)-[:HAS_PORT]->(from_ba:Port)-[:COREF]->(to_ba:Port)<-[:HAS_PORT]-(a:Verb)
 WHERE a.idx < b.idx AND b.idx - a.idx <= $window
-  AND NOT ($skipParticipants AND from_ba.participant AND to_ba.participant)
 MATCH (c:Verb)-[:HAS_PORT]->(from_ca:Port)-[:COREF]->(to_ca:Port)<-[:HAS_PORT]-(a)
 WHERE b.idx < c.idx AND c.idx - a.idx <= $window
-  AND NOT ($skipParticipants AND from_ca.participant AND to_ca.participant)
   AND NOT EXISTS {
     MATCH (c)-[:HAS_PORT]->(from_cb:Port)-[:COREF]->(to_cb:Port)<-[:HAS_PORT]-(b)
     WHERE b.idx < c.idx AND c.idx - b.idx <= $window
-      AND NOT ($skipParticipants AND from_cb.participant AND to_cb.participant)
   }
 WITH d.seq AS doc, a.idx AS idx_a, b.idx AS idx_b, c.idx AS idx_c,
      a.lemma + '.' + a.frame AS signature_a, b.lemma + '.' + b.frame AS signature_b,
      c.lemma + '.' + c.frame AS signature_c,
-     sum(DISTINCT 2 ^ (3 * to_ba.role + from_ba.role)) AS ba,
-     sum(DISTINCT 2 ^ (3 * to_ca.role + from_ca.role)) AS ca
+     sum(DISTINCT 2 ^ ($roles * to_ba.role + from_ba.role)) AS ba,
+     sum(DISTINCT 2 ^ ($roles * to_ca.role + from_ca.role)) AS ca
 RETURN signature_a, signature_b, signature_c, ba, ca,
        count(*) AS occurrences, count(DISTINCT doc) AS documents

@@ -1,9 +1,8 @@
 // 2-way motifs, second half: how often the two verbs are linked, and in which roles (a's role first).
-// :param {corpus: 'train', window: 6, skipParticipants: false}
+// :param {corpus: 'train', window: 6}
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[:HAS_VERB]->(b:Verb)-[:HAS_PORT]->(q:Port)-[:COREF]->(p:Port)<-[:HAS_PORT]-(a:Verb)
 WHERE a.idx < b.idx AND b.idx - a.idx <= $window
-  AND NOT ($skipParticipants AND q.participant AND p.participant)
 WITH d.seq AS doc, a.idx AS idx_a, b.idx AS idx_b,
      a.lemma + '.' + a.frame AS signature_a, b.lemma + '.' + b.frame AS signature_b,
      collect(p.gramFct + q.gramFct) AS roles

@@ -1,4 +1,3 @@
-// The loads and removals of a corpus that are running, or were cut short.
-// :param {corpus: 'train'}
-MATCH (u:VerbmotifUnfinished) WHERE u.corpus = $corpus
-RETURN DISTINCT u.task AS task
+// The loads and removals that are running, or were cut short.
+MATCH (u:VerbmotifUnfinished)
+RETURN DISTINCT u.corpus AS corpus, u.task AS task

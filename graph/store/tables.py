@@ -57,13 +57,12 @@ SCHEMAS = {
 }
 
 
-def to_tables(documents: Iterable[Document]) -> Tables:
+def to_tables(documents: Sequence[Document], labels: Iterable[str] = MODELS) -> Tables:
     """The documents' tables, with `doc` counting from 0."""
-    rows: dict[str, list[Row]] = {label: [] for label in MODELS}
-    for number, document in enumerate(documents):
-        for label, of_document in _rows(document, number).items():
-            rows[label] += of_document
-    return {label: _table(label, rows[label]) for label in MODELS}
+    return {
+        label: _table(label, [row for number, d in enumerate(documents) for row in _rows(d, number, label)])
+        for label in labels
+    }
 
 
 def to_documents(tables: Tables) -> list[Document]:
@@ -124,28 +123,23 @@ def _getter(model: type) -> "attrgetter[Row]":
     return attrgetter(*(a.field for a in attributes(model)))
 
 
-def _rows(document: Document, number: int) -> dict[str, list[Row]]:
-    ports, verb_of = document.ports, document.port_verbs
-    entity = entities(len(ports), document.edges)
-    of_verb, of_port, of_edge, of_mention = map(_getter, (Verb, Port, Edge, Mention))
-
-    def edge_rows(edges: list[Edge]) -> list[Row]:
-        return [(e.source, e.target, verb_of[e.source] - verb_of[e.target], *of_edge(e)) for e in edges]
-
-    rows = {
-        "Verb": [(i, v.frame, v.phrasal, *of_verb(v)) for i, v in enumerate(document.verbs)],
-        "Port": [
-            (i, verb_of[i], entity[i], ROLES.index(p.gram_fct), p.participant, *of_port(p))
-            for i, p in enumerate(ports)
-        ],
-        "Mention": [(i, *of_mention(m)) for i, m in enumerate(document.mentions)],
-        "COREF": edge_rows(document.edges),
-        "PREDICTED": edge_rows(document.predicted),
-        "Document": [
-            (len(document.verbs), digest(document), fingerprint(document), *_getter(Document)(document))
-        ],
-    }
-    return {label: [(number, *row) for row in of_label] for label, of_label in rows.items()}
+def _rows(document: Document, doc: int, label: str) -> list[Row]:
+    values = _getter(MODELS[label])
+    if label == "Document":
+        return [(doc, len(document.verbs), digest(document), fingerprint(document), *values(document))]
+    if label == "Verb":
+        return [(doc, i, v.frame, v.phrasal, *values(v)) for i, v in enumerate(document.verbs)]
+    if label == "Mention":
+        return [(doc, i, *values(m)) for i, m in enumerate(document.mentions)]
+    verb_of = document.port_verbs
+    if label == "Port":
+        entity = entities(len(verb_of), document.edges)
+        return [
+            (doc, i, verb_of[i], entity[i], ROLES.index(p.gram_fct), p.participant, *values(p))
+            for i, p in enumerate(document.ports)
+        ]
+    edges = document.edges if label == "COREF" else document.predicted
+    return [(doc, e.source, e.target, verb_of[e.source] - verb_of[e.target], *values(e)) for e in edges]
 
 
 def _table(label: str, rows: list[Row]) -> pa.Table:

@@ -19,9 +19,11 @@ def load_task(inputs: Iterable[str | os.PathLike[str]]) -> str:
     return f"load of {', '.join(names[:_NAMES_SHOWN])}{more}"
 
 
-def unfinished_tasks(store: Store, corpus: str) -> list[str]:
-    query, schema = store.read_query("store/unfinished"), pa.schema({"task": pa.string()})
-    return sorted(store.table(query, {"corpus": corpus}, schema)["task"].to_pylist())
+def unfinished_tasks(store: Store, corpus: str | None) -> list[tuple[str, str]]:
+    """Each task with its corpus. None stands for all corpora."""
+    schema = pa.schema({"corpus": pa.string(), "task": pa.string()})
+    marks = store.table(store.read_query("store/unfinished"), {}, schema).to_pylist()
+    return sorted((row["corpus"], row["task"]) for row in marks if corpus in (None, row["corpus"]))
 
 
 def mark(store: Store, corpus: str, task: str) -> None:
@@ -30,5 +32,5 @@ def mark(store: Store, corpus: str, task: str) -> None:
 
 def unmark(store: Store, corpus: str, tasks: Collection[str] | None = None) -> None:
     """Of these tasks, or of all."""
-    if marked := [task for task in unfinished_tasks(store, corpus) if tasks is None or task in tasks]:
+    if marked := [task for _, task in unfinished_tasks(store, corpus) if tasks is None or task in tasks]:
         store.execute(store.read_query("store/unmark"), {"corpus": corpus, "tasks": marked})

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from verbmotif.learning.experiments.settings import ForestSize
 from verbmotif.learning.learners.bagging import fit_trees
 from verbmotif.learning.learners.encoding import Matrix
-from verbmotif.learning.learners.forest import Forest
+from verbmotif.learning.learners.forest import Forest, roots_of
 from verbmotif.learning.ranking import Flags, Scores
 from verbmotif.support.files import atomic_write
 from verbmotif.support.progress import progress
@@ -41,7 +41,7 @@ class Grown:
         for path in self.blocks:
             with np.load(path) as block:
                 trees += Forest(block["nodes"], block["roots"], self.columns).trees()
-        return Forest(np.concatenate(trees), np.cumsum([0, *map(len, trees[:-1])]), self.columns)
+        return Forest(np.concatenate(trees), roots_of(trees), self.columns)
 
 
 @dataclass(frozen=True, eq=False)

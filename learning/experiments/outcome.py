@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-import pyarrow as pa
 
 from verbmotif.support.errors import InputError
-from verbmotif.support.files import atomic_write, scratch_folder
+from verbmotif.support.files import UNFINISHED, atomic_write, publishing
 from verbmotif.support.table_files import write_table
 
 if TYPE_CHECKING:
@@ -55,7 +54,8 @@ def finished(folder: Path, inputs: dict[str, Any]) -> ExperimentResult | None:
             cause = f"a run of format {record['format']}, and this verbmotif reads up to {FORMAT}"
             raise InputError(str(folder / RECORD), None, f"{cause}: upgrade verbmotif, or give another --out")
         files = [folder / name for name in record["files"]]
-        if record["inputs"] == json.loads(json.dumps(inputs)) and all(path.is_file() for path in files):
+        whole = all(path.is_file() for path in files) and not (folder / UNFINISHED).exists()
+        if whole and record["inputs"] == json.loads(json.dumps(inputs)):
             return ExperimentResult(name=folder.name, status="reused", files=files, notes=record["notes"])
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         pass  # no finished run, so it is made again
@@ -63,18 +63,11 @@ def finished(folder: Path, inputs: dict[str, Any]) -> ExperimentResult | None:
 
 
 def save(outcome: Outcome, folder: Path, inputs: dict[str, Any], caption: str) -> ExperimentResult:
-    """No file shows before all are written, and none ever stands beside those of another run."""
-    with scratch_folder(folder.parent) as staged:
+    with publishing(folder) as staged:
         names = [path.name for path in _write(outcome, staged, caption)]
         record = {"format": FORMAT, "inputs": inputs, "files": names, "notes": outcome.notes}
         with atomic_write(staged / RECORD) as partial:
             partial.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-        # File by file, since the folder may hold the user's too. The record goes first and comes back last.
-        folder.mkdir(exist_ok=True)
-        for name in (RECORD, *names):
-            (folder / name).unlink(missing_ok=True)
-        for name in (*names, RECORD):
-            (staged / name).replace(folder / name)
     files = [folder / name for name in names]
     return ExperimentResult(name=folder.name, status="done", files=files, notes=outcome.notes)
 
@@ -83,7 +76,7 @@ def _write(outcome: Outcome, folder: Path, caption: str) -> list[Path]:
     files = []
     for name, table in outcome.tables.items():
         files.append(folder / f"{name}.csv")
-        write_table([pa.Table.from_pandas(table.round(6), preserve_index=False)], files[-1])
+        write_table([table.round(6)], files[-1])
     if outcome.plot is not None:
         files.append(folder / "plot.png")
         outcome.plot.supxlabel(caption, fontsize="x-small", color="0.35", parse_math=False)

@@ -8,9 +8,9 @@ from verbmotif.learning.experiments.classifiers import trees_table
 from verbmotif.learning.experiments.forests import level_scores
 from verbmotif.learning.experiments.outcome import Outcome
 from verbmotif.learning.experiments.settings import SMALL
-from verbmotif.learning.experiments.study import LINK_THRESHOLD, Side, Study
+from verbmotif.learning.experiments.study import Side, Study
 from verbmotif.learning.learners.forest import Forest
-from verbmotif.learning.ranking import Scores, precision_recall, threshold_table
+from verbmotif.learning.ranking import LINK_THRESHOLD, Scores, precision_recall, threshold_table
 from verbmotif.learning.scoring.baselines import random_top1
 from verbmotif.motifs.statistics.probability import motif_probability
 from verbmotif.support.progress import progress

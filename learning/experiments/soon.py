@@ -202,7 +202,7 @@ def _draw(errors: pd.DataFrame) -> pd.DataFrame:
 def _in_sentences(errors: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:
     sentences = {}
     for part in corpus.where(corpus.catalog["seq"].isin(errors["i_doc"])).ranges():
-        for row in part.parts("Document", ["doc", "text"]).to_pylist():
+        for row in part.parts("Document").to_pylist():
             sentences[row["doc"]] = (row["text"] or "").split("\n")
 
     def marked(doc: int, _: str, sentence: float, start: float, end: float, head: str) -> str:

@@ -1,6 +1,5 @@
 """The training and test pairs that all experiments share, pulled from the graph when first needed."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,14 +15,12 @@ from verbmotif.learning.features.motifs import FoldTables, held_out_counts
 from verbmotif.learning.features.thesis import thesis_features
 from verbmotif.learning.learners.encoding import Encoder, Matrix, fit_one_hot
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
-from verbmotif.learning.ranking import Flags, Scores, pair_scores
+from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores, pair_scores
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
-
-# The least score of a link where no oracle tells which ports have one.
-LINK_THRESHOLD = 0.3
+from verbmotif.support.hashing import hex_digest
 
 
 class MissingData(VerbmotifError):
@@ -71,7 +68,9 @@ class Study:
             corpus, test = self._halves(corpus)
         else:
             _check_apart(corpus, test)
-        self.train_corpus, self.test_corpus = self._limited(corpus), self._limited(test)
+        self.train_corpus, self.test_corpus = (
+            part.at_most(settings.sweeps.verbs, settings.seed) for part in (corpus, test)
+        )
 
     def random(self) -> np.random.Generator:
         """Starts afresh, so that no experiment depends on which ones ran before it."""
@@ -135,12 +134,6 @@ class Study:
         training = corpus.catalog["fingerprint"].isin(stories[::2])
         return corpus.where(training), corpus.where(~training)
 
-    def _limited(self, corpus: Corpus) -> Corpus:
-        verbs = self.settings.sweeps.verbs
-        if verbs is None or corpus.verbs <= verbs:
-            return corpus
-        return corpus.sample(max(1, len(corpus) * verbs // corpus.verbs), self.settings.seed)
-
 
 def describe(corpus: Corpus) -> dict[str, Any]:
     """The digest changes with any document, and not with the store or the order of loading."""
@@ -150,7 +143,7 @@ def describe(corpus: Corpus) -> dict[str, Any]:
         "documents": len(corpus),
         "left_out_unannotated": corpus.left_out,
         "verbs": corpus.verbs,
-        "digest": hashlib.blake2b(digests.encode(), digest_size=16).hexdigest(),
+        "digest": hex_digest(digests, 16),
     }
 
 

@@ -83,12 +83,12 @@ def held_out_counts(tables: Sequence[MotifTable], candidates: Candidates) -> pd.
     return motif_counts(tables, _signatures(candidates))
 
 
-def check_held_out(table: MotifTable, corpus: Corpus, owner: str) -> None:
+def check_held_out(table: MotifTable, name: str, catalog: pd.DataFrame, owner: str) -> None:
     """Refuse a table that has counted the documents to be scored: it would hand over their links."""
-    counted = corpus.catalog["name"][np.isin(corpus.catalog["fingerprint"], table.stamp.fingerprints)]
+    counted = catalog["name"][np.isin(catalog["fingerprint"], table.stamp.fingerprints)]
     if len(counted):
         raise VerbmotifError(
-            f"{owner} includes {len(counted)} of the documents of corpus {corpus.name!r}, such as "
+            f"{name} includes {len(counted)} of the documents of {owner}, such as "
             f"{counted.iloc[0]!r}, so scores would be too high: score documents that it has not seen"
         )
 

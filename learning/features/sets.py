@@ -10,7 +10,7 @@ from verbmotif.learning.features.full import full_features
 from verbmotif.learning.features.motifs import FoldTables, motif_features
 from verbmotif.learning.features.soon import soon_features
 from verbmotif.learning.features.thesis import pair_names, thesis_features
-from verbmotif.learning.pairs import Candidates, pull_pairs
+from verbmotif.learning.pairs import Candidates, Gold, pull_pairs
 from verbmotif.learning.recipes import TRAINABLE_SETS, Recipe
 from verbmotif.motifs.statistics.probability import motif_probability
 from verbmotif.support.errors import VerbmotifError
@@ -46,18 +46,17 @@ def feature_batches(corpus: Corpus, name: str, window: int, seed: int) -> Iterat
     with scratch_folder() as folder:
         tables = FoldTables.count(corpus, window, folder, seed)
         for part in progress(corpus.ranges(VERBS_PER_BATCH), task="features", unit=" batches"):
-            candidates, gold = pull_pairs(part, window)
-            counts = tables.out_of_fold(candidates)
-            if name == "soon":
-                columns = [soon_features(candidates, gold.sem_class)]
-            else:
-                columns = [pair_features(name, candidates)]
-            if name == "full":
-                columns.append(motif_features(counts))
-            last = {
-                "MotifProbability": motif_probability(counts),
-                "class": gold.labels(candidates).astype("int8"),
-            }
-            batch = pd.concat([pair_names(candidates), *columns, pd.DataFrame(last)], axis=1)
-            # Each batch has categories of its own, and a file needs one type for all.
-            yield batch.astype(dict.fromkeys(batch.select_dtypes("category"), "str"))
+            yield feature_table(name, *pull_pairs(part, window), tables)
+
+
+def feature_table(name: str, candidates: Candidates, gold: Gold, tables: FoldTables) -> pd.DataFrame:
+    counts = tables.out_of_fold(candidates)
+    columns = [
+        soon_features(candidates, gold.sem_class) if name == "soon" else pair_features(name, candidates)
+    ]
+    if name == "full":
+        columns.append(motif_features(counts))
+    last = {"MotifProbability": motif_probability(counts), "class": gold.labels(candidates).astype("int8")}
+    table = pd.concat([pair_names(candidates), *columns, pd.DataFrame(last)], axis=1)
+    # Each batch has categories of its own, and a file needs one type for all.
+    return table.astype(dict.fromkeys(table.select_dtypes("category"), "str"))

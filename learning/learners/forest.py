@@ -4,21 +4,23 @@ A pickle, or any other dump of the estimator, would run code when opened or brea
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.special import expit
-from sklearn.tree import DecisionTreeClassifier
 
 from verbmotif.learning.learners.encoding import Matrix
 
 NODE = np.dtype(
     [("left", "<i4"), ("right", "<i4"), ("feature", "<i4"), ("threshold", "<f8"), ("value", "<f4")]
 )
+# Few enough for the processor's cache.
+_ROWS_PER_WALK = 256
+_STEPS_PER_CHECK = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +34,7 @@ class Forest:
     boosted: bool = False  # the leaves are summed as log odds, not averaged
 
     def __post_init__(self) -> None:
-        # scikit-learn follows these numbers unchecked, so a damaged file must not get that far.
+        # With a damaged file, a walk would never end.
         if self.nodes.dtype != NODE or not len(self.roots) or self.roots[0] != 0:
             raise ValueError("these are no trees")
         if not np.isfinite(self.nodes["value"]).all():
@@ -59,7 +61,7 @@ class Forest:
             ]
             trees.append(np.asarray(np.rec.fromarrays(fields, dtype=NODE)))
         gains = np.sum([e.tree_.compute_feature_importances(normalize=False) for e in estimators], axis=0)
-        return cls(np.concatenate(trees), _roots(trees), estimators[0].n_features_in_, gains)
+        return cls(np.concatenate(trees), roots_of(trees), estimators[0].n_features_in_, gains)
 
     @classmethod
     def from_booster(cls, booster: Any) -> "Forest":
@@ -73,7 +75,7 @@ class Forest:
             fields = [*children, nodes["feature_idx"], nodes["num_threshold"], value]
             trees.append(np.asarray(np.rec.fromarrays(fields, dtype=NODE)))
             np.add.at(gains, nodes["feature_idx"][inner], nodes["gain"][inner])
-        return cls(np.concatenate(trees), _roots(trees), booster.n_features_in_, gains, boosted=True)
+        return cls(np.concatenate(trees), roots_of(trees), booster.n_features_in_, gains, boosted=True)
 
     @classmethod
     def mean_of(cls, forests: list["Forest"]) -> "Forest":
@@ -83,7 +85,7 @@ class Forest:
         if first.boosted:
             nodes["value"] /= len(forests)
         gains = np.sum([forest.gains for forest in forests if forest.gains is not None], axis=0)
-        return cls(nodes, _roots(trees), first.columns, gains, first.boosted)
+        return cls(nodes, roots_of(trees), first.columns, gains, first.boosted)
 
     def trees(self) -> list[NDArray[Any]]:
         return [self.nodes[start:end] for start, end in pairwise([*self.roots, len(self.nodes)])]
@@ -92,31 +94,41 @@ class Forest:
         """For each row, the chance that it is positive."""
         if matrix.shape[1] != self.columns:
             raise ValueError(f"the forest takes {self.columns} columns, not {matrix.shape[1]}")
-        total, stump = np.zeros(matrix.shape[0]), _stump(self.columns)
-        # Summed in order, so that ties fall the same way with any number of threads.
-        parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
-        for values in parallel(delayed(self._leaf_values)(nodes, matrix, stump) for nodes in self.trees()):
-            total += values
+        blocks = (
+            matrix[start : start + _ROWS_PER_WALK] for start in range(0, matrix.shape[0], _ROWS_PER_WALK)
+        )
+        total = np.concatenate([np.zeros(0), *map(self._summed_leaves, blocks)])
         return np.asarray(expit(total)) if self.boosted else total / len(self.roots)
 
-    def _leaf_values(self, nodes: NDArray[Any], matrix: Matrix, stump: Any) -> NDArray[np.float32]:
-        """scikit-learn walks the tree, which is handed to it as unpickling would."""
-        build, arguments, state = stump
-        # Fields that we do not know keep what they hold in the stump's root or leaf.
-        native = state["nodes"][(nodes["left"] == -1).astype(np.intp)]
-        native["left_child"], native["right_child"] = nodes["left"], nodes["right"]
-        native["feature"], native["threshold"] = nodes["feature"], nodes["threshold"]
-        values = np.zeros((len(nodes), *state["values"].shape[1:]))
-        tree = build(*arguments)
-        tree.__setstate__(state | {"node_count": len(nodes), "nodes": native, "values": values})
-        return np.asarray(nodes["value"][tree.apply(matrix)])
+    @cached_property
+    def _routes(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64], NDArray[np.bool_]]:
+        """Each node's right and left child, column, threshold, and whether it has children. A leaf leads to itself."""
+        nodes, inner = self.nodes, self.nodes["left"] != -1
+        root = np.repeat(self.roots, np.diff(self.roots, append=len(nodes)))
+        children = [np.where(inner, root + nodes[side], np.arange(len(nodes))) for side in ("right", "left")]
+        return (
+            np.stack(children, axis=1).ravel(),
+            nodes["feature"] * inner.astype(np.intp),
+            nodes["threshold"].copy(),
+            inner,
+        )
+
+    def _summed_leaves(self, block: Matrix) -> NDArray[np.float64]:
+        """All rows walk down all trees in step."""
+        children, feature, threshold, inner = self._routes
+        rows, cells = block.shape[0], (block.toarray() if sparse.issparse(block) else block).ravel()
+        node, start = np.repeat(self.roots, rows), np.tile(np.arange(rows) * self.columns, len(self.roots))
+        walker, leaf = np.arange(len(node)), node.copy()
+        while len(node):
+            for _ in range(_STEPS_PER_CHECK):
+                node = children.take(
+                    2 * node + (cells.take(start + feature.take(node)) <= threshold.take(node))
+                )
+            leaf[walker], going = node, np.flatnonzero(inner.take(node))
+            node, start, walker = node.take(going), start.take(going), walker.take(going)
+        # Summed tree by tree, so that ties fall the same way for any number of rows.
+        return np.asarray(self.nodes["value"][leaf].reshape(-1, rows).cumsum(axis=0, dtype=np.float64)[-1])
 
 
-@lru_cache(maxsize=8)
-def _stump(columns: int) -> Any:
-    """A tree of one split, taken apart. What a tree is made of differs between releases of scikit-learn."""
-    return DecisionTreeClassifier().fit(np.eye(2, columns), [0, 1]).tree_.__reduce__()
-
-
-def _roots(trees: list[NDArray[Any]]) -> NDArray[np.int64]:
+def roots_of(trees: list[NDArray[Any]]) -> NDArray[np.int64]:
     return np.cumsum([0, *map(len, trees[:-1])])

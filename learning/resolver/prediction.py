@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.motifs import check_held_out, held_out_counts
 from verbmotif.learning.features.sets import model_features
 from verbmotif.learning.features.traits import is_reflexive, optional_input, port_traits
@@ -23,6 +22,7 @@ from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.second_pass import SecondPass
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import scratch_folder
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -50,20 +50,40 @@ class Prediction:
         binder = np.where(is_reflexive(ports) & (ports["gramFct"] != "S"), own_subject, -1)
         return np.where(same_token >= 0, same_token, binder)
 
-    def antecedents(self) -> tuple[Rows, Scores]:
-        """Each port's antecedent or -1, and its probability. What syntax decides has the probability 1."""
-        source, target = self.candidates.source, self.candidates.target
+    @cached_property
+    def antecedent(self) -> Rows:
+        """Each port's antecedent, or -1."""
+        source, antecedent = self.candidates.source, self.by_syntax.copy()
         links = self.links & (self.by_syntax[source] < 0)
-        antecedent, probability = self.by_syntax.copy(), np.ones(len(self.by_syntax))
-        antecedent[source[links]], probability[source[links]] = target[links], self.scores[links]
-        return antecedent, probability
+        antecedent[source[links]] = self.candidates.target[links]
+        return antecedent
+
+    @property
+    def probabilities(self) -> Scores:
+        """Of each pair. Where syntax has decided, the model's scores are beside the point."""
+        decided = self.by_syntax[self.candidates.source]
+        return np.where(decided >= 0, decided == self.candidates.target, self.scores)
+
+    def probability_of(self, source: Rows, target: Rows) -> Scores:
+        """NaN for two ports that are no candidate pair, unless syntax joins them."""
+        pairs = pd.Series(self.probabilities, index=self.candidates.source << 32 | self.candidates.target)
+        return np.where(
+            (target >= 0) & (self.by_syntax[source] == target), 1, pairs.reindex(source << 32 | target)
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
     model: Model
-    tables: list[MotifTable]  # the model's own and those of its background
+    tables: dict[str, MotifTable]  # the model's own and those of its background, by what messages call them
     warned: set[str] = field(default_factory=set)
+
+    def check(self, catalog: pd.DataFrame, owner: str) -> None:
+        """Refuse documents that the model does not fit, or has seen."""
+        for arguments in catalog["arguments"].unique():
+            check_arguments(self.model, arguments, owner)
+        for name, table in self.tables.items():
+            check_held_out(table, name, catalog, owner)
 
     def predict(self, candidates: Candidates) -> Prediction:
         counts = held_out_counts(self._tables(2), candidates)
@@ -93,7 +113,7 @@ class Predictor:
         return second.spread(calibrated(model.calibration, scores, second.link[second.rows]))
 
     def _tables(self, order: int) -> list[MotifTable]:
-        return [table for table in self.tables if table.stamp.order == order]
+        return [table for table in self.tables.values() if table.stamp.order == order]
 
     def _warn_of_missing_input(self, candidates: Candidates) -> None:
         if missing := sorted(set(self.model.relies_on) - set(optional_input(candidates)) - self.warned):
@@ -114,12 +134,11 @@ def check_arguments(model: Model, arguments: str, owner: str) -> None:
 
 
 @contextmanager
-def open_predictor(corpus: Corpus, model: Model, motifs: Paths = ()) -> Iterator[Predictor]:
-    """Refuses a corpus that the model does not fit, or has seen. `motifs` says where its background is now."""
-    check_arguments(model, corpus.catalog["arguments"].iloc[0], f"corpus {corpus.name!r}")
-    background = find_background(model.background, motifs)
-    for table in background:
-        check_held_out(table, corpus, f"the motif table {table.path}")
-    with model.motif_table() as own:
-        check_held_out(own, corpus, "the model's motif table")
-        yield Predictor(model, [own, *background])
+def open_predictor(model: Model, motifs: Paths = ()) -> Iterator[Predictor]:
+    """`motifs` says where the model's background is now."""
+    background = {
+        f"the motif table {table.path}": table for table in find_background(model.background, motifs)
+    }
+    with scratch_folder() as folder:
+        (own := folder / "motifs2.parquet").write_bytes(model.motifs)
+        yield Predictor(model, background | {"the model's motif table": MotifTable.open(own)})

@@ -1,17 +1,19 @@
-"""Predict the chains of documents, annotated or not, a range of documents at a time."""
+"""Predict the chains of documents, annotated or not: documents in, documents out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 import pandas as pd
 
-from verbmotif.graph.document import Document, Edge
+from verbmotif.graph.document import Document, Edge, in_batches
+from verbmotif.graph.identity import fingerprint
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.thesis import port_names
-from verbmotif.learning.pairs import chain_starts, pull_pairs
+from verbmotif.learning.pairs import chain_starts, document_pairs
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import Paths, Prediction, open_predictor
 from verbmotif.support.progress import progress
@@ -27,25 +29,23 @@ _DESCRIBED = {
 
 @dataclass(frozen=True, eq=False)
 class Resolved:
-    """The predictions for one range of documents."""
+    """The predictions for one batch of documents."""
 
-    part: Corpus
+    given: list[Document]
     prediction: Prediction
     resolver: str
 
-    def documents(self) -> Iterator[Document]:
+    @cached_property
+    def documents(self) -> list[Document]:
         """The documents with `predicted` chains, and the model's fingerprint as `resolver`."""
-        ports = self.prediction.candidates.ports
-        linked = self._chained[self._chained["previous"] >= 0]
-        idx, names = ports["idx"].tolist(), ports["document"].tolist()
-        same_token = self.prediction.candidates.same_token
-        edges: dict[str, list[Edge]] = {}
-        for row, chain, previous, probability in linked.itertuples():
-            edge = Edge(idx[row], idx[previous], coref_chain=chain, probability=probability)
-            edge.is_same_arg = bool(same_token[row] == previous)
-            edges.setdefault(names[row], []).append(edge)
-        for document in self.part.documents():
-            yield replace(document, predicted=edges.get(document.doc_id, []), resolver=self.resolver)
+        ports, same_token = self.prediction.candidates.ports, self.prediction.candidates.same_token
+        idx, doc = ports["idx"].tolist(), ports["doc"].tolist()
+        documents = [replace(document, predicted=[], resolver=self.resolver) for document in self.given]
+        for row, chain, previous, probability in self._chained[self._chained["previous"] >= 0].itertuples():
+            edge = Edge(idx[row], idx[previous], chain, is_same_arg=bool(same_token[row] == previous))
+            edge.probability = None if isnan(probability) else probability
+            documents[doc[row]].predicted.append(edge)
+        return documents
 
     def chains(self) -> pd.DataFrame:
         """A row for each port of each chain."""
@@ -53,7 +53,7 @@ class Resolved:
         table = ports.loc[chained.index].assign(
             phrase=self.prediction.candidates.ports["phrase"].loc[chained.index],
             antecedent=ports["port"].reindex(chained["previous"]).fillna("").array,
-            probability=chained["probability"].where(chained["previous"] >= 0),
+            probability=chained["probability"],
         )
         table.insert(1, "chain", chained["chain"])
         return table.sort_values(["document", "chain"], kind="stable", ignore_index=True)
@@ -61,9 +61,8 @@ class Resolved:
     def candidates(self, top: int | None = None) -> pd.DataFrame:
         """A row for each candidate of each port, or for its `top` best."""
         prediction, pairs = self.prediction, self.prediction.candidates
-        chosen = prediction.antecedents()[0][pairs.source] == pairs.target
-        # Where syntax has decided, the model's scores are beside the point.
-        scores = np.where(prediction.by_syntax[pairs.source] >= 0, chosen, prediction.scores)
+        chosen = prediction.antecedent[pairs.source] == pairs.target
+        scores = prediction.probabilities
         order = np.lexsort((-pairs.target, -scores, pairs.source))
         rank = pd.Series(order).groupby(pairs.source[order]).cumcount().to_numpy() + 1
         if top is not None:
@@ -86,25 +85,34 @@ class Resolved:
     @cached_property
     def _chained(self) -> pd.DataFrame:
         """The ports in chains: each one's `chain` in its document, the `previous` port of it, and `probability`."""
-        antecedent, probability = self.prediction.antecedents()
-        start = pd.Series(chain_starts(antecedent))
+        start = pd.Series(chain_starts(self.prediction.antecedent))
         start = start[start.duplicated(keep=False)]
         doc = self.prediction.candidates.ports["doc"].loc[start.index]
+        # Where two ports chose one antecedent, the later one's edge goes to the earlier one.
+        previous = start.index.to_series().groupby(start).shift(fill_value=-1)
         return pd.DataFrame(
             {
                 "chain": start.groupby(doc).rank(method="dense").astype("int64") - 1,
-                "previous": start.index.to_series().groupby(start).shift(fill_value=-1),
-                "probability": probability[start.index],
+                "previous": previous,
+                "probability": self.prediction.probability_of(start.index.to_numpy(), previous.to_numpy()),
             }
         )
 
 
-def resolve_ranges(corpus: Corpus, model: Model, motifs: Paths = ()) -> Iterator[Resolved]:
-    with (
-        open_predictor(corpus, model, motifs) as predictor,
-        progress(task="resolving", unit=" documents", total=len(corpus)) as bar,
-    ):
-        for part in corpus.ranges(VERBS_PER_BATCH):
-            candidates, _ = pull_pairs(part, model.recipe.window)
-            yield Resolved(part, predictor.predict(candidates), model.fingerprint)
-            bar.update(len(part))
+def resolve_documents(
+    documents: Iterable[Document], model: Model, motifs: Paths = (), owner: str = "the input"
+) -> Iterator[Resolved]:
+    with open_predictor(model, motifs) as predictor:
+        for batch in in_batches(documents, VERBS_PER_BATCH):
+            rows = [(document.doc_id, document.arguments, fingerprint(document)) for document in batch]
+            predictor.check(pd.DataFrame(rows, columns=["name", "arguments", "fingerprint"]), owner)
+            candidates, _ = document_pairs(batch, model.recipe.window)
+            yield Resolved(batch, predictor.predict(candidates), model.fingerprint)
+
+
+def resolve_corpus(corpus: Corpus, model: Model, motifs: Paths = ()) -> Iterator[Resolved]:
+    # All at once first, so that a corpus is refused before any of it is resolved.
+    with open_predictor(model, motifs) as predictor:
+        predictor.check(corpus.catalog, corpus.owner)
+    documents = progress(corpus.documents(), task="resolving", unit=" documents", total=len(corpus))
+    return resolve_documents(documents, model, motifs, corpus.owner)

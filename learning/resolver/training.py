@@ -2,8 +2,9 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.motifs import FoldTables, check_held_out
-from verbmotif.learning.features.sets import model_features
+from verbmotif.learning.features.sets import VERBS_PER_BATCH, feature_table, model_features
 from verbmotif.learning.features.traits import optional_input, port_traits
 from verbmotif.learning.features.triples import gold_threads, thread_counts
 from verbmotif.learning.learners.bagging import fit_trees
@@ -23,7 +24,7 @@ from verbmotif.learning.learners.encoding import Matrix, fit_link_rates, fit_one
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import fit_networks
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
-from verbmotif.learning.ranking import Flags, Scores
+from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background, open_background
 from verbmotif.learning.resolver.model import Model
@@ -33,7 +34,6 @@ from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 
-_THESIS_THRESHOLD = 0.3
 # These bound the time and memory of the second pass, and the size of the model.
 _MAX_ROWS = 250_000
 _ROWS_PER_TREE = 60_000
@@ -66,7 +66,7 @@ class Training:
         for table in background:
             if not (recipe.motifs if table.stamp.order == 2 else recipe.triples):
                 raise VerbmotifError("this --preset takes no motifs as features: leave out --motifs")
-            check_held_out(table, corpus, f"the motif table {table.path}")
+            check_held_out(table, f"the motif table {table.path}", corpus.catalog, corpus.owner)
         candidates, gold = pull_pairs(corpus, recipe.window)
         labels = gold.labels(candidates)[candidates.same_token[candidates.source] < 0]
         if not has_both(labels) or gold.corefer(candidates).all():
@@ -88,6 +88,16 @@ class Training:
             relies_on=optional_input(self.candidates) if recipe.feature_set == "full" else (),
             **parts,
         ), held_out
+
+    def feature_batches(self, name: str) -> Iterator[pd.DataFrame]:
+        """The training pairs as `features` exports them."""
+        ports, gold = self.candidates.ports, self.gold
+        starts = np.flatnonzero(ports["idx"] == 0)
+        for start, end in pairwise([*starts[np.diff(starts // VERBS_PER_BATCH, prepend=-1) > 0], len(ports)]):
+            part = Gold(
+                gold.antecedent[start:end] - start, gold.same_arg[start:end], gold.sem_class[start:end]
+            )
+            yield feature_table(name, self.candidates.take(slice(start, end)), part, self.tables)
 
     def _features(self, recipe: Recipe, traits: pd.DataFrame | None = None) -> pd.DataFrame:
         counts = self.tables.out_of_fold(self.candidates, self._background(2))
@@ -121,7 +131,7 @@ class Training:
             "encoder": encoder,
             "forest": forest,
             "importance": importance,
-            "threshold": _THESIS_THRESHOLD,
+            "threshold": LINK_THRESHOLD,
         }
 
     def _two_passes(self, recipe: Recipe) -> tuple[dict[str, Any], Scores]:

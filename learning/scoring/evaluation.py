@@ -11,7 +11,7 @@ from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.traits import port_kinds
 from verbmotif.learning.pairs import Gold, pull_pairs
-from verbmotif.learning.ranking import best_pairs, threshold_counts, threshold_scores
+from verbmotif.learning.ranking import LINK_THRESHOLD, best_pairs, threshold_counts, threshold_scores
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import Paths, Prediction, open_predictor
 from verbmotif.learning.scoring.baselines import baseline_scores, random_top1
@@ -20,7 +20,6 @@ from verbmotif.learning.scoring.tallies import chain_tallies, intervals, link_sc
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.progress import progress
 
-_BASELINE_THRESHOLD = 0.3
 _BINS = 10
 _BY_GROUP = ["top1_oracle", "link_precision", "link_recall", "link_f1"]
 
@@ -52,7 +51,8 @@ class Evaluation:
 def evaluate_model(corpus: Corpus, model: Model, motifs: Paths = ()) -> Evaluation:
     """Evaluate on an annotated corpus."""
     tally = _Tally()
-    with open_predictor(corpus, model, motifs) as predictor:
+    with open_predictor(model, motifs) as predictor:
+        predictor.check(corpus.catalog, corpus.owner)
         for part in progress(corpus.ranges(VERBS_PER_BATCH), task="scoring", unit=" batches"):
             candidates, gold = pull_pairs(part, model.recipe.window)
             tally.add(predictor.predict(candidates), gold)
@@ -123,9 +123,9 @@ class _Tally:
         ports = port_tallies(candidates, labels, scores, scored, prediction.links)
         parts["documents"].append(ports.groupby(candidates.ports["document"]).sum())
         parts["kinds"].append(ports.groupby(port_kinds(candidates.ports)).sum())
-        parts["chains"].append(chain_tallies(candidates, gold.antecedent, prediction.antecedents()[0]))
+        parts["chains"].append(chain_tallies(candidates, gold.antecedent, prediction.antecedent))
         for name, baseline in baseline_scores(candidates, prediction.motif_counts).items():
-            counts = port_tallies(candidates, labels, baseline, scored, _BASELINE_THRESHOLD)
+            counts = port_tallies(candidates, labels, baseline, scored, LINK_THRESHOLD)
             parts["baselines"].append(counts.sum().to_frame(name).T)
 
         best = best_pairs(source, candidates.target, scores) & scored

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
-from verbmotif.loaders.sources.folders import OutputFolder
 from verbmotif.loaders.sources.mirror import Mirror, NotFoundError
-from verbmotif.loaders.sources.selection import UNFINISHED
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write
+from verbmotif.support.files import atomic_write, marked_unfinished
 from verbmotif.support.progress import progress
 
 COMMIT = "72ce5ac"
@@ -58,16 +57,13 @@ def download_gum(out: Path, scheme: str, partitions: Iterable[str], url: str) ->
     paths = [folder / f"{name}.conllu" for partition, folder in folders.items() for name in listed[partition]]
     missing = [path for path in paths if not path.exists()]
     # Each partition's folder is an INPUT of its own, so each says that it is unfinished.
-    outputs = [OutputFolder(folder) for folder in folders.values()]
-    for output in outputs:
-        output.path(UNFINISHED)
-    with ThreadPoolExecutor(4) as pool:
+    with ExitStack() as marks, ThreadPoolExecutor(4) as pool:
+        for folder in folders.values():
+            marks.enter_context(marked_unfinished(folder))
         for _ in progress(
             pool.map(fetch_document, missing), task="downloading", unit=" files", total=len(missing)
         ):
             pass
-    for output in outputs:
-        output.finish()
     return folders
 
 

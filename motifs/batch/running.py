@@ -4,7 +4,6 @@ Every step's file is named by a hash of all that went into it. A run does the st
 and so resumes after a kill, and notices changed inputs and settings, without keeping any other state.
 """
 
-import hashlib
 import os
 import re
 import zlib
@@ -20,19 +19,20 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbmotif.graph.store.corpus import in_genres
-from verbmotif.loaders.ingest import report_repeated_id
-from verbmotif.loaders.inputs import InputFile
+from verbmotif.graph.document_set import DocumentSet
+from verbmotif.loaders.admission import Admission, Listing
+from verbmotif.loaders.inputs import InputFile, file_state, neighbours_unchanged
 from verbmotif.loaders.reading import ReadOptions, ReadReport
-from verbmotif.motifs.batch.steps import Count, Merge, Parse, Step, read_report
+from verbmotif.motifs.batch.steps import CATALOG, Count, Merge, Parse, Step, read_report
 from verbmotif.motifs.batch.workers import Workers
 from verbmotif.motifs.columns import ORDERS
+from verbmotif.motifs.counting.in_graph import countable
 from verbmotif.motifs.counting.merging import check_min_count, join_partitions
-from verbmotif.motifs.counting.skeletons import CATALOG
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.motifs.table import Stamp
 from verbmotif.support.errors import InputError, VerbmotifError
-from verbmotif.support.files import atomic_write, is_scratch, remove_scratch
+from verbmotif.support.files import atomic_write, is_scratch, publishing, remove_scratch
+from verbmotif.support.hashing import hex_digest
 from verbmotif.support.progress import progress
 
 WORK_FOLDER = "motifs-work"
@@ -75,35 +75,38 @@ def count_files(
         parses = list(_parse_steps(files, work, options, settings))
         for step in parses:
             # A file that could not be read may be readable now.
-            if step.out.exists() and read_report(step.out).failures:
+            if step.out.exists() and (
+                (kept := read_report(step.out)).failures or not neighbours_unchanged(kept)
+            ):
                 step.out.unlink()
         result.shards, result.shards_reused = len(parses), sum(step.out.exists() for step in parses)
-        # If this run is cut short, the tables of an earlier one must not pass for its result.
-        for order in ORDERS:
-            (out / f"motifs{order}.parquet").unlink(missing_ok=True)
         _do(parses, workers, "parsing", "B")
         for step in parses:
             report.merge(read_report(step.out))
-        chosen = _choose(_catalog(parses), report, result, genres, drop_duplicates)
+        admitted = _admitted(_catalog(parses), report)
         _list_failures(report, work / "unreadable.txt")
-        if chosen.empty:
-            cause = f"{result.left_out} document(s) lack annotation" if result.left_out else "none was found"
-            raise report.failures[0] if report.failures else VerbmotifError(f"no document to count: {cause}")
+        if not len(admitted):
+            raise (
+                report.failures[0]
+                if report.failures
+                else VerbmotifError("no document to count: none was found")
+            )
+        chosen = countable(admitted.of_genres(genres), settings)
+        duplicate = chosen.catalog.duplicated("fingerprint")
+        chosen = chosen.where(~duplicate) if drop_duplicates else chosen
+        result.documents, result.verbs = len(chosen), chosen.verbs
+        result.left_out, result.duplicates = chosen.left_out, int(duplicate.sum())
 
-        counts, merges = _count_steps(chosen, parses, work, settings)
+        counts, merges = _count_steps(chosen.catalog, parses, work, settings)
         _do(counts, workers, "counting", " verbs")
         _do(merges, workers, "merging", " partitions")
-        for order in ORDERS:
-            stamp = Stamp(
-                order=order,
-                settings=settings,
-                arguments=chosen["arguments"].iloc[0],
-                fingerprints=chosen["fingerprint"].to_numpy(),
-                left_out=result.left_out,
-                min_count=min_count,
-            )
-            partitions = [merge.out for merge in merges if merge.order == order]
-            result.rows[order] = join_partitions(partitions, stamp, out / f"motifs{order}.parquet").rows
+        with publishing(out) as staged:
+            for order in ORDERS:
+                partitions = [merge.out for merge in merges if merge.order == order]
+                stamp = Stamp.of(chosen, order, settings, min_count)
+                result.rows[order] = join_partitions(
+                    partitions, stamp, staged / f"motifs{order}.parquet"
+                ).rows
         _clear(work, keep={step.out.name for step in parses})
     return result
 
@@ -130,7 +133,7 @@ def _do(steps: Sequence[Step], workers: Workers, task: str, unit: str) -> None:
 
 
 def _named(work: Path, *ingredients: object) -> Path:
-    return work / f"{hashlib.blake2b(repr(ingredients).encode(), digest_size=16).hexdigest()}.parquet"
+    return work / f"{hex_digest(repr(ingredients), 16)}.parquet"
 
 
 def _parse_steps(
@@ -143,62 +146,37 @@ def _parse_steps(
     shard, states, size = [], [], 0
     for number, file in enumerate(files, 1):
         shard.append(replace(file, path=file.path.absolute()))
-        states.append(state := _state(file.path))
+        states.append(state := file_state(file.path))
         size += state[0]
         # Where a shard ends depends on the file's name, so a new file leaves the other shards as they are.
         ends_here = zlib.crc32(os.fsencode(file.path.name)) * SHARD_BYTES < state[0] << 32
         if ends_here or size >= 4 * SHARD_BYTES or number == len(files):
             yield Parse(
-                _named(work, release, options, settings, shard, states), size, shard, options, settings
+                _named(work, release, CATALOG.names, options, settings, shard, states),
+                size,
+                shard,
+                options,
+                settings,
             )
             shard, states, size = [], [], 0
-
-
-def _state(path: Path) -> tuple[int, ...]:
-    """Changes when the file does, even if its size and modification time are put back."""
-    try:
-        status = path.stat()
-    except OSError:
-        return (0,)  # Reading it will report the cause.
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _catalog(parses: list[Parse]) -> pd.DataFrame:
     """A row for each document, in the order of the files."""
     tables = [CATALOG.empty_table(), *(pq.ParquetFile(step.out).read(CATALOG.names) for step in parses)]
-    catalog = pa.concat_tables(tables).to_pandas(categories=["file", "genre", "arguments"])
+    catalog = pa.concat_tables(tables).to_pandas(categories=["file", "genre", "arguments", "resolver"])
     catalog["shard"] = np.repeat(np.arange(len(parses)), [len(table) for table in tables[1:]])
     catalog["row"] = catalog.groupby("shard").cumcount()
     return catalog
 
 
-def _choose(
-    catalog: pd.DataFrame,
-    report: ReadReport,
-    result: BatchResult,
-    genres: Sequence[str],
-    drop_duplicates: bool,
-) -> pd.DataFrame:
-    """The documents to count, by the rules of loading them into a corpus and counting that."""
-    if catalog["arguments"].nunique() > 1:
-        files = catalog.drop_duplicates("arguments")["file"].tolist()
-        raise VerbmotifError(f"{files[0]} and {files[1]} differ in --arguments: count them apart")
-    repeated = catalog.duplicated("name")
-    chosen = catalog[~repeated]
-    for row in catalog[repeated].merge(chosen, on="name", suffixes=("", "_first")).itertuples():
-        same = (row.fingerprint, row.edge_checksum) == (row.fingerprint_first, row.edge_checksum_first)
-        report_repeated_id(report, row.name, row.file, row.file_first, same=same)
-    chosen = chosen[in_genres(chosen["genre"], genres, "the input")]
-    result.left_out = int((~chosen["countable"]).sum())
-    chosen = chosen[chosen["countable"]]
-    duplicate = chosen.duplicated("fingerprint")
-    chosen = chosen[~duplicate] if drop_duplicates else chosen
-    result.duplicates, result.documents, result.verbs = (
-        int(duplicate.sum()),
-        len(chosen),
-        int(chosen["verbs"].sum()),
+def _admitted(catalog: pd.DataFrame, report: ReadReport) -> DocumentSet:
+    # Only the few that are in doubt are asked about one by one.
+    doubtful = catalog[catalog.duplicated("name", keep=False) | (catalog["arguments"].nunique() > 1)]
+    admission, listings = Admission(report), doubtful[CATALOG.names].itertuples()
+    return DocumentSet(
+        catalog.drop([row for row, *listing in listings if not admission.admits(Listing(*listing))])
     )
-    return chosen
 
 
 def _count_steps(
@@ -211,7 +189,7 @@ def _count_steps(
     counts, merges = [], []
     for _, group in chosen.groupby((weights.cumsum() - weights) // VERBS_PER_COUNT):
         documents = [(parses[shard].out, part["row"].to_numpy()) for shard, part in group.groupby("shard")]
-        listed = [(path.name, rows.tobytes()) for path, rows in documents]
+        listed = [(path.name, file_state(path), rows.tobytes()) for path, rows in documents]
         for order in ORDERS:
             out = _named(work, listed, order, settings, partitions)
             counts.append(

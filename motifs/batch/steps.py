@@ -1,28 +1,31 @@
 """The steps of a batch run that workers do. Each writes one file, whole or not at all, and can be repeated."""
 
-import json
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from verbmotif.loaders.admission import Listing
 from verbmotif.loaders.inputs import InputFile, read_file
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.motifs.columns import partial_schema
 from verbmotif.motifs.counting.kernel import Numbers, count_pairs, count_triples, link_bits
 from verbmotif.motifs.counting.merging import merge_partition
-from verbmotif.motifs.counting.skeletons import SKELETON, flatten, skeleton, skeleton_table
+from verbmotif.motifs.counting.skeletons import SKELETON, flatten, skeleton
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.support.errors import InputError
 from verbmotif.support.files import atomic_write
 
 _REPORT_KEY = "report"
-_ROW_GROUP_VERBS = 50_000
+_ROW_GROUP_DOCUMENTS = 500
+_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int64()}
+CATALOG = pa.schema({name: _TYPES[kind] for name, kind in Listing.__annotations__.items()})
+_PARSED = pa.unify_schemas([CATALOG, SKELETON])
 
 
 @dataclass(frozen=True)
@@ -43,21 +46,16 @@ class Parse(Step):
     settings: CountSettings
 
     def __call__(self) -> None:
-        report, rows, verbs = ReadReport(), [], 0
-        with (
-            atomic_write(self.out) as partial,
-            pq.ParquetWriter(partial, skeleton_table([]).schema) as writer,
-        ):
-            for file in self.files:
-                name = str(file.path).encode(errors="replace").decode()
-                for document in read_file(file, self.options, report):
-                    rows.append(skeleton(document, name, self.settings))
-                    if (verbs := verbs + len(document.verbs) + 1) >= _ROW_GROUP_VERBS:
-                        writer.write_table(skeleton_table(rows))
-                        rows, verbs = [], 0
-            if rows:
-                writer.write_table(skeleton_table(rows))
-            writer.add_key_value_metadata({_REPORT_KEY: _report_to_json(report)})
+        report = ReadReport()
+        rows = (
+            Listing.of(document, file.path)._asdict() | skeleton(document, self.settings)
+            for file in self.files
+            for document in read_file(file, self.options, report)
+        )
+        with atomic_write(self.out) as partial, pq.ParquetWriter(partial, _PARSED) as writer:
+            while group := list(islice(rows, _ROW_GROUP_DOCUMENTS)):
+                writer.write_table(pa.Table.from_pylist(group, _PARSED))
+            writer.add_key_value_metadata({_REPORT_KEY: report.to_json()})
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ class Count(Step):
     def __call__(self) -> None:
         chosen = [part for path, rows in self.documents for part in _read_rows(path, rows)]
         corpus = flatten(pa.concat_tables(chosen))
-        bits = link_bits(corpus, self.settings.window, entity=self.settings.relation == "entity")
+        bits = link_bits(corpus, self.settings)
         counts = (count_pairs if self.order == 2 else count_triples)(corpus, bits)
         partition = (_hashes(counts["signature_a"]) ^ _hashes(counts["signature_b"]) >> 7) % self.partitions
         counts = counts.append_column("partition", pa.array(partition)).take(
@@ -99,12 +97,7 @@ class Merge(Step):
 
 
 def read_report(skeletons: Path) -> ReadReport:
-    failures, warnings = json.loads(pq.read_metadata(skeletons).metadata[_REPORT_KEY.encode()])
-    return ReadReport([InputError(*failure) for failure in failures], warnings)
-
-
-def _report_to_json(report: ReadReport) -> str:
-    return json.dumps([[(error.file, error.line, error.cause) for error in report.failures], report.warnings])
+    return ReadReport.from_json(pq.read_metadata(skeletons).metadata[_REPORT_KEY.encode()])
 
 
 def _read_rows(path: Path, rows: Numbers) -> Iterator[pa.Table]:

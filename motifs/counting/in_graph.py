@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.columns import (
     LINK_COLUMNS,
@@ -18,6 +20,7 @@ from verbmotif.motifs.columns import (
     link_labels,
     partial_schema,
 )
+from verbmotif.motifs.counting.links import adapt, link_parameters
 from verbmotif.motifs.counting.merging import check_min_count, merge_partials
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
@@ -25,8 +28,10 @@ from verbmotif.support.files import scratch_folder
 from verbmotif.support.parallel import map_ahead
 from verbmotif.support.progress import progress
 
+Documents = TypeVar("Documents", bound=DocumentSet)
 
-def countable(corpus: Corpus, settings: CountSettings) -> Corpus:
+
+def countable(corpus: Documents, settings: CountSettings) -> Documents:
     """The documents in which a missing edge means "not linked"."""
     return corpus.resolved() if settings.relation == "predicted" else corpus.annotated()
 
@@ -55,27 +60,7 @@ def count_motifs(
         for verbs in map_ahead(threads, count_range, corpus.ranges(), 2 * corpus.store.parallel_reads):
             bar.update(verbs)
         corpus.check_unchanged()
-        stamp = Stamp(
-            order=order,
-            settings=settings,
-            arguments=corpus.catalog["arguments"].iloc[0],
-            fingerprints=corpus.catalog["fingerprint"].to_numpy(),
-            left_out=corpus.left_out,
-            min_count=min_count,
-        )
-        return merge_partials(sorted(partials), stamp, out)
-
-
-def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
-    """The query with the relation and the lemma that the settings ask for. Cypher cannot bind either."""
-    if settings.relation == "predicted":
-        query = query.replace("[:COREF]", "[:PREDICTED]")
-    elif settings.relation == "entity" and "[:COREF]" in query:
-        # Two ports of an entity are joined by a path, which at most passes every port in the window.
-        widest = corpus.table(corpus.store.read_query("store/widest_verb"), pa.schema({"ports": pa.int64()}))
-        hops = (widest["ports"][0].as_py() or 1) * (settings.window + 1) - 1
-        query = query.replace("[:COREF]", f"[:COREF*1..{hops}]")
-    return query.replace(".lemma", ".phrasal") if settings.particles else query
+        return merge_partials(sorted(partials), Stamp.of(corpus, order, settings, min_count), out)
 
 
 def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterator[pa.Table]:
@@ -86,7 +71,7 @@ def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterat
         signatures = [f"signature_{verb}" for verb in "abc"[:order]]
         types = {column: schema.field(column).type for column in signatures + counts} | others
         fields = pa.schema([pa.field(column, kind, nullable=False) for column, kind in types.items()])
-        return part.table(query, fields, window=settings.window, skipParticipants=settings.skip_participants)
+        return part.table(query, fields, **link_parameters(settings))
 
     if order == 2:
         yield run("occurrences2", ["occurrences", "documents"])

@@ -3,13 +3,15 @@
 The queries in cypher/motifs/ define a motif. Property tests hold this equal to them.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES, link_labels, partial_schema
+from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_BITS, SHAPES, link_labels, partial_schema
+from verbmotif.motifs.settings import CountSettings
 
 Numbers = NDArray[np.int64]
 
@@ -27,21 +29,25 @@ class FlatCorpus:
     participant: NDArray[np.bool_]  # for each port; links between two such are left out
 
 
-def link_bits(corpus: FlatCorpus, window: int, *, entity: bool = False) -> NDArray[np.uint16]:
-    """At [b, k], the links from verb b to the verb k before it, as bits in the order of ROLE_PAIRS."""
-    bits = np.zeros((len(corpus.signature), window + 1), np.uint16)
+def links(corpus: FlatCorpus, settings: CountSettings) -> Iterator[tuple[Numbers, Numbers]]:
+    """The source and target ports of the links, in steps of at most one link a port."""
     source = np.flatnonzero(corpus.antecedent >= 0)
     target = corpus.antecedent[source]
     while len(source):
         distance = corpus.verb[source] - corpus.verb[target]
-        near = distance <= window
+        near = distance <= settings.window
         link = near & (distance > 0) & ~(corpus.participant[source] & corpus.participant[target])
-        bit = 1 << 3 * corpus.role[target[link]] + corpus.role[source[link]]
-        np.bitwise_or.at(bits, (corpus.verb[source[link]], distance[link]), bit.astype(np.uint16))
-        if not entity:
-            break
-        further = near & (corpus.antecedent[target] >= 0)
+        yield source[link], target[link]
+        further = near & (corpus.antecedent[target] >= 0) & (settings.relation == "entity")
         source, target = source[further], corpus.antecedent[target[further]]
+
+
+def link_bits(corpus: FlatCorpus, settings: CountSettings) -> NDArray[np.uint16]:
+    """At [b, k], the links from verb b to the verb k before it, as bits in the order of ROLE_PAIRS."""
+    bits = np.zeros((len(corpus.signature), settings.window + 1), np.uint16)
+    for source, target in links(corpus, settings):
+        later, bit = corpus.verb[source], ROLE_BITS[corpus.role[target], corpus.role[source]]
+        np.bitwise_or.at(bits, (later, later - corpus.verb[target]), bit)
     return bits
 
 

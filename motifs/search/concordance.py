@@ -1,7 +1,6 @@
 """Occurrences in their sentences: where verbs and ports stand in a text, and which ports link them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -9,6 +8,8 @@ from typing import NamedTuple
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port, Verb
 from verbmotif.motifs.columns import SHAPES
+from verbmotif.motifs.counting import kernel
+from verbmotif.motifs.counting.skeletons import flat_corpus
 from verbmotif.motifs.search.notation import LETTERS
 from verbmotif.motifs.settings import CountSettings
 
@@ -86,13 +87,9 @@ class Concordance:
     @cached_property
     def links(self) -> dict[Verbs, list[Link]]:
         """The links of each linked pair of verbs."""
-        verb_of = self.document.port_verbs
-        links: dict[Verbs, list[Link]] = defaultdict(list)
-        for earlier, later in self._joined_ports(verb_of):
-            participants = self.ports[earlier].participant and self.ports[later].participant
-            if self._settings.skip_participants and participants:
-                continue
-            if 1 <= verb_of[later] - verb_of[earlier] <= self._settings.window:
+        verb_of, links = self.document.port_verbs, defaultdict(list)
+        for sources, targets in kernel.links(flat_corpus([self.document], self._settings), self._settings):
+            for earlier, later in zip(targets.tolist(), sources.tolist(), strict=True):
                 links[verb_of[earlier], verb_of[later]].append((earlier, later))
         return dict(links)
 
@@ -145,18 +142,6 @@ class Concordance:
         for port in ports:
             marks[self.layout.ports[port]] = numbers.setdefault(self._entity[port], len(numbers) + 1)
         return marks
-
-    def _joined_ports(self, verb_of: list[int]) -> Iterator[Link]:
-        if self._settings.relation != "entity":
-            yield from ((edge.target, edge.source) for edge in self._edges)
-            return
-        recent: dict[int, list[int]] = defaultdict(list)
-        for port, entity in enumerate(self._entity):
-            near = [
-                other for other in recent[entity] if verb_of[port] - verb_of[other] <= self._settings.window
-            ]
-            yield from ((other, port) for other in near)
-            recent[entity] = [*near, port]
 
 
 def lay_out(document: Document) -> Layout:

@@ -1,25 +1,16 @@
 """Names of documents and verbs as users type them. A mistyped one must not pass for an answer of zero."""
 
-import difflib
 import logging
-from collections.abc import Collection, Iterable
-from itertools import islice
+from collections.abc import Collection
 
 import pyarrow as pa
 
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.motifs.counting.in_graph import adapt
+from verbmotif.motifs.counting.links import adapt
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.support.errors import VerbmotifError
-
-_MOST_COMPARED = 100_000
+from verbmotif.support.errors import VerbmotifError, suggestion
 
 log = logging.getLogger("verbmotif")
-
-
-def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
-    close = difflib.get_close_matches(name, list(islice(known, _MOST_COMPARED)), n=1)
-    return f"did you mean {close[0]}?" if close else otherwise
 
 
 def verb_suggestion(lemma: str, known: Collection[str]) -> str:

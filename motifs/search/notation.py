@@ -24,9 +24,9 @@ _BARE_LEMMA = re.compile(rf"{_WORD}(?: {_WORD})*")
 _QUOTED_LEMMA = re.compile(r'"(?:\\.|[^"\\])*"')
 # From bytes that the command line could not decode, or from an escape. No store takes these.
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_FRAME = re.compile(r"\[(S?D?I?)\]")
-_ROLE = re.compile(r"\.([SDI*])(?!\w)")
-_LINK = re.compile(r"([bc])\.([SDI])>([ab])\.([SDI])(?!\w)")
+_FRAME = re.compile(rf"\[({'?'.join(ROLES)}?)\]")
+_ROLE = re.compile(rf"\.([{ROLES}*])(?!\w)")
+_LINK = re.compile(rf"([bc])\.([{ROLES}])>([ab])\.([{ROLES}])(?!\w)")
 _SHAPE = re.compile("|".join(SHAPES))
 
 

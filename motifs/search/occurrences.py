@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from verbmotif import cypher
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.motifs.counting.in_graph import adapt
+from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
 from verbmotif.motifs.search.names import warn_of_absent_verbs
 from verbmotif.motifs.search.notation import LETTERS, Pattern
 from verbmotif.motifs.settings import CountSettings
@@ -41,12 +41,12 @@ def pasteable_query(corpus: Corpus, pattern: Pattern, settings: CountSettings, g
 
 
 def _query(pattern: Pattern, settings: CountSettings, by_genre: bool = False) -> tuple[str, dict[str, Any]]:
-    """Lemmas and frames are bound. Roles stand in the text: the notation lets through only S, D and I."""
+    """Lemmas and frames are bound. Roles stand in the text: the notation lets through nothing else."""
     start = "MATCH (d:Document) WHERE d.corpus = $corpus"
     start += " AND d.resolver IS NOT NULL" if settings.relation == "predicted" else " AND d.annotated"
     start += " AND d.genre IN $genres" if by_genre else ""
     branches = ("\n".join([start, *_branch(pattern, pairs, settings)]) for pairs in pattern.structures)
-    parameters: dict[str, Any] = {"window": settings.window}
+    parameters = link_parameters(settings)
     for letter, verb in zip(LETTERS, pattern.verbs, strict=False):
         parameters |= {f"lemmas_{letter}": list(verb.lemmas), f"frame_{letter}": verb.frame}
     return "\nUNION ALL\n".join(branches), parameters
@@ -64,10 +64,10 @@ def _branch(pattern: Pattern, linked: tuple[str, ...], settings: CountSettings) 
     for pair in (pair for pair in _PAIRS[order] if pair in linked):
         new = [letter for letter in pair if letter not in bound]
         later, earlier = (f"({letter}:Verb)" if letter in new else f"({letter})" for letter in pair)
-        conditions = _link_conditions(pair, settings) + _verb_conditions(pattern, "".join(new))
+        conditions = [within_window(pair[0], pair[1]), *_verb_conditions(pattern, "".join(new))]
         if bound and pair == "ca" and new:
             conditions.append("a.idx < b.idx AND b.idx < c.idx")
-        yield f"MATCH {'' if bound else '(d)-[:HAS_VERB]->'}{_link(later, earlier)}"
+        yield f"MATCH {'' if bound else '(d)-[:HAS_VERB]->'}{link_pattern(later, earlier)}"
         yield "WHERE " + "\n  AND ".join(conditions + _role_conditions(pattern, pair))
         kept = ", ".join(["document" if bound else "d.name AS document", *sorted(bound + new)])
         bound += new
@@ -79,19 +79,9 @@ def _branch(pattern: Pattern, linked: tuple[str, ...], settings: CountSettings) 
             yield f"WHERE size(roles) = {len(wanted)} AND {' AND '.join(wanted)}"
             yield f"WITH document, {', '.join(sorted(bound))}"
     for pair in (pair for pair in _PAIRS[order] if pair not in linked):
-        yield f"WHERE NOT EXISTS {{\n  MATCH {_link(f'({pair[0]})', f'({pair[1]})')}"
-        yield f"  WHERE {' AND '.join(_link_conditions(pair, settings))}\n}}"
+        yield f"WHERE NOT EXISTS {{\n  MATCH {link_pattern(f'({pair[0]})', f'({pair[1]})')}"
+        yield f"  WHERE {within_window(pair[0], pair[1])}\n}}"
     yield "RETURN document, " + ", ".join(f"{letter}.idx AS idx_{letter}" for letter in LETTERS[:order])
-
-
-def _link(later: str, earlier: str) -> str:
-    return f"{later}-[:HAS_PORT]->(q:Port)-[:COREF]->(p:Port)<-[:HAS_PORT]-{earlier}"
-
-
-def _link_conditions(pair: str, settings: CountSettings) -> list[str]:
-    later, earlier = pair[0], pair[1]
-    within = f"{earlier}.idx < {later}.idx AND {later}.idx - {earlier}.idx <= $window"
-    return [within, "NOT (q.participant AND p.participant)"] if settings.skip_participants else [within]
 
 
 def _verb_conditions(pattern: Pattern, letters: str) -> list[str]:

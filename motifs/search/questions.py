@@ -8,9 +8,8 @@ from importlib.resources import files
 from typing import Any
 
 from verbmotif import cypher
-from verbmotif.graph.document import ROLES
-from verbmotif.motifs.search.names import suggestion
-from verbmotif.support.errors import QueryError
+from verbmotif.graph.document import ROLE_CHOICES, ROLES
+from verbmotif.support.errors import QueryError, suggestion
 
 _SAMPLES = re.compile(r"^// :param \{(.*)\}$", re.MULTILINE)
 _SAMPLE = re.compile(r"(\w+): (?:'([^']*)'|(\d+))")
@@ -54,7 +53,7 @@ class Question:
                     f"${name} is {value!r}, but must be a whole number from {least} to {_MAX_NUMBER}"
                 )
             if name == "role" and value not in list(ROLES):
-                raise QueryError(f"$role is {value!r}, but must be S, D or I")
+                raise QueryError(f"$role is {value!r}, but must be {ROLE_CHOICES}")
             bound[name] = int(value) if isinstance(sample, int) else value
         return bound
 

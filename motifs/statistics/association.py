@@ -11,7 +11,7 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from verbmotif.graph.document import ROLES
+from verbmotif.graph.document import ROLE_CHOICES, ROLES
 from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import LETTERS, write_motif
@@ -61,7 +61,7 @@ class Selection:
 
     def __post_init__(self) -> None:
         if self.role not in (None, *ROLES):
-            raise VerbmotifError(f"--role is {self.role!r}, but must be S, D or I")
+            raise VerbmotifError(f"--role is {self.role!r}, but must be {ROLE_CHOICES}")
         if self.shape not in (None, *SHAPES):
             raise VerbmotifError(f"--shape is {self.shape!r}, but must be one of {', '.join(SHAPES)}")
         check_limit(self.limit)

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_PAIRS
+from verbmotif.graph.document import ROLES
+from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_BITS, ROLE_PAIRS
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support import sql
 
@@ -44,10 +45,12 @@ def motif_counts(tables: Sequence[MotifTable], pairs: pd.DataFrame) -> pd.DataFr
         frames = connection.sql(f"SELECT frame_b, {_SUMS}, {_CANDIDATES} FROM motifs GROUP BY ALL").df()
 
     roles = pd.Index(ROLE_PAIRS).get_indexer(pairs["role_a"].astype("str") + pairs["role_b"].astype("str"))
-    rows, source_role = np.arange(len(pairs)), roles % 3
+    rows, source_role = np.arange(len(pairs)), roles % len(ROLES)
     counts["motif_links"] = motif[LINK_COLUMNS].to_numpy()[rows, roles]
     counts["motif_chances"] = motif["occurrences"].to_numpy()
-    counts["verb_links"] = verb[LINK_COLUMNS].to_numpy().reshape(-1, 3, 3).sum(axis=1)[rows, source_role]
+    counts["verb_links"] = (
+        verb[LINK_COLUMNS].to_numpy().reshape(-1, *ROLE_BITS.shape).sum(axis=1)[rows, source_role]
+    )
     counts["verb_chances"] = verb["candidates"].to_numpy()
     counts["corpus_links"] = frames[LINK_COLUMNS].to_numpy().sum()
     counts["corpus_chances"] = (frames["candidates"] * frames["frame_b"].map(len)).sum()

@@ -17,6 +17,7 @@ from scipy.sparse.csgraph import connected_components
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.kernel import FlatCorpus, Numbers, link_bits
+from verbmotif.motifs.counting.skeletons import SKELETON, flatten, skeleton
 from verbmotif.motifs.settings import CountSettings
 
 LinkBits = NDArray[np.uint16]
@@ -32,9 +33,7 @@ class NullModel:
 
     def versions(self) -> Iterator[LinkBits]:
         """The links of the corpus, then those of each shuffle. Every call gives the same."""
-        entity = self.settings.relation == "entity"
-        for corpus in self.corpora():
-            yield link_bits(corpus, self.settings.window, entity=entity)
+        return (link_bits(corpus, self.settings) for corpus in self.corpora())
 
     def corpora(self) -> Iterator[FlatCorpus]:
         """The corpus, then its shuffles.
@@ -63,31 +62,12 @@ class NullModel:
 
 def read_flat(corpus: Corpus, settings: CountSettings, merge_frames: bool) -> FlatCorpus:
     """Documents go by name, so that results do not depend on the order of loading."""
-    by_name = pd.Index(corpus.catalog.sort_values("name")["seq"])
-
-    def rows(label: str, *columns: str) -> pd.DataFrame:
-        parts = (part.parts(label, ["doc", "idx", *columns]) for part in corpus.ranges())
-        found = pa.concat_tables(parts).to_pandas()
-        found["doc"] = by_name.get_indexer(found["doc"])
-        return found.sort_values(["doc", "idx"], ignore_index=True)
-
-    lemma = "phrasal" if settings.particles else "lemma"
-    verbs, ports = rows("Verb", lemma, "frame"), rows("Port", "verb", "role", "participant")
-    edges = rows("PREDICTED" if settings.relation == "predicted" else "COREF", "target")
-    corpus.check_unchanged()
-    first_port, antecedent = np.searchsorted(ports["doc"], edges["doc"]), np.full(len(ports), -1)
-    antecedent[first_port + edges["idx"].to_numpy()] = first_port + edges["target"].to_numpy()
-    signature, signatures = pd.factorize(
-        verbs[lemma] + "." + ("" if merge_frames else verbs["frame"]), sort=True
-    )
-    return FlatCorpus(
-        signatures=pa.array(signatures.tolist(), pa.string()),
-        signature=signature,
-        document=verbs["doc"].to_numpy(),
-        verb=np.searchsorted(verbs["doc"], ports["doc"]) + ports["verb"].to_numpy(),
-        role=ports["role"].to_numpy(),
-        antecedent=antecedent,
-        participant=ports["participant"].to_numpy() & settings.skip_participants,
+    rows = {document.doc_id: skeleton(document, settings) for document in corpus.documents()}
+    flat = flatten(pa.Table.from_pylist([rows[name] for name in sorted(rows)], SKELETON))
+    names = pd.Series(flat.signatures.to_pylist(), dtype="str")
+    place, signatures = pd.factorize(names.str.rstrip(ROLES) if merge_frames else names, sort=True)
+    return replace(
+        flat, signatures=pa.array(signatures.tolist(), pa.string()), signature=place[flat.signature]
     )
 
 

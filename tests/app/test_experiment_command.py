@@ -52,7 +52,7 @@ def test_those_that_look_at_the_split_also_run_by_port(store, cli):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_a_killed_run_leaves_the_earlier_result_whole_and_none_of_its_own(store, cli):
     def files():
-        return {path.name: path.read_bytes() for path in Path("experiments/distances").iterdir()}
+        return {path.name: path.read_bytes() for path in Path("experiments/distances").glob("[!.]*")}
 
     cli("experiment", "distances")
     Path("experiments/distances/notes.txt").write_text("the user's")

@@ -3,6 +3,7 @@
 import csv
 import json
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -260,3 +261,17 @@ def test_a_parameter_without_its_option_is_pointed_out(cli):
 
 def test_each_named_query_asks_a_question():
     assert named_queries()["question"].str.endswith("?").all()
+
+
+@pytest.mark.parametrize(
+    "text", ["MATCH (d:Document) WHERE d.corpus = $corpus RETURN d.name", "MATCH (v:Verb) RETURN 1"]
+)
+def test_every_way_to_query_warns_of_an_unfinished_corpus(embedded, caplog, text):
+    put(embedded, [story("a", "go S:x")])
+    embedded.query(
+        "CREATE (:VerbmotifUnfinished {id: 'x', corpus: 'default', task: 'load of x'})", write=True
+    )
+    for ask in embedded.query, partial(query, embedded):
+        caplog.clear()
+        assert len(ask(text, {"corpus": "default"})) == 1
+        assert "'default' is incomplete" in caplog.text

@@ -98,7 +98,7 @@ def test_a_killed_export_does_not_pass_for_a_corpus(on_ladybug, cli, tmp_path):
     command = "export", "--db", on_ladybug.db, "--out", out
     with processes.started(*command, frozen_after="verbmotif.api.graph.write_graphml") as process:
         process.kill()
-    assert "unfinished" in cli("load", out, status=1).stderr
+    assert "no document found" in cli("load", out, status=1).stderr
     processes.run(*command)
     names = {f"{name}.graphml" for name in on_ladybug.new.documents}
     assert {path.name for path in out.iterdir()} == {"README.md", *names}

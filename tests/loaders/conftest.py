@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 import pytest
 from reader_samples import read
 
@@ -40,9 +38,3 @@ def refusal(save):
         return f"{failure.line}: {failure.cause}"
 
     return refusal
-
-
-@pytest.fixture(scope="session")
-def parser():
-    if not (find_spec("spacy") and find_spec("en_core_web_sm")):
-        pytest.skip("spaCy or its model en_core_web_sm is not installed")

@@ -12,8 +12,6 @@ from verbmotif.motifs.settings import DEFAULT_WINDOW, check_window
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_writable
 
-__all__ = ["ExperimentResult", "experiment"]
-
 
 def experiment(
     graph: Graph,
@@ -57,7 +55,7 @@ def experiment(
             f"--other-corpus is {other_corpus!r}, the gold annotation: give the corpus of another system's output"
         )
     study = Study(
-        training if sample is None else training.sample(sample, seed),
+        training.sample(sample, seed),
         None if test_corpus is None else corpus_of(graph, test_corpus).annotated(),
         None if other_corpus is None else corpus_of(graph, other_corpus).annotated(),
         settings,

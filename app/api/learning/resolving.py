@@ -1,32 +1,37 @@
 """Resolve documents with a trained model."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import chain, product
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 import pyarrow.parquet as pq
 
-from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.graph import Graph, corpus_of, store_of
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.learning.training import as_model
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
-from verbmotif.graph.store.corpus import Corpus
-from verbmotif.graph.store.tables import to_tables
+from verbmotif.graph.store.corpus import DEFAULT_CORPUS
+from verbmotif.graph.store.unfinished import load_task
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import check_arguments
-from verbmotif.learning.resolver.resolving import Resolved, resolve_ranges
+from verbmotif.learning.resolver.resolving import Resolved, resolve_corpus, resolve_documents
+from verbmotif.loaders.admission import Admission
 from verbmotif.loaders.bulk_reading import Chunk
 from verbmotif.loaders.formats.conllu.writer import write_corefud
 from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.ingest import ingest
 from verbmotif.loaders.inputs import list_files
-from verbmotif.loaders.reading import ReadReport
-from verbmotif.loaders.sources.folders import OutputFolder
+from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
+from verbmotif.loaders.sources.folders import FileStems
 from verbmotif.support.errors import InputError, VerbmotifError
-from verbmotif.support.files import scratch_folder
+from verbmotif.support.files import publishing, scratch_folder
+from verbmotif.support.progress import progress
 from verbmotif.support.table_files import write_table
 
 _TABLES = ("csv", "tsv", "parquet")
@@ -46,6 +51,7 @@ class ResolveResult:
     warnings: list[str] = field(default_factory=list)
 
 
+@spelled_out
 def resolve(
     graph: Graph | None,
     model: Model | PathLike,
@@ -57,7 +63,7 @@ def resolve(
     store: bool = False,
     top: int | None = None,
     motifs: Inputs = (),
-    **read: Any,
+    **read: Unpack[ReadKeywords],
 ) -> ResolveResult:
     """Predict the chains of a corpus in the graph, or of `inputs`.
 
@@ -67,23 +73,35 @@ def resolve(
     """
     paths, formats = input_list(inputs), list(dict.fromkeys([to] if isinstance(to, str) else to))
     _check_request(graph, paths, out, formats, store, top)
-    loaded, result = as_model(model), ResolveResult()
+    loaded, report, tables = as_model(model), ReadReport(), input_list(motifs)
+    result = ResolveResult(failures=report.failures, warnings=report.warnings)
+    if graph is not None and not paths:
+        found = corpus_of(graph, corpus)
+        corpus, batches = found.name, resolve_corpus(found, loaded, tables)
+    else:
+        check_arguments(loaded, read.setdefault("arguments", loaded.arguments), "the input")
+        batches = resolve_documents(_read(paths, ReadOptions(**read), report), loaded, tables)
     with ExitStack() as stack:
-        scratch = stack.enter_context(scratch_folder())
-        if graph is None or (paths and not store):
-            graph = stack.enter_context(Graph(scratch / "inputs.db"))
-        found = _load(graph, paths, corpus, loaded, read, result) if paths else corpus_of(graph, corpus)
-        writer = None if out is None else _Writer(Path(out), scratch, formats, top)
-        for resolved in resolve_ranges(found, loaded, input_list(motifs)):
-            documents = list(resolved.documents())
-            if store:
-                _store(resolved.part, documents)
-            if writer:
-                writer.add(resolved, documents)
-            result.documents += len(documents)
-            result.links += sum(len(document.predicted) for document in documents)
-            result.chains += sum(len({edge.coref_chain for edge in d.predicted}) for d in documents)
-        result.paths = writer.finish() if writer else []
+        if out is not None:
+            batches = _written(
+                batches, stack.enter_context(publishing(Path(out))), formats, top, result.paths
+            )
+        chunks = (Chunk.of(_counted(resolved, result), "the input") for resolved in batches)
+        if graph is None or not store:
+            deque((_counted(resolved, result) for resolved in batches), maxlen=0)
+        elif paths:
+            ingest(
+                store_of(graph),
+                DEFAULT_CORPUS if corpus is None else corpus,
+                chunks,
+                report,
+                load_task(paths),
+            )
+        else:
+            # One at a time, so that the store is not written while it is read.
+            for chunk in chunks:
+                ingest(found.store, found.name, [chunk], report)
+    result.paths = [Path(out or "", path.name) for path in result.paths]
     return result
 
 
@@ -97,7 +115,7 @@ def rank_candidates(
 ) -> pd.DataFrame:
     """Each port's candidates, or its `top` best, with their `rank`, `probability` and whether they are `chosen`."""
     _check_top(top)
-    ranges = resolve_ranges(corpus_of(graph, corpus), as_model(model), input_list(motifs))
+    ranges = resolve_corpus(corpus_of(graph, corpus), as_model(model), input_list(motifs))
     table = pd.concat([resolved.candidates(top) for resolved in ranges])
     return table.sort_values("document", kind="stable", ignore_index=True)
 
@@ -126,56 +144,37 @@ def _check_request(
         raise VerbmotifError(f"{out} holds inputs, which the results could overwrite: choose another --out")
 
 
-def _load(
-    graph: Graph,
-    paths: list[PathLike],
-    corpus: str | None,
-    model: Model,
-    read: dict[str, Any],
-    result: ResolveResult,
-) -> Corpus:
-    check_arguments(model, read.setdefault("arguments", model.arguments), "the input")
-    load = graph.load(paths, corpus, **read)
-    if not load.names:
-        raise load.failures[0]
-    result.failures, result.warnings = load.failures, load.warnings
-    found = corpus_of(graph, load.corpus)
-    return found.where(found.catalog["name"].isin(load.names))
+def _read(paths: list[PathLike], options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+    documents = Admission(report).read(list_files(paths), options)
+    if (first := next(documents, None)) is None:
+        raise (*report.failures, InputError(", ".join(map(str, paths)), None, "no document found"))[0]
+    yield from progress(chain([first], documents), task="resolving", unit=" documents")
 
 
-class _Writer:
-    """The files of the folder `out`. The parts of the tables wait in `scratch` until all are there."""
-
-    def __init__(self, out: Path, scratch: Path, formats: list[str], top: int | None) -> None:
-        self._output, self._scratch, self._top = OutputFolder(out), scratch, top
-        self._writers = {name: _DOCUMENT_WRITERS[name] for name in formats if name not in _TABLES}
-        self._kinds = [name for name in formats if name in _TABLES]
-        self._parts: dict[str, list[Path]] = {"candidates": [], "chains": []}
-        self._paths: list[Path] = []
-
-    def add(self, resolved: Resolved, documents: list[Document]) -> None:
-        for document in documents:
-            stem = self._output.stem(document.doc_id)
-            for suffix, write in self._writers.items():
-                write(document, self._path(f"{stem}.{suffix}"))
-        if self._kinds:
-            for name, table in ("candidates", resolved.candidates(self._top)), ("chains", resolved.chains()):
-                self._parts[name].append(part := self._scratch / f"{name}-{len(self._parts[name])}")
-                table.to_parquet(part, index=False)
-
-    def finish(self) -> list[Path]:
-        for name, parts in self._parts.items():
-            for kind in self._kinds:
-                write_table(map(pq.read_table, parts), self._path(f"{name}.{kind}"))
-        self._output.finish()
-        return self._paths
-
-    def _path(self, name: str) -> Path:
-        self._paths.append(self._output.path(name))
-        return self._paths[-1]
+def _counted(resolved: Resolved, result: ResolveResult) -> list[Document]:
+    for document in resolved.documents:
+        result.documents += 1
+        result.links += len(document.predicted)
+        result.chains += len({edge.coref_chain for edge in document.predicted})
+    return resolved.documents
 
 
-def _store(part: Corpus, documents: list[Document]) -> None:
-    chunks = (Chunk(to_tables([document]), [document.doc_id]) for document in documents)
-    if failures := ingest(part.store, part.name, chunks, ReadReport()).failures:
-        raise failures[0]
+def _written(
+    batches: Iterator[Resolved], folder: Path, formats: list[str], top: int | None, paths: list[Path]
+) -> Iterator[Resolved]:
+    """Pass the batches on, while their files go into `folder` and are added to `paths`."""
+    stems, kinds = FileStems(), [name for name in formats if name in _TABLES]
+    with scratch_folder() as parts:
+        for number, resolved in enumerate(batches):
+            for document in resolved.documents:
+                stem = stems.of(document.doc_id)
+                for suffix in (name for name in formats if name not in kinds):
+                    paths.append(folder / f"{stem}.{suffix}")
+                    _DOCUMENT_WRITERS[suffix](document, paths[-1])
+            if kinds:
+                resolved.candidates(top).to_parquet(parts / f"candidates{number:09}", index=False)
+                resolved.chains().to_parquet(parts / f"chains{number:09}", index=False)
+            yield resolved
+        for name, kind in product(("candidates", "chains"), kinds):
+            paths.append(folder / f"{name}.{kind}")
+            write_table(map(pq.read_table, sorted(parts.glob(f"{name}*"))), paths[-1])

@@ -1,16 +1,13 @@
 """Pair features, training and evaluation."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.paths import Inputs, PathLike, input_list
-from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.sets import feature_batches
 from verbmotif.learning.recipes import PRESETS, Recipe
 from verbmotif.learning.resolver.model import Model
@@ -32,7 +29,9 @@ def features(
     seed: int = 0,
 ) -> pd.DataFrame:
     """A row for each candidate pair. `sample` takes that many documents at random."""
-    batches = feature_batches(_annotated(graph, corpus, sample, seed), feature_set, window, seed)
+    batches = feature_batches(
+        corpus_of(graph, corpus).annotated().sample(sample, seed), feature_set, window, seed
+    )
     return pd.concat(batches, ignore_index=True)
 
 
@@ -57,8 +56,10 @@ def write_features(
         raise VerbmotifError(f"{path}: --sparse needs an --out that ends in .arff")
     if path.suffix.lower() not in (".arff", ".csv", ".tsv", ".parquet") or path.is_dir():
         raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv, .parquet or .arff")
-    batches = feature_batches(_annotated(graph, corpus, sample, seed), feature_set, window, seed)
-    return write_arff(batches, path, sparse=sparse) if is_arff else write_table(as_arrow(batches), path)
+    batches = feature_batches(
+        corpus_of(graph, corpus).annotated().sample(sample, seed), feature_set, window, seed
+    )
+    return write_arff(batches, path, sparse=sparse) if is_arff else write_table(batches, path)
 
 
 def train(
@@ -86,7 +87,7 @@ def train(
         window=window,
         seed=seed,
     )
-    return train_model(_annotated(graph, corpus, sample, seed), recipe, input_list(motifs))
+    return train_model(corpus_of(graph, corpus).annotated().sample(sample, seed), recipe, input_list(motifs))
 
 
 def evaluate(
@@ -105,12 +106,3 @@ def preset_recipe(preset: str, **changes: Any) -> Recipe:
     if preset not in PRESETS:
         raise VerbmotifError(f"--preset is {preset!r}, but must be one of {', '.join(PRESETS)}")
     return replace(PRESETS[preset], **{name: value for name, value in changes.items() if value is not None})
-
-
-def as_arrow(batches: Iterable[pd.DataFrame]) -> Iterator[pa.Table]:
-    return (pa.Table.from_pandas(batch, preserve_index=False) for batch in batches)
-
-
-def _annotated(graph: Graph, corpus: str | None, sample: int | None, seed: int) -> Corpus:
-    found = corpus_of(graph, corpus).annotated()
-    return found if sample is None else found.sample(sample, seed)

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.keywords import BatchKeywords, spelled_out, split_keywords
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.loaders.inputs import list_files
-from verbmotif.loaders.reading import ReadOptions
 from verbmotif.motifs.batch.running import WORK_FOLDER, BatchResult, count_files
 from verbmotif.motifs.batch.workers import cluster_workers, local_workers
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting import in_graph
 from verbmotif.motifs.counting.merging import merge_tables
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.files import scratch_folder
 from verbmotif.support.parallel import worker_count
 from verbmotif.support.table_files import check_table_path
 
 
+@spelled_out
 def count_motifs(
     graph: Graph,
     corpus: str | None = None,
@@ -31,7 +31,7 @@ def count_motifs(
     order: int = 2,
     genres: Sequence[str] = (),
     min_count: int = 1,
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The 2-way or 3-way motif table, most frequent first.
 
@@ -43,6 +43,7 @@ def count_motifs(
         return in_graph.count_motifs(found, order, CountSettings(**settings), path, min_count).to_pandas()
 
 
+@spelled_out
 def write_motifs(
     graph: Graph,
     out: PathLike,
@@ -51,7 +52,7 @@ def write_motifs(
     order: int = 2,
     genres: Sequence[str] = (),
     min_count: int = 1,
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> int:
     """`count_motifs` into a CSV, TSV or Parquet file, for tables larger than memory. Returns the number of rows."""
     found = corpus_of(graph, corpus).of_genres(genres)
@@ -59,6 +60,7 @@ def write_motifs(
         return in_graph.count_motifs(found, order, CountSettings(**settings), path, min_count).rows
 
 
+@spelled_out
 def batch_motifs(
     inputs: Inputs,
     out: PathLike,
@@ -68,15 +70,13 @@ def batch_motifs(
     genres: Sequence[str] = (),
     min_count: int = 1,
     drop_duplicates: bool = False,
-    **options: Any,
+    **options: Unpack[BatchKeywords],
 ) -> BatchResult:
     """Count both orders straight from files into `out`, on local cores or the Dask cluster at `scheduler`.
 
     `options` are the settings of `count_motifs` and the reading options of `Graph.load`.
     """
-    settings = CountSettings(
-        **{f.name: options.pop(f.name) for f in fields(CountSettings) if f.name in options}
-    )
+    settings, read = split_keywords(options)
     paths, folder = input_list(inputs), Path(out)
     # A run may be repeated with its output inside an input folder.
     ours = {WORK_FOLDER, *(f"motifs{order}.parquet" for order in ORDERS)}
@@ -86,12 +86,16 @@ def batch_motifs(
     else:
         pool = cluster_workers(scheduler, [Path(path).absolute() for path in (*paths[:100], folder)])
     with pool as run:
-        choices: dict[str, Any] = {
-            "genres": genres,
-            "min_count": min_count,
-            "drop_duplicates": drop_duplicates,
-        }
-        return count_files(files, folder, run, ReadOptions(**options), settings, **choices)
+        return count_files(
+            files,
+            folder,
+            run,
+            read,
+            settings,
+            genres=genres,
+            min_count=min_count,
+            drop_duplicates=drop_duplicates,
+        )
 
 
 def merge_motifs(tables: Inputs, out: PathLike, *, min_count: int = 1) -> int:

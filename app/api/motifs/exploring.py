@@ -4,20 +4,21 @@ Where a function takes a `source`, that is a graph, a motif table's Parquet file
 `settings` are those of `count_motifs`. A table has its own, and refuses different ones.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Unpack, cast
 
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import PathLike
 from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.search.notation import parse_slot
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics import narrative
 from verbmotif.motifs.statistics.association import Selection, rank_motifs
 from verbmotif.motifs.statistics.comparison import compare_tables
@@ -28,6 +29,7 @@ from verbmotif.support.files import scratch_folder
 Source = Graph | PathLike
 
 
+@spelled_out
 def top_motifs(
     source: Source,
     corpus: str | None = None,
@@ -42,7 +44,7 @@ def top_motifs(
     merge_frames: bool = False,
     limit: int | None = 20,
     genres: Sequence[str] = (),
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The best motifs by "log-likelihood", "pmi", "probability", "count" or "documents".
 
@@ -56,6 +58,7 @@ def top_motifs(
         return rank_motifs(table, sort, selection, merge_frames)
 
 
+@spelled_out
 def compare_motifs(
     first: Source,
     second: Source,
@@ -72,7 +75,7 @@ def compare_motifs(
     skip_repeats: bool = False,
     merge_frames: bool = False,
     limit: int | None = 20,
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The motifs whose frequency differs most between two sources, with the filters of `top_motifs`.
 
@@ -88,7 +91,7 @@ def compare_motifs(
         stamp = _open_table(tables[0], order, settings).stamp
         order = stamp.order
         # A corpus is counted as the table beside it was.
-        settings = asdict(stamp.settings) if len(tables) == 1 else settings
+        settings = cast(CountKeywords, asdict(stamp.settings)) if len(tables) == 1 else settings
     with (
         _table(first, first_corpus, order, first_genres, settings) as one,
         _table(second, second_corpus, order, second_genres, settings) as other,
@@ -96,6 +99,7 @@ def compare_motifs(
         return compare_tables(one, other, selection, merge_frames)
 
 
+@spelled_out
 def narrative_chain(
     source: Source,
     event: str,
@@ -104,7 +108,7 @@ def narrative_chain(
     size: int = 8,
     min_count: int = 2,
     genres: Sequence[str] = (),
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """What typically happens before and after an event such as "arrest.D" to the same entity.
 
@@ -115,6 +119,7 @@ def narrative_chain(
         return narrative.narrative_chain(table, seed, size, min_count)
 
 
+@spelled_out
 def similar_verbs(
     source: Source,
     verb: str,
@@ -123,7 +128,7 @@ def similar_verbs(
     min_count: int = 10,
     limit: int | None = 20,
     genres: Sequence[str] = (),
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The verbs whose arguments take part in the same events as `verb`'s, if they have `min_count` links."""
     with _table(source, corpus, 2, genres, _by_entity(source, settings)) as table:
@@ -137,15 +142,15 @@ def _asked_order(order: int | None, shape: str | None) -> int | None:
     return order
 
 
-def _by_entity(source: Source, settings: dict[str, Any]) -> dict[str, Any]:
+def _by_entity(source: Source, settings: CountKeywords) -> CountKeywords:
     if settings.get("relation") == "coref":
         raise VerbmotifError("--relation is 'coref', but must be entity or predicted here")
-    return {"relation": "entity"} | settings if isinstance(source, Graph) else settings
+    return CountKeywords(relation="entity") | settings if isinstance(source, Graph) else settings
 
 
 @contextmanager
 def _table(
-    source: Source, corpus: str | None, order: int | None, genres: Sequence[str], settings: Mapping[str, Any]
+    source: Source, corpus: str | None, order: int | None, genres: Sequence[str], settings: CountKeywords
 ) -> Iterator[MotifTable]:
     if isinstance(source, Graph):
         found = corpus_of(source, corpus).of_genres(genres)
@@ -157,7 +162,7 @@ def _table(
         yield _open_table(Path(source), order, settings)
 
 
-def _open_table(path: Path, order: int | None, settings: Mapping[str, Any]) -> MotifTable:
+def _open_table(path: Path, order: int | None, settings: CountKeywords) -> MotifTable:
     CountSettings(**settings)
     table = MotifTable.open(path / f"motifs{order or 2}.parquet" if path.is_dir() else path)
     counted = {"order": table.stamp.order, **asdict(table.stamp.settings)}

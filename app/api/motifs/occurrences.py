@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, starmap
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.keywords import spelled_out
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.in_graph import countable
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
 from verbmotif.motifs.search.notation import LETTERS, parse_pattern
 from verbmotif.motifs.search.occurrences import find_places, pasteable_query
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics.association import check_limit
 
 _VERB_COLUMNS = {"lemma": "str", "frame": "str", "idx": "int64", "sentence": "Int64"}
@@ -63,6 +64,7 @@ class Search:
         return pd.DataFrame(rows, columns=list(self.columns)).astype(self.columns)
 
 
+@spelled_out
 def find_motif(
     graph: Graph,
     motif: str,
@@ -70,7 +72,7 @@ def find_motif(
     *,
     limit: int | None = None,
     genres: Sequence[str] = (),
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """A row for each occurrence of a motif such as "arrest.D < charge.D". `settings` are those of `count_motifs`.
 
@@ -80,8 +82,14 @@ def find_motif(
     return pd.concat(search.frames(limit), ignore_index=True)
 
 
+@spelled_out
 def motif_cypher(
-    graph: Graph, motif: str, corpus: str | None = None, *, genres: Sequence[str] = (), **settings: Any
+    graph: Graph,
+    motif: str,
+    corpus: str | None = None,
+    *,
+    genres: Sequence[str] = (),
+    **settings: Unpack[CountKeywords],
 ) -> str:
     """The Cypher behind `find_motif`. Its first line is a comment with the parameters."""
     pattern, counted = parse_pattern(motif), CountSettings(**settings)

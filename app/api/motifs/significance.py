@@ -1,16 +1,17 @@
 """Shapes and motifs against a null model that shuffles entities among nearby ports of one role."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
 from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.keywords import spelled_out
 from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.counting.in_graph import countable
 from verbmotif.motifs.counting.merging import check_min_count
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics import significance
 from verbmotif.motifs.statistics.shuffling import NullModel, read_flat
 
@@ -20,6 +21,7 @@ _NEIGHBOURHOOD = 6
 _FEWEST_SHUFFLES = 19
 
 
+@spelled_out
 def motif_significance(
     graph: Graph,
     corpus: str | None = None,
@@ -32,7 +34,7 @@ def motif_significance(
     seed: int = 0,
     sample: int | None = None,
     genres: Sequence[str] = (),
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """Each motif with at least `min_count` occurrences, the most surprising first.
 
@@ -45,6 +47,7 @@ def motif_significance(
     return significance.motif_significance(model, order, min_count, merge_frames)
 
 
+@spelled_out
 def shape_significance(
     graph: Graph,
     corpus: str | None = None,
@@ -54,7 +57,7 @@ def shape_significance(
     seed: int = 0,
     sample: int | None = None,
     genres: Sequence[str] = (),
-    **settings: Any,
+    **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The count of each 3-way shape beside its shuffles, with two-sided p-values. See `motif_significance`."""
     model = _null_model(graph, corpus, genres, sample, settings, True, shuffles, neighbourhood, seed)
@@ -66,7 +69,7 @@ def _null_model(
     corpus: str | None,
     genres: Sequence[str],
     sample: int | None,
-    settings: dict[str, Any],
+    settings: CountKeywords,
     merge_frames: bool,
     shuffles: int,
     neighbourhood: int,
@@ -76,6 +79,5 @@ def _null_model(
     check_whole_number("--neighbourhood", neighbourhood, 2)
     check_whole_number("--seed", seed, 0)
     counted = CountSettings(**settings)
-    found = countable(corpus_of(graph, corpus).of_genres(genres), counted)
-    found = found if sample is None else found.sample(sample, seed)
+    found = countable(corpus_of(graph, corpus).of_genres(genres), counted).sample(sample, seed)
     return NullModel(read_flat(found, counted, merge_frames), counted, shuffles, neighbourhood, seed)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_problems
@@ -20,20 +21,14 @@ def convert(inputs: tuple[Path, ...], out: Path, read: dict[str, Any]) -> None:
 
     Example: verbmotif convert conll-2012/ --partition train --out graphs/train
     """
-    from verbmotif.api import corpora
-
-    result = corpora.convert(inputs, out, **read)
+    result = verbmotif.convert(inputs, out, **read)
     click.echo(f"{len(result.paths)} documents written to {out}")
     print_problems(result.warnings, result.failures)
 
 
 @main.command()
 @click.argument("corpus", type=click.Choice(["gum"]))
-@click.option(
-    "--out",
-    type=options.FOLDER,
-    help="Where the partitions' folders go.  [default: gum]",
-)
+@click.option("--out", type=options.FOLDER, help="Where the partitions' folders go.  [default: gum]")
 @click.option(
     "--partition",
     "partitions",
@@ -56,9 +51,7 @@ def download(
 
     Example: verbmotif download gum --out gum
     """
-    from verbmotif.api import corpora
-
-    result = corpora.download(corpus, out, partitions=partitions, scheme=scheme, url=url)
+    result = verbmotif.download(corpus, out, partitions=partitions, scheme=scheme, url=url)
     click.echo(result.licence, err=True)
     for folder in result.folders.values():
         click.echo(folder)

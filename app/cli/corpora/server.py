@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_problems
@@ -33,9 +34,7 @@ def start(**settings: Any) -> None:
 
     Example: export VERBMOTIF_DB=$(verbmotif neo4j start)
     """
-    from verbmotif.graph.neo4j.server import LocalServer
-
-    server = LocalServer()
+    server = verbmotif.LocalServer()
     uri = server.start(**settings)
     click.echo(f"The user is neo4j, and the password is in {server.password_file}", err=True)
     if server.browser_url:
@@ -49,9 +48,7 @@ def stop() -> None:
 
     Example: verbmotif neo4j stop
     """
-    from verbmotif.graph.neo4j.server import LocalServer
-
-    click.echo("stopped" if LocalServer().stop() else "not running")
+    click.echo("stopped" if verbmotif.LocalServer().stop() else "not running")
 
 
 @neo4j.command()
@@ -60,9 +57,7 @@ def status() -> None:
 
     Example: verbmotif neo4j status
     """
-    from verbmotif.graph.neo4j.server import LocalServer
-
-    uri = LocalServer().uri
+    uri = verbmotif.LocalServer().uri
     click.echo(f"running at {uri}" if uri else "not running")
     if not uri:
         raise click.exceptions.Exit(3)
@@ -70,7 +65,7 @@ def status() -> None:
 
 @neo4j.command("import")
 @options.inputs
-@click.option("--corpus", default="default", help="The name to load the documents under.")
+@options.new_corpus
 @options.workers
 @read_options
 def bulk_import(inputs: tuple[Path, ...], corpus: str, workers: int | None, read: dict[str, Any]) -> None:
@@ -78,8 +73,6 @@ def bulk_import(inputs: tuple[Path, ...], corpus: str, workers: int | None, read
 
     Example: verbmotif neo4j import gigaword/ --corpus gigaword
     """
-    from verbmotif.api import importing
-
-    result = importing.bulk_import(inputs, corpus, workers=workers, **read)
+    result = verbmotif.bulk_import(inputs, corpus, workers=workers, **read)
     click.echo(f"{corpus}: {result.added} documents imported; now run `verbmotif neo4j start`")
     print_problems(result.warnings, result.failures)

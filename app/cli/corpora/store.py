@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_json, print_problems
@@ -14,7 +15,7 @@ from verbmotif.cli.read_options import read_options
 @main.command()
 @options.inputs
 @options.db
-@click.option("--corpus", default="default", help="The name to load the documents under.")
+@options.new_corpus
 @options.workers
 @read_options
 def load(inputs: tuple[Path, ...], db: str, corpus: str, workers: int | None, read: dict[str, Any]) -> None:
@@ -25,9 +26,7 @@ def load(inputs: tuple[Path, ...], db: str, corpus: str, workers: int | None, re
 
     Example: verbmotif load corpus/train --corpus train
     """
-    from verbmotif.api.graph import Graph
-
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         result = graph.load(inputs, corpus, workers=workers, **read)
     click.echo(
         f"{corpus}: {result.added} documents added, {result.replaced} replaced, {result.unchanged} unchanged"
@@ -44,9 +43,7 @@ def stats(db: str, corpus: str | None, output_format: str) -> None:
 
     Example: verbmotif stats --corpus train --format json
     """
-    from verbmotif.api.graph import Graph
-
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         corpora = graph.stats(corpus)
     if output_format == "json":
         print_json({**corpora.select_dtypes("number").sum().to_dict(), "corpora": corpora.to_dict("records")})
@@ -64,9 +61,7 @@ def export(db: str, corpus: str | None, out: Path, plain: bool) -> None:
 
     Example: verbmotif export --corpus train --out graphml
     """
-    from verbmotif.api.graph import Graph
-
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         click.echo(f"{len(graph.export(out, corpus, plain=plain))} documents written to {out}")
 
 
@@ -79,9 +74,7 @@ def remove(db: str, corpus: str, yes: bool) -> None:
 
     Example: verbmotif remove --corpus old
     """
-    from verbmotif.api.graph import Graph
-
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         documents = graph.stats(corpus)["documents"][0]
         if not yes:
             click.confirm(

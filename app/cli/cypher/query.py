@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_rows
@@ -46,15 +47,15 @@ def query(
 
     Example: verbmotif query what-next --param verb=arrest --param role=D
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.queries import named_queries, open_query
+    from verbmotif.api.graph import store_of
+    from verbmotif.motifs.search.querying import open_query
     from verbmotif.motifs.search.questions import find_question
 
     if extra := click.get_current_context().args:
         is_parameter = re.fullmatch(r"\w+=.*", extra[0])
         raise click.UsageError(f"write --param {extra[0]}" if is_parameter else "put the query in quotes")
     if list_names:
-        print_frame(named_queries(), output_format)
+        print_frame(verbmotif.named_queries(), output_format)
         return
     if text is None:
         raise click.UsageError("give Cypher or the name of a query; --list shows the names")
@@ -65,7 +66,7 @@ def query(
         return
     words = dict(map(split_parameter, given))
     parameters = words if question else json_values(words)
-    with Graph(db) as graph, open_query(graph, text, parameters, **settings) as result:
+    with verbmotif.Graph(db) as graph, open_query(store_of(graph), text, parameters, **settings) as result:
         if out:
             click.echo(f"{results.write_rows(result.columns, result.rows, out)} rows written to {out}")
         else:

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.cypher.query import (
     corpus_option,
@@ -64,9 +65,8 @@ class Session:
     parameters: dict[str, str] = field(default_factory=dict)
 
     def check_store(self) -> None:
-        from verbmotif.api.graph import Graph
 
-        with Graph(self.db) as graph:
+        with verbmotif.Graph(self.db) as graph:
             click.echo(printable(f"Corpora in {self.db}: {', '.join(graph.corpora()) or 'none'}"))
 
     def run(self, read: Callable[[str], str]) -> bool:
@@ -103,22 +103,24 @@ class Session:
             self._query(statement, json_values(self.parameters))
 
     def _query(self, query: str, parameters: dict[str, Any]) -> None:
-        from verbmotif.api.graph import Graph
-        from verbmotif.api.queries import open_query
+        from verbmotif.api.graph import store_of
+        from verbmotif.motifs.search.querying import open_query
 
         settings: dict[str, Any] = {"corpus": self.corpus, "write": self.write, "timeout": self.timeout}
-        with Graph(self.db) as graph, open_query(graph, query, parameters, **settings) as result:
+        with (
+            verbmotif.Graph(self.db) as graph,
+            open_query(store_of(graph), query, parameters, **settings) as result,
+        ):
             print_rows(result.columns, result.rows, self.output_format)
 
     def _command(self, *words: str) -> None:
-        from verbmotif.api.queries import named_queries
         from verbmotif.motifs.search.questions import find_question
 
         match words:
             case ["help"]:
                 click.echo(_HELP)
             case ["list"]:
-                print_frame(named_queries(), self.output_format)
+                print_frame(verbmotif.named_queries(), self.output_format)
             case ["show", name] if question := find_question(name):
                 click.echo(question.text().rstrip())
             case ["param"]:

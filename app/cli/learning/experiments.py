@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main, printable
 from verbmotif.cli.output import print_frame, print_rows
@@ -26,7 +27,7 @@ from verbmotif.cli.output import print_frame, print_rows
 @click.option("--trees", type=click.IntRange(1), default=100, help="Of the ranker, where one is needed.")
 @click.option("--features-per-split", type=click.IntRange(1), default=100, help="Of that ranker.")
 @options.window
-@click.option("--sample", type=click.IntRange(1), help="Use only so many documents of --corpus.")
+@options.sample
 @options.seed
 @click.option("--out", type=options.FOLDER, default="experiments", help="Gets a folder for each experiment.")
 @options.output_format
@@ -58,11 +59,8 @@ def experiment(
 
     Example: verbmotif experiment all --corpus train --test-corpus dev --quick
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.learning import experiments
-
-    with Graph(db) as graph:
-        results = list(experiments.experiment(graph, names, out, corpus, **settings).values())
+    with verbmotif.Graph(db) as graph:
+        results = list(verbmotif.experiment(graph, names, out, corpus, **settings).values())
     if len(results) == 1:
         print_frame(next(iter(results[0].tables.values())), output_format)
     else:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import moved_motifs, trained_model
@@ -38,11 +39,8 @@ def resolve(
 
     Example: verbmotif resolve news/ --model model.zip --out resolved
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.learning import resolving
-
-    with Graph(db) if store or not inputs else nullcontext() as graph:
-        result = resolving.resolve(graph, inputs=inputs, out=out, store=store, **settings, **read)
+    with verbmotif.Graph(db) if store or not inputs else nullcontext() as graph:
+        result = verbmotif.resolve(graph, inputs=inputs, out=out, store=store, **settings, **read)
     places = [f"written to {out}"] * (out is not None) + ["stored as PREDICTED edges"] * store
     click.echo(
         f"{result.links} links in {result.chains} chains of {result.documents} documents {' and '.join(places)}"

@@ -3,22 +3,17 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_json
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_writable
 
-if TYPE_CHECKING:
-    from verbmotif.learning.resolver.model import Model
-
-_sample = click.option(
-    "--sample", type=click.IntRange(1), help="Use only so many documents, taken at random."
-)
 preset = click.option(
     "--preset",
     type=click.Choice(["default", "boosted", "thesis", "thesis-small"]),
@@ -42,9 +37,8 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--set", "feature_set", hidden=True)
     @wraps(command)
     def with_model(model: Path, window: int | None, feature_set: str | None, **others: Any) -> None:
-        from verbmotif.learning.resolver.model import Model
 
-        loaded = Model.load(model)
+        loaded = verbmotif.Model.load(model)
         for flag, given, own in (
             ("--window", window, loaded.recipe.window),
             ("--set", feature_set, loaded.recipe.feature_set),
@@ -69,7 +63,7 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
     help="The default model's features, Arnold's, or Kwak and Aoyama's, which read gold semantic classes.",
 )
 @options.window
-@_sample
+@options.sample
 @options.seed
 @click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv, .tsv or .arff file.")
 @click.option("--sparse", is_flag=True, help="Write sparse ARFF, with an attribute for each value.")
@@ -78,11 +72,8 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 
     Example: verbmotif features --corpus train --out pairs.parquet
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.learning.training import write_features
-
-    with Graph(db) as graph:
-        click.echo(f"{write_features(graph, out, corpus, **settings)} pairs written to {out}")
+    with verbmotif.Graph(db) as graph:
+        click.echo(f"{verbmotif.write_features(graph, out, corpus, **settings)} pairs written to {out}")
 
 
 @main.command()
@@ -100,19 +91,16 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")
 @options.window
-@_sample
+@options.sample
 @options.seed
 def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
     """Train a random forest that finds each port's antecedent, or that it has none.
 
     Example: verbmotif train --corpus train --model model.zip
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.learning import training
-
     check_writable(model)
-    with Graph(db) as graph:
-        training.train(graph, corpus, **settings).save(model)
+    with verbmotif.Graph(db) as graph:
+        verbmotif.train(graph, corpus, **settings).save(model)
     click.echo(f"model written to {model}")
 
 
@@ -123,17 +111,14 @@ def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
 @moved_motifs
 @options.output_format
 def evaluate(
-    db: str, corpus: str | None, model: "Model", motifs: tuple[Path, ...], output_format: str
+    db: str, corpus: str | None, model: "verbmotif.Model", motifs: tuple[Path, ...], output_format: str
 ) -> None:
     """Score a model on documents that it has not seen, beside the baselines.
 
     Example: verbmotif evaluate --corpus dev --model model.zip
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.learning import training
-
-    with Graph(db) as graph:
-        evaluation = training.evaluate(graph, model, corpus, motifs=motifs)
+    with verbmotif.Graph(db) as graph:
+        evaluation = verbmotif.evaluate(graph, model, corpus, motifs=motifs)
     if output_format == "json":
         print_json(evaluation.to_dict())
         return

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import motifs
 from verbmotif.cli.output import print_problems
@@ -14,7 +15,7 @@ from verbmotif.cli.read_options import read_options
 @motifs.command()
 @options.db
 @options.corpus
-@click.option("--order", type=click.IntRange(2, 3), default=2, help="Motifs of two verbs or of three.")
+@options.order
 @options.count_settings
 @options.genres
 @options.min_count
@@ -24,11 +25,8 @@ def count(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 
     Example: verbmotif motifs count --corpus train --order 3 --out motifs3.csv
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.motifs.counting import write_motifs
-
-    with Graph(db) as graph:
-        click.echo(f"{write_motifs(graph, out, corpus, **settings)} motifs written to {out}")
+    with verbmotif.Graph(db) as graph:
+        click.echo(f"{verbmotif.write_motifs(graph, out, corpus, **settings)} motifs written to {out}")
 
 
 @motifs.command()
@@ -48,9 +46,7 @@ def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings:
 
     Example: verbmotif motifs batch gigaword/ --doc-type story --drop-duplicates --out counts
     """
-    from verbmotif.api.motifs.counting import batch_motifs
-
-    result = batch_motifs(inputs, out, **settings, **read)
+    result = verbmotif.batch_motifs(inputs, out, **settings, **read)
     click.echo(f"{result.documents} documents with {result.verbs} verbs counted")
     click.echo(f"{result.shards_reused} of {result.shards} shards were parsed already")
     if result.left_out:
@@ -72,6 +68,4 @@ def merge(tables: tuple[Path, ...], min_count: int, out: Path) -> None:
 
     Example: verbmotif motifs merge afp/motifs2.parquet nyt/motifs2.parquet --out all.parquet
     """
-    from verbmotif.api.motifs.counting import merge_motifs
-
-    click.echo(f"{merge_motifs(tables, out, min_count=min_count)} motifs written to {out}")
+    click.echo(f"{verbmotif.merge_motifs(tables, out, min_count=min_count)} motifs written to {out}")

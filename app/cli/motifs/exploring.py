@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
-from verbmotif.cli.options import Command
+from verbmotif.graph.document import ROLES
 from verbmotif.motifs.settings import CountSettings
 
 if TYPE_CHECKING:
     from verbmotif.api.motifs.exploring import Source
 
-merge_frames = click.option("--merge-frames", is_flag=True, help="Sum over the frames of each verb.")
 _table = click.option(
     "--table",
     type=click.Path(path_type=Path),
@@ -28,26 +28,28 @@ _order = click.option(
     type=click.IntRange(2, 3),
     help="Motifs of two verbs or of three.  [default: the table's, 3 with --shape, else 2]",
 )
-
-
-def _selection(command: Command) -> Command:
-    for option in (
-        merge_frames,
-        click.option("--skip-repeats", is_flag=True, help="Leave out motifs that have one verb twice."),
-        options.min_count,
-        click.option(
-            "--shape", type=click.Choice(["chain", "fan_in", "fan_out", "triangle"]), help="Only this."
-        ),
-        click.option(
-            "--role",
-            type=click.Choice(["S", "D", "I"]),
-            help="Only motifs in which the first --verb, or else any verb, is linked in this role.",
-        ),
-        click.option("--verb", "verbs", multiple=True, help="Only motifs with this lemma. May be repeated."),
-        _order,
-    ):
-        command = option(command)
-    return command
+_selection = options.together(
+    _order,
+    click.option("--verb", "verbs", multiple=True, help="Only motifs with this lemma. May be repeated."),
+    click.option(
+        "--role",
+        type=click.Choice(list(ROLES)),
+        help="Only motifs in which the first --verb, or else any verb, is linked in this role.",
+    ),
+    click.option("--shape", type=click.Choice(["chain", "fan_in", "fan_out", "triangle"]), help="Only this."),
+    options.min_count,
+    click.option("--skip-repeats", is_flag=True, help="Leave out motifs that have one verb twice."),
+    options.merge_frames,
+)
+_by_entity = click.option(
+    "--relation",
+    type=click.Choice(["entity", "predicted"]),
+    default="entity",
+    help="What links ports: being of one annotated entity, or a PREDICTED edge.",
+)
+_narrative_settings = options.together(
+    options.db, options.corpus, _table, options.window, _by_entity, options.link_settings, options.genres
+)
 
 
 @motifs.command()
@@ -72,10 +74,8 @@ def top(
 
     Example: verbmotif motifs top --verb arrest --role D --merge-frames
     """
-    from verbmotif.api.motifs.exploring import top_motifs
-
     with _source(db, table) as source:
-        found = top_motifs(source, limit=results.rows(limit, out), **_typed(given))
+        found = verbmotif.top_motifs(source, limit=results.rows(limit, out), **_typed(given))
     results.deliver(found, output_format, out)
 
 
@@ -100,12 +100,9 @@ def compare(
 
     Example: verbmotif motifs compare train train --first-genre news --second-genre fiction
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.motifs.exploring import compare_motifs
-
     one, other = (None if _names_table(side) else side for side in (first, second))
-    with nullcontext() if one is None and other is None else Graph(db) as graph:
-        found = compare_motifs(
+    with nullcontext() if one is None and other is None else verbmotif.Graph(db) as graph:
+        found = verbmotif.compare_motifs(
             first if graph is None or one is None else graph,
             second if graph is None or other is None else graph,
             first_corpus=one,
@@ -114,26 +111,6 @@ def compare(
             **_typed(given),
         )
     results.deliver(found, output_format, out)
-
-
-def _narrative_settings(command: Command) -> Command:
-    for option in (
-        options.genres,
-        click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
-        click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
-        click.option(
-            "--relation",
-            type=click.Choice(["entity", "predicted"]),
-            default="entity",
-            help="What links ports: being of one annotated entity, or a PREDICTED edge.",
-        ),
-        options.window,
-        _table,
-        options.corpus,
-        options.db,
-    ):
-        command = option(command)
-    return command
 
 
 @motifs.command()
@@ -151,10 +128,8 @@ def narrative(
 
     Example: verbmotif motifs narrative arrest.D
     """
-    from verbmotif.api.motifs.exploring import narrative_chain
-
     with _source(db, table) as source:
-        chain = narrative_chain(source, event, **_typed(given))
+        chain = verbmotif.narrative_chain(source, event, **_typed(given))
     results.deliver(chain, output_format, out)
     if len(chain) == 1:
         click.echo("no other event goes with it often enough: lower --min-count, or load more", err=True)
@@ -181,10 +156,8 @@ def similar(
 
     Example: verbmotif motifs similar arrest --min-count 5
     """
-    from verbmotif.api.motifs.exploring import similar_verbs
-
     with _source(db, table) as source:
-        found = similar_verbs(source, verb, limit=results.rows(limit, out), **_typed(given))
+        found = verbmotif.similar_verbs(source, verb, limit=results.rows(limit, out), **_typed(given))
     results.deliver(found, output_format, out)
     if found.empty:
         click.echo("no verb with enough links is like it: lower --min-count, or load more", err=True)
@@ -192,9 +165,8 @@ def similar(
 
 @contextmanager
 def _source(db: str, table: Path | None) -> Iterator["Source"]:
-    from verbmotif.api.graph import Graph
 
-    with nullcontext(table) if table else Graph(db) as source:
+    with nullcontext(table) if table else verbmotif.Graph(db) as source:
         yield source
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs, printable
 from verbmotif.cli.output import print_rows
@@ -51,24 +52,21 @@ def find(
 
     Example: verbmotif motifs find 'arrest.D < charge.D'
     """
-    import pyarrow as pa
 
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.motifs.occurrences import Search, motif_cypher
+    from verbmotif.api.motifs.occurrences import Search
     from verbmotif.support.table_files import write_table
 
     if extra := click.get_current_context().args:
         raise click.UsageError(f"put the motif in quotes: {shlex.quote(' '.join([motif, *extra]))}")
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         if show_cypher:
-            click.echo(printable(motif_cypher(graph, motif, corpus, genres=genres, **settings), keep="\n"))
+            click.echo(
+                printable(verbmotif.motif_cypher(graph, motif, corpus, genres=genres, **settings), keep="\n")
+            )
             return
         search = Search(graph, motif, corpus, genres, CountSettings(**settings))
         if out:
-            parts = (
-                pa.Table.from_pandas(part, preserve_index=False) for part in search.frames(limit or None)
-            )
-            click.echo(f"{write_table(parts, out)} occurrences written to {out}")
+            click.echo(f"{write_table(search.frames(limit or None), out)} occurrences written to {out}")
         elif output_format == "table":
             _print_occurrences(search, results.rows(limit, None))
         else:

@@ -6,21 +6,21 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
-from verbmotif.cli.motifs.exploring import merge_frames
 
 
 @motifs.command()
 @options.db
 @options.corpus
-@click.option("--order", type=click.IntRange(2, 3), default=2, help="Motifs of two verbs or of three.")
+@options.order
 @click.option("--shapes", is_flag=True, help="Test the four shapes instead of single motifs.")
 @click.option("--min-count", type=click.IntRange(1), default=3, help="Test no rarer motif.")
-@merge_frames
+@options.merge_frames
 @click.option("--shuffles", type=click.IntRange(19), default=999, help="How often to shuffle the corpus.")
 @click.option("--neighbourhood", type=click.IntRange(2), default=6, help="Shuffle within so many verbs.")
-@click.option("--sample", type=click.IntRange(1), help="Use only so many documents, taken at random.")
+@options.sample
 @options.seed
 @options.count_settings
 @options.genres
@@ -35,16 +35,15 @@ def significance(
 
     Example: verbmotif motifs significance --merge-frames --skip-participants
     """
-    from verbmotif.api.graph import Graph
-    from verbmotif.api.motifs.significance import motif_significance, shape_significance
-
     of_motifs = {name: given.pop(name) for name in ("order", "min_count", "merge_frames")}
     for name in ("min_count", "merge_frames"):
         if shapes and click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
             raise click.UsageError(f"--shapes counts all triples: leave out --{name.replace('_', '-')}")
-    with Graph(db) as graph:
+    with verbmotif.Graph(db) as graph:
         found = (
-            shape_significance(graph, **given) if shapes else motif_significance(graph, **given, **of_motifs)
+            verbmotif.shape_significance(graph, **given)
+            if shapes
+            else verbmotif.motif_significance(graph, **given, **of_motifs)
         )
     results.deliver(found[: results.rows(limit, out)], output_format, out)
     if not shapes:

@@ -34,7 +34,7 @@ function rowsOf(view) {
   return (rowCache[view] ??= data.views[view].columns.motif.map((_, place) => {
     const row = Object.fromEntries(columns.map(([key, values]) => [key, values[place]]));
     // Without frames, so that "arrest.D" also finds "arrest[SD].D".
-    const unframed = row.motif.replace(/\[[SDI]*\]/g, "");
+    const unframed = row.motif.replace(/\[[A-Z]*\]/g, "");
     return { ...row, searched: ` ${row.motif} ${unframed} ${row.shape ?? ""}`.toLowerCase().replaceAll(' "', ' " ') };
   }));
 }

@@ -12,12 +12,15 @@ from builders import put, random_stories, story
 
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.learning.resolving import rank_candidates, resolve
-from verbmotif.api.learning.training import evaluate, train
+from verbmotif.api.learning.training import evaluate, features, train
 from verbmotif.api.motifs.counting import count_motifs, write_motifs
 from verbmotif.graph.chains import are_chains
-from verbmotif.learning.resolver import resolving
+from verbmotif.learning.pairs import document_pairs, pull_pairs
+from verbmotif.learning.recipes import PRESETS
+from verbmotif.learning.resolver import resolving, training
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring import evaluation
+from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import InputError, VerbmotifError
 
 SAMPLE = files("verbmotif") / "sample"
@@ -49,7 +52,7 @@ def scored(sample, model):
 
 
 def resolve_documents(corpus, model):
-    return [document for part in resolving.resolve_ranges(corpus, model) for document in part.documents()]
+    return [document for part in resolving.resolve_corpus(corpus, model) for document in part.documents]
 
 
 def links(documents, edges="predicted"):
@@ -136,6 +139,39 @@ def test_evaluation_scores_what_resolving_predicts(sample, model, scored):
     assert scored.scores["link_f1"] == pytest.approx(2 * len(said & true) / (len(said) + len(true)))
     assert all(are_chains(document.predicted) for document in documents)
     assert all(model.threshold <= edge.probability <= 1 for d in documents for edge in d.predicted)
+
+
+def test_an_edge_has_the_probability_of_its_own_pair(sample, tmp_path):
+    fitted = train(sample, "train", preset="thesis-small")
+    resolve(sample, fitted, "test", out=tmp_path, to="parquet")
+    chains, pairs = (pd.read_parquet(tmp_path / f"{name}.parquet") for name in ("chains", "candidates"))
+    edges = chains.merge(
+        pairs, left_on=["document", "port", "antecedent"], right_on=["document", "port", "candidate"]
+    )
+    assert not edges["chosen"].all()
+    assert edges["probability_x"].tolist() == edges["probability_y"].tolist()
+    assert chains["probability"].count() == len(edges)
+
+
+def test_documents_and_the_graph_give_the_same_pairs(sample):
+    pulled, gold = pull_pairs(corpus_of(sample, "test"), 4)
+    direct, same_gold = document_pairs(list(sample.documents("test")), 4)
+    pd.testing.assert_frame_equal(direct.ports.drop(columns="doc"), pulled.ports.drop(columns="doc"))
+    assert "entity" not in direct.ports
+    assert (direct.target == pulled.target).all() and (gold.antecedent == same_gold.antecedent).all()
+
+
+def test_training_exports_the_pairs_that_it_has_pulled(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "VERBS_PER_BATCH", 200)
+    pulled = training.Training.prepare(corpus_of(sample, "test"), PRESETS["default"], tmp_path)
+    batches = list(pulled.feature_batches("full"))
+    assert len(batches) > 1
+    pd.testing.assert_frame_equal(pd.concat(batches, ignore_index=True), features(sample, "test"))
+
+
+def test_a_misspelt_keyword_is_refused(sample, model, tmp_path):
+    with pytest.raises(TypeError, match="encodin"):
+        resolve(sample, model, "test", out=tmp_path, encodin="latin-1")
 
 
 def test_the_breakdowns_add_up(scored):
@@ -250,8 +286,8 @@ def test_features_train_and_evaluate_as_commands(cli, tmp_path):
     assert "@ATTRIBUTE 'SrcForm=she' {0,1}" in (tmp_path / "pairs.arff").read_text()
     assert ".arff" in cli("features", "--corpus", "test", "--out", "a.csv", "--sparse", status=1).stderr
     cli("train", "--corpus", "train", "--model", "m.zip", "--set", "thesis", "--trees", 5, "--sample", 10)
-    with Model.load("m.zip").motif_table() as table:
-        assert table.documents == 10
+    (tmp_path / "own.parquet").write_bytes(Model.load("m.zip").motifs)
+    assert MotifTable.open("own.parquet").documents == 10
     shown = cli("evaluate", "--corpus", "test", "--model", "m.zip").stdout
     assert all(word in shown for word in ("same_head", "conll_f1", "By genre", "pronoun"))
 

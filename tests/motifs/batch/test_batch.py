@@ -13,11 +13,11 @@ import pyarrow.parquet as pq
 import pytest
 from brute_force import rows
 from builders import random_stories, story, write_files
+from reader_samples import ACE_ENTITIES, ACE_TEXT, ace
 
 import verbmotif
 from verbmotif import VerbmotifError, batch_motifs
-from verbmotif.motifs.batch import running as batch
-from verbmotif.motifs.batch import workers as batch_workers
+from verbmotif.motifs.batch import running as batch, workers as batch_workers
 from verbmotif.motifs.table import MotifTable
 
 DOCUMENTS = [document for document in random_stories(1, 40) if len(document.verbs) > 2]
@@ -226,3 +226,36 @@ def test_a_cluster_that_is_unfit_or_goes_away_is_named(folder, tmp_path, monkeyp
         with pytest.raises(VerbmotifError, match="run this again to go on"):
             run.result(processes.PATIENCE)
     assert "waiting for workers" in caplog.text
+
+
+def test_an_edited_ace_text_is_read_again(parser, tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "SHARD_BYTES", 1)
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.apf.xml").write_text(ace(ACE_TEXT, ACE_ENTITIES))
+    for verb, lemma in ("thanked", "thank"), ("praised", "praise"):
+        (tmp_path / "in" / "a.sgm").write_text(ACE_TEXT.replace("thanked", verb))
+        batch_motifs(tmp_path / "in", tmp_path / "out", workers=1)
+        assert tables(tmp_path / "out")[0]["lemma_b"].tolist() == [lemma]
+
+
+def test_a_tally_is_summed_over_the_shards(folder, tmp_path):
+    result = batch_motifs(folder, tmp_path / "out", workers=1, arguments="propagated")
+    (tally,) = [warning for warning in result.warnings if "basic arguments" in warning]
+    assert result.shards > 1 and tally.startswith(f"{len(DOCUMENTS)} GraphML")
+
+
+@pytest.mark.parametrize(
+    "change", [{"annotated": False}, {"genre": "other"}, {"arguments": "propagated"}, {}]
+)
+def test_every_command_takes_the_same_of_two_documents_with_one_id(embedded, tmp_path, change):
+    second, other = story("twice", "come S:x", "go S:x"), story("other", "see S:x#1", "run S:x#1")
+    write_files([other, replace(second, **change)], tmp_path / "in" / "1")
+    write_files([second], tmp_path / "in" / "2")
+    results = [
+        embedded.load(tmp_path / "in"),
+        batch_motifs(tmp_path / "in", tmp_path / "out", workers=1),
+        verbmotif.convert(tmp_path / "in", tmp_path / "converted"),
+    ]
+    (said,) = {(*map(str, result.failures), *result.warnings) for result in results}
+    assert len(said) == 1 and bool(results[0].failures) == bool(change)
+    assert tables(tmp_path / "out")[0].equals(verbmotif.count_motifs(embedded))

@@ -10,7 +10,7 @@ import verbmotif
 from verbmotif.api.graph import corpus_of, store_of
 from verbmotif.learning.pairs import pull_pairs
 from verbmotif.motifs.counting.kernel import count_pairs, count_triples, link_bits
-from verbmotif.motifs.counting.skeletons import flatten, skeleton, skeleton_table
+from verbmotif.motifs.counting.skeletons import flat_corpus
 from verbmotif.motifs.settings import CountSettings
 
 TWINS = {2: brute_force.motifs2, 3: brute_force.motifs3}
@@ -30,8 +30,8 @@ def with_predictions(documents):
 
 def kernel_rows(documents, order, **options):
     settings = CountSettings(**options)
-    corpus = flatten(skeleton_table([skeleton(document, "memory", settings) for document in documents]))
-    bits = link_bits(corpus, settings.window, entity=settings.relation == "entity")
+    corpus = flat_corpus(documents, settings)
+    bits = link_bits(corpus, settings)
     table = (count_pairs if order == 2 else count_triples)(corpus, bits).to_pylist()
     return sorted(
         tuple(
@@ -145,7 +145,7 @@ def test_no_motifs_give_an_empty_table_with_its_columns(graph):
 def test_the_files_run_unchanged_as_in_a_browser(graph):
     documents = random_stories(5)
     put(graph, documents, "train")
-    parameters = {"corpus": "train", "window": 6, "skipParticipants": False}
+    parameters = {"corpus": "train", "window": 6, "roles": 3}
 
     def total(name, column):
         return graph.query(store_of(graph).read_query(f"motifs/{name}"), parameters)[column].sum()

@@ -1,0 +1,55 @@
+# The public API. A program written against these names keeps working in later releases.
+from .api.corpora import (
+    Conversion as Conversion,
+    Download as Download,
+    convert as convert,
+    download as download,
+    read as read,
+)
+from .api.graph import Graph as Graph
+from .api.importing import bulk_import as bulk_import
+from .api.learning.experiments import experiment as experiment
+from .api.learning.resolving import (
+    ResolveResult as ResolveResult,
+    rank_candidates as rank_candidates,
+    resolve as resolve,
+)
+from .api.learning.training import (
+    evaluate as evaluate,
+    features as features,
+    train as train,
+    write_features as write_features,
+)
+from .api.motifs.counting import (
+    batch_motifs as batch_motifs,
+    count_motifs as count_motifs,
+    merge_motifs as merge_motifs,
+    write_motifs as write_motifs,
+)
+from .api.motifs.exploring import (
+    compare_motifs as compare_motifs,
+    narrative_chain as narrative_chain,
+    similar_verbs as similar_verbs,
+    top_motifs as top_motifs,
+)
+from .api.motifs.occurrences import find_motif as find_motif, motif_cypher as motif_cypher
+from .api.motifs.significance import (
+    motif_significance as motif_significance,
+    shape_significance as shape_significance,
+)
+from .api.pictures import draw_document as draw_document, write_report as write_report
+from .api.pipeline import RunResult as RunResult, demo as demo, run as run
+from .api.queries import named_queries as named_queries, query as query, query_network as query_network
+from .graph.document import Document as Document, Edge as Edge, Mention as Mention, Port as Port, Verb as Verb
+from .graph.neo4j.server import LocalServer as LocalServer
+from .learning.experiments.outcome import ExperimentResult as ExperimentResult
+from .learning.resolver.model import Model as Model
+from .learning.scoring.evaluation import Evaluation as Evaluation
+from .loaders.ingest import LoadResult as LoadResult
+from .motifs.batch.running import BatchResult as BatchResult
+from .support.errors import (
+    InputError as InputError,
+    QueryError as QueryError,
+    StoreError as StoreError,
+    VerbmotifError as VerbmotifError,
+)

@@ -1,0 +1,28 @@
+"""What training learns. `model_file` keeps it, and `prediction` applies it."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from verbmotif.learning.learners.calibration import UNCALIBRATED
+from verbmotif.learning.learners.encoding import Encoder
+from verbmotif.learning.learners.forest import Forest
+from verbmotif.learning.learners.network import Networks
+from verbmotif.learning.recipes import Recipe
+from verbmotif.learning.resolver.background import Background
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Learnt:
+    recipe: Recipe
+    arguments: str
+    threshold: float  # the least probability for a predicted link
+    encoder: Encoder = field(repr=False)
+    forest: Forest = field(repr=False)
+    motifs: bytes = field(repr=False)  # the training corpus's 2-way table, as a Parquet file
+    importance: pd.DataFrame = field(repr=False)  # feature and importance, the greatest first
+    first_pass: Networks | None = field(default=None, repr=False)
+    threads: pd.DataFrame | None = field(default=None, repr=False)  # its 3-way motifs, as `gold_threads`
+    calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED), repr=False)
+    background: tuple[Background, ...] = ()
+    relies_on: tuple[str, ...] = ()  # the optional input that the training corpus had, such as "text"

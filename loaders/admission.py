@@ -1,0 +1,78 @@
+"""Which of the documents that were read are taken. Loading, batch runs, converting and resolving all ask here."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from verbmotif.graph.document import Document
+from verbmotif.graph.identity import fingerprint
+from verbmotif.loaders.inputs import InputFile, read_file
+from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.support.errors import InputError
+
+
+class Listing(NamedTuple):
+    """A document as a row of a catalog."""
+
+    name: str
+    file: str
+    genre: str
+    annotated: bool
+    arguments: str
+    resolver: str
+    verbs: int
+    fingerprint: int
+    checksum: int  # of its text and edges; a store's digest would slow a batch run by a quarter
+
+    @classmethod
+    def of(cls, document: Document, file: object) -> "Listing":
+        edges = [
+            [(edge.source, edge.target) for edge in kind] for kind in (document.edges, document.predicted)
+        ]
+        return cls(
+            document.doc_id,
+            str(file).encode(errors="replace").decode(),
+            document.genre,
+            document.annotated,
+            document.arguments,
+            document.resolver,
+            len(document.verbs),
+            fingerprint(document),
+            zlib.crc32(f"{edges} {document.text}".encode(errors="replace")),
+        )
+
+
+class Admission:
+    """The first document with an id is taken, if it has the `arguments` of the others."""
+
+    def __init__(self, report: ReadReport, arguments: str | None = None) -> None:
+        self._report, self._arguments = report, arguments
+        self._seen: dict[str, tuple[str, int]] = {}
+
+    def file_of(self, name: str) -> str:
+        return self._seen[name][0]
+
+    def admits(self, listing: Listing) -> bool:
+        name, file, *content = listing
+        self._arguments = self._arguments or listing.arguments
+        if listing.arguments != self._arguments:
+            cause = (
+                f"document {name!r} has {listing.arguments} arguments, and the others {self._arguments} ones"
+            )
+            self._report.fail(InputError(file, None, f"{cause}: give it another --corpus or --out"))
+        elif name not in self._seen:
+            self._seen[name] = file, hash(tuple(content))
+            return True
+        elif self._seen[name][1] == hash(tuple(content)):
+            self._report.warn(
+                file, None, f"document {name!r} repeats the one in {self.file_of(name)}, and counts once"
+            )
+        else:
+            cause = f"left out: document {name!r} has the id of another document in {self.file_of(name)}"
+            self._report.fail(InputError(file, None, f"{cause}; rename one, or give each its own corpus"))
+        return False
+
+    def read(self, files: Iterable[InputFile], options: ReadOptions) -> Iterator[Document]:
+        for file in files:
+            documents = read_file(file, options, self._report)
+            yield from (document for document in documents if self.admits(Listing.of(document, file.path)))

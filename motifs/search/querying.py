@@ -1,0 +1,54 @@
+"""Run a user's query, named or in Cypher. The API, the command and the shell all come here."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+from verbmotif import cypher
+from verbmotif.graph.store.base import Result, Store
+from verbmotif.graph.store.corpus import corpus_names, open_corpus, warn_if_unfinished
+from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
+from verbmotif.motifs.search.questions import find_question
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.support.errors import QueryError
+
+log = logging.getLogger("verbmotif")
+
+
+@contextmanager
+def open_query(
+    store: Store,
+    query: str,
+    parameters: Mapping[str, Any],
+    *,
+    corpus: str | None = None,
+    write: bool = False,
+    timeout: float | None = None,
+    any_corpus: bool = False,
+) -> Iterator[Result]:
+    """Stream the rows. `$corpus` must be in the store, unless Cypher writes or `any_corpus` allows another."""
+    if not query.strip():
+        raise QueryError("the query is empty: give Cypher, or a name from `verbmotif query --list`")
+    bound = dict(parameters)
+    corpus = bound.pop("corpus", corpus)
+    if question := find_question(query):
+        query, bound = question.text(store.engine), question.bind(bound)
+    if "corpus" not in cypher.parameters(query):
+        if corpus is not None and corpus_names(store) != [corpus]:
+            log.warning("the query does not use $corpus, so it sees the whole store and not just %r", corpus)
+        if not write:
+            warn_if_unfinished(store, None)
+    # A mistyped name would otherwise look like an answer with no rows.
+    elif corpus is None or ((question or not (write or any_corpus)) and corpus not in corpus_names(store)):
+        corpus = open_corpus(store, corpus).name
+    else:
+        warn_if_unfinished(store, corpus)
+    if question and "document" in bound:
+        named_document(open_corpus(store, corpus), bound["document"])
+    with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:
+        first = list(islice(result.rows, 1))
+        yield Result(result.columns, chain(first, result.rows))
+    if question and "verb" in bound and not first:
+        warn_of_absent_verbs(open_corpus(store, corpus), [bound["verb"]], CountSettings())
