@@ -53,6 +53,8 @@ _DEFAULT = replace(
 )
 PRESETS = {
     "default": _DEFAULT,
+    # With motifs among its features, counts from raw text would feed on themselves.
+    "bundled": replace(_DEFAULT, motifs=False, triples=False),
     "boosted": replace(_DEFAULT, boosted=True, trees=600, features_per_split=0.15, min_leaf=20),
     "thesis": _THESIS,
     # Weka's defaults, with which the thesis starts.

@@ -15,12 +15,16 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.support import checksums
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hashed_fields
 from verbmotif.support.table_files import write_table
 
-FORMAT = 1
+FORMAT = 2
 STAMP_KEY = "verbmotif"
+_DAMAGED = (
+    "this motif table is damaged, or was changed after it was counted: count again, or fetch another copy"
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -64,13 +68,16 @@ class MotifTable:
             if (found := stamp.pop("format")) > FORMAT:
                 cause = f"a motif table of format {found}, and this verbmotif reads up to {FORMAT}"
                 raise InputError(str(path), None, f"{cause}: upgrade verbmotif")
+            # Format 1 has no checksum.
+            if not (checksums.is_intact(Path(path)) if found != 1 else _is_readable(Path(path))):
+                raise InputError(str(path), None, _DAMAGED)
             stamp["settings"] = CountSettings(**stamp["settings"])
             stamp["fingerprints"] = np.frombuffer(base64.b64decode(stamp["fingerprints"]), "<i8")
             return cls(Path(path), Stamp(**stamp), metadata.num_rows)
         except FileNotFoundError:
             raise InputError(str(path), None, "no such file") from None
-        except (OSError, ValueError, KeyError, TypeError):
-            cause = "not a motif table: give a .parquet file from `motifs count` or `motifs batch`"
+        except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
+            cause = "not a motif table, or a damaged one: give a .parquet file from `motifs count` or `motifs batch`"
             raise InputError(str(path), None, cause) from None
 
     @property
@@ -90,3 +97,9 @@ class MotifTable:
     def export(self, path: Path) -> None:
         """Write the rows as CSV or TSV, which have no room for the stamp."""
         write_table(self.parts(), path)
+
+
+def _is_readable(path: Path) -> bool:
+    """Whether every page can be decoded, which is all that can be known of a table without a checksum."""
+    with pq.ParquetFile(path) as file:
+        return bool(sum(map(len, file.iter_batches())) == file.metadata.num_rows)

@@ -7,11 +7,14 @@ import shutil
 import socket
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
+from verbmotif.support.errors import VerbmotifError
+
+_STORE_MAGIC = b"LBUG"
 # A folder holds a file of this name while only some of its results are there.
 UNFINISHED = "verbmotif-unfinished.txt"
 _NOTICE = (
@@ -28,6 +31,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
         yield partial
         with partial.open("r+b") as written:
             os.fsync(written.fileno())
+        _keep_store(path)
         partial.replace(path)
 
 
@@ -48,6 +52,8 @@ def publishing(folder: Path) -> Iterator[Path]:
     """
     with scratch_folder(folder) as staged:
         yield staged
+        for path in staged.iterdir():
+            _keep_store(folder / path.name)
         with marked_unfinished(folder):
             for path in sorted(staged.iterdir()):
                 path.replace(folder / path.name)
@@ -62,10 +68,41 @@ def marked_unfinished(folder: Path) -> Iterator[None]:
     (folder / UNFINISHED).unlink(missing_ok=True)
 
 
-def check_writable(path: Path) -> None:
-    """Call before long work, so that an output in a folder that takes no files costs nothing."""
-    with scratch_folder(path.parent):
+def check_output(out: Path, inputs: Iterable[str | os.PathLike[str]] = (), names: Iterable[str] = ()) -> None:
+    """Call before long work: `out` must be writable, and neither a store nor an input under any spelling of its path.
+
+    With `names`, it is a folder, and those are the patterns of the results' names.
+    """
+    patterns = list(names)
+    with scratch_folder(out if patterns else out.parent):
         pass
+    held = (
+        [path for path in out.iterdir() if any(map(Path(path.name.lower()).match, patterns))]
+        if patterns
+        else [out]
+    )
+    replaced = {_file_id(path): path for path in held if path.exists()}
+    for path in held:
+        _keep_store(path)
+    for path in map(Path, inputs if replaced else ()):
+        if path.exists() and _file_id(path) in replaced:
+            raise VerbmotifError(
+                f"writing {replaced[_file_id(path)]} would overwrite the input {path}: choose another name"
+            )
+
+
+def _file_id(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
+def _keep_store(path: Path) -> None:
+    """Whatever a command checked before, no file of ours ever replaces an embedded store, or its lock or log."""
+    store = path.with_suffix("") if path.suffix in (".lock", ".wal", ".shadow") else path
+    if store.is_file():
+        with suppress(PermissionError), store.open("rb") as stream:
+            if stream.read(len(_STORE_MAGIC)) == _STORE_MAGIC:
+                raise VerbmotifError(f"writing {path} would overwrite the store {store}: choose another name")
 
 
 def is_scratch(path: Path) -> bool:

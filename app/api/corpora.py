@@ -1,6 +1,5 @@
 """Read corpora without a store: as documents, or into verb GraphML. And fetch an open one."""
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
 from verbmotif.loaders.sources import gum
 from verbmotif.loaders.sources.folders import write_folder
 from verbmotif.support.errors import InputError, VerbmotifError, explained
+from verbmotif.support.files import check_output
 from verbmotif.support.progress import progress
 
 
@@ -70,7 +70,6 @@ def convert(inputs: Inputs, out: PathLike, **options: Unpack[ReadKeywords]) -> C
     """
     given = input_list(inputs)
     files, settings, report = list_files(given), ReadOptions(**options), ReadReport()
-    _keep_inputs(files, Path(out))
     admission = Admission(report)
 
     def write(document: Document, path: Path) -> None:
@@ -81,24 +80,13 @@ def convert(inputs: Inputs, out: PathLike, **options: Unpack[ReadKeywords]) -> C
 
     documents = admission.read(progress(files, task="converting", unit=" files"), settings)
     try:
+        check_output(Path(out), (file.path for file in files), ["*.graphml"])
         paths = write_folder(documents, Path(out), ".graphml", write)
     except OSError as error:
         raise VerbmotifError(explained(f"cannot write to the folder {out}: {error.strerror}")) from None
     if not paths and not report.failures:
         report.fail(InputError(", ".join(map(str, given)), None, "no document found"))
     return Conversion(paths, report.failures, report.warnings)
-
-
-def _keep_inputs(files: list[InputFile], out: Path) -> None:
-    """Which names get written shows only while reading, so no input may be in the way of any."""
-    if not out.is_dir():
-        return
-    for file in files:
-        for path in file.path, Path(os.path.realpath(file.path)):
-            if path.suffix.lower() == ".graphml" and path.parent.is_dir() and path.parent.samefile(out):
-                raise VerbmotifError(
-                    f"the input {file.path} is in {out} and could be overwritten: choose another --out"
-                )
 
 
 def download(

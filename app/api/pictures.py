@@ -18,7 +18,7 @@ from verbmotif.motifs.settings import DEFAULT_WINDOW, CountKeywords, CountSettin
 from verbmotif.report.document_picture import Picture
 from verbmotif.report.pages import check_page_path
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import check_writable, scratch_folder
+from verbmotif.support.files import check_output, scratch_folder
 
 _VERBS_DRAWN = 300
 
@@ -45,7 +45,7 @@ def write_report(
 
     path, counted = Path(out), CountSettings(**settings)
     check_page_path(path)
-    check_writable(path)
+    check_output(path)
     if test_corpus is not None and model is None:
         raise VerbmotifError("--test-corpus needs a --model to score")
     found = countable(corpus_of(graph, corpus).of_genres(genres), counted)

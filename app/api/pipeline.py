@@ -11,7 +11,7 @@ import pandas as pd
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.keywords import spelled_out
 from verbmotif.api.learning.training import preset_recipe
-from verbmotif.api.paths import Inputs, PathLike
+from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.graph.store.totals import corpus_stats
 from verbmotif.learning.features.motifs import document_folds
@@ -23,10 +23,11 @@ from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write, check_writable, publishing, scratch_folder
+from verbmotif.support.files import atomic_write, check_output, publishing, scratch_folder
 from verbmotif.support.table_files import write_table
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled: its scores are no results."
+_RESULTS = ("motifs?.parquet", "features.parquet", "model.zip", "report.html", "scores.json")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ def run(
     recipe = preset_recipe(preset, window=window, seed=seed)
     if test is not None and train_corpus == test_corpus:
         raise VerbmotifError("--train-corpus and --test-corpus must differ")
-    check_writable(folder / "scores.json")
+    check_output(folder, [*input_list(train), *input_list(test or ())], _RESULTS)
     loads = [graph.load(train, train_corpus, **read)]
     if test is not None:
         loads.append(graph.load(test, test_corpus, **read))

@@ -2,14 +2,38 @@
 
 import logging
 import signal
+from pathlib import Path
 from typing import Any
 
 import click
 
+from verbmotif.cli.options import OUTPUT
 from verbmotif.support.errors import VerbmotifError, explained
+from verbmotif.support.files import check_output
+
+
+class _Guarded(click.Command):
+    """A command whose output file is checked against all the other files that it is given."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        given = {parameter: ctx.params.get(parameter.name or "") for parameter in self.params}
+        read = [
+            value for p, value in given.items() if isinstance(p.type, click.Path) and p.type is not OUTPUT
+        ]
+        paths = [
+            Path(path) for value in read if value for path in (value if isinstance(value, tuple) else [value])
+        ]
+        # A folder stands for the tables in it.
+        paths += [table for path in paths for table in path.glob("motifs?.parquet")]
+        for parameter, out in given.items():
+            if out and parameter.type is OUTPUT:
+                check_output(out, paths)
+        return super().invoke(ctx)
 
 
 class _Main(click.Group):
+    command_class, group_class = _Guarded, type
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -12,6 +12,7 @@ from verbmotif.motifs.settings import DEFAULT_WINDOW, MAX_WINDOW, RELATIONS
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)  # a file to write, which `groups` guards
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 inputs = click.argument(

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @options.count_settings
 @options.genres
 @click.option("--note", default="", help="A line of your own under the title.")
-@click.option("--out", type=options.FILE, default="report.html", help="The HTML file to write.")
+@click.option("--out", type=options.OUTPUT, default="report.html", help="The HTML file to write.")
 def report(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
     """Write an HTML report that works offline, with a searchable table of motifs and their examples.
 
@@ -44,7 +44,7 @@ def report(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @moved_motifs
 @click.option("--start", type=click.IntRange(0), default=0, help="The first verb to show, counted from 0.")
 @click.option("--limit", type=click.IntRange(1), default=300, help="The most verbs to show.")
-@click.option("--out", type=options.FILE, help="Draw into an .html, .svg, .png or .pdf file.")
+@click.option("--out", type=options.OUTPUT, help="Draw into an .html, .svg, .png or .pdf file.")
 def show(document: str, db: str, corpus: str | None, out: Path | None, **settings: Any) -> None:
     """Show a document with its chains marked. With --out, also draw its verbs, ports and edges.
 

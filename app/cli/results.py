@@ -11,7 +11,7 @@ from verbmotif.cli import options
 from verbmotif.cli.groups import printable
 from verbmotif.cli.output import print_frame
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write, check_writable
+from verbmotif.support.files import atomic_write
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,13 +27,12 @@ def _checked(_context: click.Context, _parameter: click.Parameter, path: Path | 
         from verbmotif.support.table_files import check_table_path
 
         check_table_path(path)
-        check_writable(path)
     return path
 
 
 _out = click.option(
     "--out",
-    type=options.FILE,
+    type=options.OUTPUT,
     callback=_checked,
     help="Write a .csv, .tsv or .parquet file instead of printing.",
 )

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from verbmotif.motifs.columns import COUNTS, KEYS, LINK_COLUMNS, table_schema
 from verbmotif.motifs.table import STAMP_KEY, MotifTable, Stamp
-from verbmotif.support import sql
+from verbmotif.support import checksums, sql
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write
 
@@ -96,14 +96,15 @@ def _write(summed: str, files: Sequence[Path], stamp: Stamp, out: Path) -> Motif
         ORDER BY occurrences DESC, {", ".join(KEYS[stamp.order])}
     """
     schema = table_schema(stamp.order)
-    with (
-        atomic_write(out) as partial,
-        sql.connect(out.parent) as connection,
-        pq.ParquetWriter(partial, schema, write_statistics=False) as writer,
-    ):
-        for batch in connection.sql(query, params={"files": _literal(files)}).to_arrow_reader(1 << 18):
-            writer.write_table(pa.table(_split_signatures(batch), schema=schema))
-        writer.add_key_value_metadata({STAMP_KEY: stamp.to_json()})
+    with atomic_write(out) as partial:
+        with (
+            sql.connect(out.parent) as connection,
+            pq.ParquetWriter(partial, schema, write_statistics=False) as writer,
+        ):
+            for batch in connection.sql(query, params={"files": _literal(files)}).to_arrow_reader(1 << 18):
+                writer.write_table(pa.table(_split_signatures(batch), schema=schema))
+            writer.add_key_value_metadata({STAMP_KEY: stamp.to_json(), checksums.KEY: checksums.BLANK})
+        checksums.seal(partial)
     return MotifTable.open(out)
 
 

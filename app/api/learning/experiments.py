@@ -10,7 +10,7 @@ from verbmotif.learning.experiments.outcome import ExperimentResult
 from verbmotif.learning.experiments.settings import FULL, QUICK, SPLITS, ForestSize, Settings
 from verbmotif.motifs.settings import DEFAULT_WINDOW, check_window
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import check_writable
+from verbmotif.support.files import check_output
 
 
 def experiment(
@@ -61,5 +61,5 @@ def experiment(
         settings,
         folder / ".forests",
     )
-    check_writable(study.cache)
+    check_output(study.cache)
     return run_experiments(study, names, folder)

@@ -30,7 +30,7 @@ from verbmotif.loaders.inputs import list_files
 from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
 from verbmotif.loaders.sources.folders import FileStems
 from verbmotif.support.errors import InputError, VerbmotifError
-from verbmotif.support.files import publishing, scratch_folder
+from verbmotif.support.files import check_output, publishing, scratch_folder
 from verbmotif.support.progress import progress
 from verbmotif.support.table_files import write_table
 
@@ -140,8 +140,11 @@ def _check_request(
         raise VerbmotifError("without a graph, give `inputs` and leave out `store`")
     if not formats or set(formats) - set(_FORMATS):
         raise VerbmotifError(f"--to is {', '.join(formats)!r}, but must be among {', '.join(_FORMATS)}")
-    if out is not None and Path(out).resolve() in {file.path.resolve().parent for file in list_files(paths)}:
-        raise VerbmotifError(f"{out} holds inputs, which the results could overwrite: choose another --out")
+    if out is not None:
+        names = (
+            f"{stem}.{to}" for to in formats for stem in (("candidates", "chains") if to in _TABLES else "*")
+        )
+        check_output(Path(out), (file.path for file in list_files(paths)), names)
 
 
 def _read(paths: list[PathLike], options: ReadOptions, report: ReadReport) -> Iterator[Document]:

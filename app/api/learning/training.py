@@ -1,5 +1,6 @@
 """Pair features, training and evaluation."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -99,6 +100,8 @@ def evaluate(
 
 
 def as_model(model: Model | PathLike) -> Model:
+    if not isinstance(model, Model | str | os.PathLike):
+        raise VerbmotifError(f"model must be a Model or the path of its file, not {type(model).__name__}")
     return model if isinstance(model, Model) else Model.load(model)
 
 

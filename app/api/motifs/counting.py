@@ -18,7 +18,7 @@ from verbmotif.motifs.counting import in_graph
 from verbmotif.motifs.counting.merging import merge_tables
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.table import MotifTable
-from verbmotif.support.files import scratch_folder
+from verbmotif.support.files import check_output, scratch_folder
 from verbmotif.support.parallel import worker_count
 from verbmotif.support.table_files import check_table_path
 
@@ -81,6 +81,7 @@ def batch_motifs(
     # A run may be repeated with its output inside an input folder.
     ours = {WORK_FOLDER, *(f"motifs{order}.parquet" for order in ORDERS)}
     files = [file for file in list_files(paths) if ours.isdisjoint(file.inner.split("/"))]
+    check_output(folder, (file.path for file in files), ["motifs?.parquet"])
     if scheduler is None:
         pool = local_workers(worker_count(workers))
     else:
@@ -101,6 +102,7 @@ def batch_motifs(
 def merge_motifs(tables: Inputs, out: PathLike, *, min_count: int = 1) -> int:
     """Sum the Parquet tables of runs over different documents. Returns the number of rows."""
     opened = [MotifTable.open(path) for path in input_list(tables)]
+    check_output(Path(out), (table.path for table in opened))
     with _as_parquet(Path(out)) as path:
         return merge_tables(opened, path, min_count).rows
 

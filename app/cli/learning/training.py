@@ -12,14 +12,13 @@ from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_json
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import check_writable
 
 preset = click.option(
     "--preset",
-    type=click.Choice(["default", "boosted", "thesis", "thesis-small"]),
+    type=click.Choice(["default", "bundled", "boosted", "thesis", "thesis-small"]),
     default="default",
-    help="boosted has gradient boosting in place of the default's random forest. thesis is one-hot with "
-    "100 trees and 1000 features a split; thesis-small has 10 and 13.",
+    help="bundled is the default without motif features, and boosted has gradient boosting in place of its "
+    "random forest. thesis is one-hot with 100 trees and 1000 features a split; thesis-small has 10 and 13.",
 )
 moved_motifs = click.option(
     "--motifs",
@@ -65,7 +64,7 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
 @options.window
 @options.sample
 @options.seed
-@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv, .tsv or .arff file.")
+@click.option("--out", type=options.OUTPUT, required=True, help="A .parquet, .csv, .tsv or .arff file.")
 @click.option("--sparse", is_flag=True, help="Write sparse ARFF, with an attribute for each value.")
 def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
     """Export candidate pairs with their features, motif probability and class.
@@ -79,7 +78,7 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @main.command()
 @options.db
 @options.corpus
-@click.option("--model", type=options.FILE, required=True, help="The file to write.")
+@click.option("--model", type=options.OUTPUT, required=True, help="The file to write.")
 @preset
 @click.option("--set", "feature_set", type=click.Choice(["full", "thesis"]), help="Instead of the preset's.")
 @click.option(
@@ -98,7 +97,6 @@ def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
 
     Example: verbmotif train --corpus train --model model.zip
     """
-    check_writable(model)
     with verbmotif.Graph(db) as graph:
         verbmotif.train(graph, corpus, **settings).save(model)
     click.echo(f"model written to {model}")

@@ -19,7 +19,7 @@ from verbmotif.cli.read_options import read_options
 @options.count_settings
 @options.genres
 @options.min_count
-@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv or .tsv file.")
+@click.option("--out", type=options.OUTPUT, required=True, help="A .parquet, .csv or .tsv file.")
 def count(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
     """Count the motifs of a corpus in the graph, by Cypher.
 
@@ -62,7 +62,7 @@ def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings:
 @motifs.command()
 @click.argument("tables", metavar="TABLE...", nargs=-1, required=True, type=options.FILE)
 @options.min_count
-@click.option("--out", type=options.FILE, required=True, help="A .parquet, .csv or .tsv file.")
+@click.option("--out", type=options.OUTPUT, required=True, help="A .parquet, .csv or .tsv file.")
 def merge(tables: tuple[Path, ...], min_count: int, out: Path) -> None:
     """Sum the tables of runs over different documents.
 

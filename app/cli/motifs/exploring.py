@@ -80,8 +80,8 @@ def top(
 
 
 @motifs.command()
-@click.argument("first")
-@click.argument("second")
+@click.argument("first", type=click.Path())
+@click.argument("second", type=click.Path())
 @options.db
 @click.option(
     "--first-genre", "first_genres", multiple=True, help="Only this genre of FIRST. May be repeated."
