@@ -9,6 +9,7 @@ import duckdb
 
 from verbmotif.support.errors import VerbmotifError, explained
 from verbmotif.support.files import scratch_folder
+from verbmotif.support.memory import free_address_space, threads_within
 
 _MEMORY_MB = 700
 
@@ -18,9 +19,12 @@ def connect(spill: Path | None = None, threads: int | None = None) -> Iterator[d
     """A connection with bounded memory, which spills into `spill` or else the temporary folder."""
     # Each thread needs room of its own, whatever spills.
     threads = threads or min(os.cpu_count() or 1, 4)
+    megabytes = _MEMORY_MB * max(2, threads) // 2
+    if (free := free_address_space()) is not None:
+        threads, megabytes = threads_within(free, threads), min(megabytes, (free >> 20) // 2)
     with scratch_folder(spill) as folder:
         config: dict[str, str | bool | int | float | list[str]] = {
-            "memory_limit": f"{_MEMORY_MB * max(2, threads) // 2}MB",
+            "memory_limit": f"{megabytes}MB",
             "threads": threads,
             "temp_directory": str(folder),
             "preserve_insertion_order": False,

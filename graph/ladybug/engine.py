@@ -4,18 +4,43 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import ladybug
 
-from verbmotif.graph.store.base import Parameters, used_parameters
+from verbmotif.graph.store.base import Parameters, needs_write, timed_out, used_parameters
 from verbmotif.support.errors import FREE_SPACE, QueryError, StoreError, explained
+from verbmotif.support.memory import RAISE_LIMIT, free_address_space, threads_within
 
 # The engine's own default is 80% of the machine's memory.
 _BUFFER_MB = 1024
+_SMALLEST = 64 << 20
+_NO_ROOM = ("buffer pool is full", "Mmap for size", "No more frame groups", "bad_alloc")
 
 
-def buffer_bytes() -> int:
+def open_database(path: Path, *, write: bool) -> ladybug.Database:
+    buffer, largest_file, threads = _buffer_bytes(), None, 0
+    if (free := free_address_space()) is not None:
+        # The engine reserves room for the largest file that it may grow to: a power of two, by default 8 TB.
+        # Half of what is free stays for results, threads and the libraries that are yet to be loaded.
+        needed = 2 * path.stat().st_size if path.exists() else 0
+        largest_file = 1 << (max(free // 4, needed, _SMALLEST).bit_length() - 1)
+        if "VERBMOTIF_BUFFER_MB" not in os.environ:
+            buffer = min(buffer, max(free // 4, _SMALLEST))
+        threads = threads_within(free, os.cpu_count() or 1)
+    return ladybug.Database(
+        path,
+        buffer_pool_size=buffer,
+        max_db_size=largest_file,
+        max_num_threads=threads,
+        read_only=not write,
+        # A kill or a full disk can tear the log's last record, of a transaction that never committed.
+        throw_on_wal_replay_failure=False,
+    )
+
+
+def _buffer_bytes() -> int:
     megabytes = os.environ.get("VERBMOTIF_BUFFER_MB", str(_BUFFER_MB))
     if not megabytes.isdecimal() or not int(megabytes):
         raise StoreError(f"VERBMOTIF_BUFFER_MB is {megabytes!r}, but must be a number of megabytes")
@@ -44,8 +69,10 @@ def execute_interruptibly(
 
 
 def engine_message(message: str) -> str:
+    if any(cause in message for cause in _NO_ROOM) and free_address_space() is not None:
+        return f"the engine's memory is used up: {RAISE_LIMIT}, or share it out with VERBMOTIF_BUFFER_MB"
     if "buffer pool is full" in message:
-        return f"the engine's memory is used up: set VERBMOTIF_BUFFER_MB above {buffer_bytes() >> 20}"
+        return f"the engine's memory is used up: set VERBMOTIF_BUFFER_MB above {_buffer_bytes() >> 20}"
     # After a short write the engine gives a stale cause, or fails only when it reads the page back.
     if failed := re.search("IO exception: Cannot (write to|read from) file", message):
         return f"{failed[0]}. If the disk is full, {FREE_SPACE}"
@@ -54,9 +81,9 @@ def engine_message(message: str) -> str:
 
 def query_error(message: str, timeout: float | None) -> QueryError:
     if "read-only database" in message:
-        return QueryError("the query would change the store: pass --write if you mean that")
+        return needs_write()
     if timeout is not None and message.startswith("Interrupted"):
-        return QueryError(f"the query took more than {timeout:g} s: narrow it, or raise --timeout")
+        return timed_out(timeout)
     return QueryError(engine_message(message))
 
 

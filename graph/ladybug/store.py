@@ -10,20 +10,21 @@ import filelock
 import ladybug
 import pyarrow as pa
 
-from verbmotif.cypher.tokens import code
+from verbmotif.cypher.tokens import uncommented
 from verbmotif.graph.ladybug.engine import (
-    buffer_bytes,
     engine_message,
     execute,
     execute_interruptibly,
     first_column,
+    open_database,
     plain_value,
     query_error,
 )
-from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, statements
+from verbmotif.graph.ladybug.guards import check_one_statement, check_only_reads, check_spares
+from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, check_timeout, statements
 from verbmotif.graph.store.records import RELATIONSHIPS, to_records
 from verbmotif.graph.store.tables import Tables, place, to_tables
-from verbmotif.support.errors import QueryError, StoreError
+from verbmotif.support.errors import StoreError
 from verbmotif.support.files import atomic_write
 
 _TYPES = {
@@ -66,11 +67,16 @@ class LadybugStore(Store):
     def query(
         self, query: str, parameters: Parameters, *, write: bool = False, timeout: float | None = None
     ) -> Iterator[Result]:
-        if ";" in code(query).rstrip("; \n"):
-            raise QueryError("give one statement at a time, or pipe several into `verbmotif shell`")
+        check_timeout(timeout)
+        # The engine does not end a comment at `**/`, and must run just what was checked.
+        query = uncommented(query)
+        check_one_statement(query)
         with ExitStack() as stack:
             if write:
                 stack.enter_context(self.writing())
+                check_spares(query, self._path)
+            else:
+                check_only_reads(query)
             connection = stack.enter_context(self._connection())
             if timeout is not None:
                 connection.set_query_timeout(max(1, round(timeout * 1000)))
@@ -170,6 +176,10 @@ class LadybugStore(Store):
             raise StoreError(f"{self.name} is a folder, and a store is a file: name a file with --db")
         if not write and not self._path.exists():
             raise StoreError(f"there is no store at {self.name}: run `verbmotif load`, or name one with --db")
+        if self._path.exists() and not self._path.stat().st_size:
+            raise StoreError(
+                f"{self.name} is an empty file, and no store: delete it, or name another with --db"
+            )
         crashed = self._has_leftovers()
         if crashed and not write:
             return self._open_after_recovery()
@@ -177,13 +187,7 @@ class LadybugStore(Store):
             self._lock(write=write)
             if not self._path.exists():
                 self._create()
-            database = ladybug.Database(
-                self._path,
-                buffer_pool_size=buffer_bytes(),
-                read_only=not write,
-                # A kill or a full disk can tear the log's last record, of a transaction that never committed.
-                throw_on_wal_replay_failure=False,
-            )
+            database = open_database(self._path, write=write)
             self._database, self._writable = self._held.enter_context(database), write
             with ladybug.Connection(database) as connection:
                 for found in first_column(connection, self.read_query("store/format"), {}):
@@ -228,7 +232,7 @@ class LadybugStore(Store):
     def _create(self) -> None:
         with (
             atomic_write(self._path) as partial,
-            ladybug.Database(partial, buffer_pool_size=buffer_bytes()) as database,
+            open_database(partial, write=True) as database,
             ladybug.Connection(database) as connection,
         ):
             for statement in _schema():

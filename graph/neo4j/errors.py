@@ -4,6 +4,8 @@ import re
 
 from neo4j import exceptions
 
+from verbmotif.graph.neo4j.address import split_database, tls_mismatch
+from verbmotif.graph.store.base import needs_write, timed_out
 from verbmotif.support.errors import CHANGED, QueryError, StoreError, explained
 
 # The first with `CALL (x) { ... }`.
@@ -24,6 +26,8 @@ def check_version(uri: str, agent: str) -> None:
 def translate(error: Exception, uri: str, *, connected: bool, timeout: float | None) -> StoreError:
     """The driver has by now retried whatever might pass, for half a minute."""
     if isinstance(error, _LOST) and not connected:
+        if mismatch := tls_mismatch(uri):
+            return StoreError(f"the server at {uri} {mismatch}")
         return StoreError(
             f"no Neo4j server answers at {uri}: start one with `verbmotif neo4j start`, or correct --db"
         )
@@ -34,10 +38,14 @@ def translate(error: Exception, uri: str, *, connected: bool, timeout: float | N
     code = error.code or ""
     if code.endswith(_REFUSED):
         return StoreError(f"{uri} refused the login: set NEO4J_USERNAME and NEO4J_PASSWORD")
+    if code.endswith("DatabaseNotFound"):
+        database = split_database(uri)[1]
+        missing = f"database {database!r}" if database else "default database"
+        return StoreError(f"the server at {uri} has no {missing}: name another in --db or NEO4J_DATABASE")
     if code.endswith("AccessMode"):
-        return QueryError("the query would change the store: pass --write if you mean that")
+        return needs_write()
     if timeout is not None and "TransactionTimedOut" in code:
-        return QueryError(f"the query took more than {timeout:g} s: narrow it, or raise --timeout")
+        return timed_out(timeout)
     if "Memory" in code:
         return StoreError(f"{uri} is out of memory: give it a larger heap (--heap)")
     if code.endswith("EntityNotFound"):

@@ -1,5 +1,6 @@
 """A first load of the local Neo4j server with `neo4j-admin database import`, which needs no transactions."""
 
+import os
 from collections.abc import Iterable
 
 import pyarrow as pa
@@ -37,6 +38,8 @@ _TYPES = {
 def check_importable(server: LocalServer) -> None:
     """The importer replaces the whole database, so there must be nothing to lose."""
     server.check_home()
+    if (database := os.environ.get("NEO4J_DATABASE") or "neo4j").lower() != "neo4j":
+        raise StoreError(f"NEO4J_DATABASE is {database!r}, but the local server has only 'neo4j': unset it")
     if server.uri:
         raise StoreError("the importer needs the server stopped: run `verbmotif neo4j stop`")
     if server.unfinished_import.exists() or not (server.home / "data" / "databases" / "neo4j").exists():

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,9 +13,20 @@ import pyarrow as pa
 from neo4j import exceptions
 from neo4j.graph import Node, Path, Relationship
 
+from verbmotif.cypher.tokens import code, procedures
+from verbmotif.graph.neo4j.address import PORT, split_database
 from verbmotif.graph.neo4j.errors import check_version, translate
 from verbmotif.graph.neo4j.server import local_password
-from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, statements, used_parameters
+from verbmotif.graph.store.base import (
+    FORMAT,
+    Parameters,
+    Result,
+    Store,
+    check_timeout,
+    needs_write,
+    statements,
+    used_parameters,
+)
 from verbmotif.graph.store.records import properties
 from verbmotif.graph.store.tables import Tables, place
 from verbmotif.support.errors import CHANGED, StoreError
@@ -33,6 +45,11 @@ _LOST_RACE = {"Neo.ClientError.Schema.ConstraintValidationFailed", "Neo.ClientEr
 _WRITE_ATTEMPTS = 5
 # Long enough for a server to restart.
 RETRY_SECONDS = 30
+# The server refuses its own procedures that write. A plugin's, such as apoc.export, count as reading though they
+# write files.
+_READING_PROCEDURE = re.compile(
+    r"db\..+|dbms\.(components|info|list\w+|queryjmx|showcurrentuser)|apoc\.(meta|path)\..+|gds\..+\.(stream|stats)"
+)
 
 
 class Neo4jStore(Store):
@@ -51,12 +68,13 @@ class Neo4jStore(Store):
             # The driver takes http:// too, for a preview that needs other packages.
             if address.scheme.partition("+")[0] not in ("bolt", "neo4j"):
                 raise ValueError("it must start with bolt:// or neo4j://")
+            server, self._database = split_database(uri)
             password = os.environ.get("NEO4J_PASSWORD")
             user = os.environ.get("NEO4J_USERNAME", "neo4j")
-            if not password and (password := local_password(address.hostname, address.port or 7687)):
+            if not password and (password := local_password(address.hostname, address.port or PORT)):
                 user = "neo4j"
             self._driver = neo4j.GraphDatabase.driver(
-                uri,
+                server,
                 auth=(user, password) if password else None,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
@@ -95,6 +113,10 @@ class Neo4jStore(Store):
     def query(
         self, query: str, parameters: Parameters, *, write: bool = False, timeout: float | None = None
     ) -> Iterator[Result]:
+        check_timeout(timeout)
+        for name in procedures(query):
+            if not write and not _READING_PROCEDURE.fullmatch(name):
+                raise needs_write(f"CALL {name}")
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
         with self._translated(timeout), self._session(mode) as session:
             try:
@@ -108,8 +130,7 @@ class Neo4jStore(Store):
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        for statement in statements(self.read_query("store/schema")):
-            self._run(statement, {}, write=True)
+        self._complete_schema()
         self._run(self.read_query("store/stamp"), {"format": FORMAT}, write=True)
         yield
 
@@ -142,15 +163,33 @@ class Neo4jStore(Store):
     def close(self) -> None:
         self._driver.close()
 
+    def _complete_schema(self) -> None:
+        """Schema commands need rights that a writer may lack, so a whole schema gets none."""
+        listing = self.read_query("store/indexes")
+        # Not by name: where another program's index does the job of ours, Neo4j makes no second one.
+        present = self._run(listing, {}, write=False)
+        for statement in statements(self.read_query("store/schema")):
+            if not any(_is_made_by(index, code(statement)) for index in present):
+                self._run(statement, {}, write=True)
+        for name, state, *_ in self._run(listing, {}, write=False):
+            if name.startswith("verbmotif_") and state == "FAILED":
+                fix = f"see why with SHOW INDEXES YIELD *, and then DROP INDEX {name}"
+                raise StoreError(f"{self.name} could not build the index {name}: {fix}")
+            if name.startswith("verbmotif_") and state != "ONLINE":
+                self._run(self.read_query("store/await_index"), {"name": name}, write=False)
+
     def _run(self, query: str, parameters: Parameters, *, write: bool) -> list[neo4j.Record]:
         routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
         with self._translated():
-            return self._driver.execute_query(query, used_parameters(query, parameters), routing).records
+            used = used_parameters(query, parameters)
+            return self._driver.execute_query(query, used, routing, self._database).records
 
     def _session(self, mode: str) -> neo4j.Session:
         # With the bookmarks of `execute_query`, a read in a cluster sees the writes before it.
         bookmarks = self._driver.execute_query_bookmark_manager
-        return self._driver.session(default_access_mode=mode, bookmark_manager=bookmarks)
+        return self._driver.session(
+            database=self._database, default_access_mode=mode, bookmark_manager=bookmarks
+        )
 
     @contextmanager
     def _translated(self, timeout: float | None = None) -> Iterator[None]:
@@ -158,6 +197,14 @@ class Neo4jStore(Store):
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
             raise translate(error, self.name, connected=self._connected, timeout=timeout) from None
+
+
+def _is_made_by(index: neo4j.Record, statement: str) -> bool:
+    return (
+        f":{index['label']})" in statement
+        and index["properties"] == re.findall(r"\.(\w+)", statement)
+        and (index["constrained"] or "CONSTRAINT" not in statement)
+    )
 
 
 def _nested(placed: Tables, first_seq: int) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from numbers import Real
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -12,6 +13,8 @@ from verbmotif.graph.store.tables import Tables
 from verbmotif.support.errors import QueryError, StoreError
 
 FORMAT = 1
+# Thirty years. The engines count in whole milliseconds, which can overflow.
+_LONGEST_TIMEOUT = 10**9
 
 Parameters = Mapping[str, Any]
 
@@ -81,6 +84,24 @@ def used_parameters(query: str, parameters: Parameters) -> dict[str, Any]:
     if missing := sorted(names - parameters.keys()):
         raise QueryError(f"the query needs ${missing[0]}: pass --param {missing[0]}=VALUE")
     return {name: parameters[name] for name in names}
+
+
+def check_timeout(timeout: Any) -> None:
+    if timeout is not None and not (isinstance(timeout, Real) and 0 < timeout <= _LONGEST_TIMEOUT):
+        raise QueryError(
+            f"--timeout is {timeout!r}, but must be a number of seconds above 0 and up to "
+            f"{_LONGEST_TIMEOUT:,}: leave it out for no limit"
+        )
+
+
+def timed_out(timeout: float) -> QueryError:
+    return QueryError(f"the query took more than {timeout:g} s: narrow it, or raise --timeout")
+
+
+def needs_write(unknown: str | None = None) -> QueryError:
+    """`unknown` is the statement or procedure that we refuse, where the engine itself would not."""
+    cause = f"{unknown} is not known to only read" if unknown else "the query would change the store"
+    return QueryError(f"{cause}: pass --write if you mean that")
 
 
 def statements(script: str) -> list[str]:

@@ -5,5 +5,4 @@ CREATE CONSTRAINT verbmotif_document IF NOT EXISTS FOR (d:Document) REQUIRE (d.c
 CREATE INDEX verbmotif_document_id IF NOT EXISTS FOR (d:Document) ON (d.id);
 CREATE INDEX verbmotif_document_seq IF NOT EXISTS FOR (d:Document) ON (d.seq);
 CREATE INDEX verbmotif_document_corpus IF NOT EXISTS FOR (d:Document) ON (d.corpus);
-CREATE INDEX verbmotif_verb_lemma IF NOT EXISTS FOR (v:Verb) ON (v.lemma);
-CALL db.awaitIndexes(86400)
+CREATE INDEX verbmotif_verb_lemma IF NOT EXISTS FOR (v:Verb) ON (v.lemma)
