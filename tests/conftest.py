@@ -45,7 +45,7 @@ def expected(shared_data):
 def own_environment(tmp_path_factory):
     """No test finds the user's store, server or password."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("VERBMOTIF_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD"):
+        for name in ("VERBMOTIF_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
             patch.delenv(name, raising=False)
         patch.setenv("VERBMOTIF_NEO4J_HOME", str(tmp_path_factory.mktemp("neo4j")))
         # These servers live too briefly to repay Java's optimising compiler.

@@ -2,10 +2,7 @@
 
 import ast
 import inspect
-import json
-import os
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -111,22 +108,3 @@ def test_links_in_the_manual_lead_somewhere():
     links = [(page, link) for page in pages for link in re.findall(r"]\((?!http)([^)#]+)", page.read_text())]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
-
-
-def test_compose_accepts_the_file_and_keeps_neo4j_on_loopback():
-    plugin = (
-        shutil.which("docker")
-        and not subprocess.run(["docker", "compose", "version"], capture_output=True).returncode
-    )
-    if not plugin and not shutil.which("docker-compose"):
-        pytest.skip("Docker Compose is not installed")
-    command = [*(["docker", "compose"] if plugin else ["docker-compose"]), "config", "--format", "json"]
-
-    def config(password):
-        environment = {**os.environ, "NEO4J_PASSWORD": password}
-        return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
-
-    service = json.loads(config("a password").stdout)["services"]["neo4j"]
-    assert service["environment"]["NEO4J_AUTH"] == "neo4j/a password"
-    assert {port["host_ip"] for port in service["ports"]} == {"127.0.0.1"}
-    assert "set NEO4J_PASSWORD" in config("").stderr

@@ -92,4 +92,4 @@ def test_neo4j_fails_during_a_load(on_neo4j, outage):
 def test_a_full_disk_in_a_conversion(versions, tmp_path):
     status, said = starved("convert", versions[0].folder, "--out", tmp_path, largest_file=10_000)
     assert (status, FIX in said) == (1, True), said
-    assert (tmp_path / "verbmotif-unfinished.txt").exists()
+    assert list(tmp_path.iterdir()) == []
