@@ -9,7 +9,7 @@ import duckdb
 
 from verbmotif.support.errors import VerbmotifError, explained
 from verbmotif.support.files import scratch_folder
-from verbmotif.support.memory import free_address_space, threads_within
+from verbmotif.support.memory import RAISE_LIMIT, free_address_space, threads_within
 
 _MEMORY_MB = 700
 
@@ -35,6 +35,8 @@ def connect(spill: Path | None = None, threads: int | None = None) -> Iterator[d
                 connection.execute("SET enable_progress_bar = false")
                 yield connection
         except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.InvalidInputException) as error:
+            if free is not None and isinstance(error, duckdb.OutOfMemoryException):
+                raise VerbmotifError(f"out of memory: {RAISE_LIMIT}") from None
             raise VerbmotifError(explained(str(error).splitlines()[0])) from None
         except RuntimeError as error:
             # This is how DuckDB passes on Ctrl-C.

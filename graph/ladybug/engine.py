@@ -25,7 +25,7 @@ def open_database(path: Path, *, write: bool) -> ladybug.Database:
         # The engine reserves room for the largest file that it may grow to: a power of two, by default 8 TB.
         # Half of what is free stays for results, threads and the libraries that are yet to be loaded.
         needed = 2 * path.stat().st_size if path.exists() else 0
-        largest_file = 1 << (max(free // 4, needed, _SMALLEST).bit_length() - 1)
+        largest_file = 1 << (max(free // 4 if write else 0, needed, _SMALLEST).bit_length() - 1)
         if "VERBMOTIF_BUFFER_MB" not in os.environ:
             buffer = min(buffer, max(free // 4, _SMALLEST))
         threads = threads_within(free, os.cpu_count() or 1)
@@ -70,7 +70,7 @@ def execute_interruptibly(
 
 def engine_message(message: str) -> str:
     if any(cause in message for cause in _NO_ROOM) and free_address_space() is not None:
-        return f"the engine's memory is used up: {RAISE_LIMIT}, or share it out with VERBMOTIF_BUFFER_MB"
+        return f"the engine has no more room: {RAISE_LIMIT}, or size its buffer with VERBMOTIF_BUFFER_MB"
     if "buffer pool is full" in message:
         return f"the engine's memory is used up: set VERBMOTIF_BUFFER_MB above {_buffer_bytes() >> 20}"
     # After a short write the engine gives a stale cause, or fails only when it reads the page back.

@@ -228,3 +228,12 @@ def test_writers_of_one_neo4j_leave_whole_documents(empty_neo4j):
             list(threads.map(write, versions[1:]))
         assert by_id(graph.documents()) in [by_id(version) for version in versions[1:]]
         assert node_count(graph) == nodes
+
+
+def test_a_timeout_is_a_number_of_seconds(graph, db, cli):
+    put(graph, [ARREST])
+    for timeout in float("inf"), float("nan"), -1, 0, 1e300, 10**400, "5":
+        with pytest.raises(QueryError, match="must be a number of seconds"):
+            graph.query("RETURN 1", timeout=timeout)
+    assert graph.query("RETURN 1 AS n", timeout=10**9)["n"].tolist() == [1]
+    assert "for no limit" in cli("query", "RETURN 1", "--db", db, "--timeout", "inf", status=1).stderr

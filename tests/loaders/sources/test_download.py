@@ -1,13 +1,17 @@
 """The download, against a local server that is laid out like GUM's repository."""
 
 import base64
+import gzip
+import socket
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from reader_samples import ARRIVED, conllu, read
 
 from verbmotif.api.corpora import download
+from verbmotif.loaders.sources.mirror import Mirror
 from verbmotif.support.errors import VerbmotifError
 
 SPLITS = """# Splits
@@ -30,12 +34,25 @@ DEV = "/coref/ontogum/conllu/GUM_news_b.conllu"
 
 
 class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
     def do_GET(self):
         self.server.requests.append(self.path)
+        self.server.clients.add(self.client_address)
+        self.server.proxy_logins.add(self.headers["Proxy-Authorization"])
+        self.path = self.path.removeprefix(self.server.url)
+        if self.server.refusals:
+            status, pause = self.server.refusals.pop(0)
+            self.send_response(status)
+            self.send_header("Retry-After", pause)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return
         self.server.logins.append(login := self.headers["Authorization"])
         if self.path.startswith("/moved/"):
             self.send_response(302)
             self.send_header("Location", self.path.removeprefix("/moved"))
+            self.send_header("Content-Length", "0")
             self.end_headers()
             return
         if self.server.login not in (None, login):
@@ -46,6 +63,10 @@ class Handler(BaseHTTPRequestHandler):
             return
         content = self.server.files[self.path].encode()
         self.send_response(200)
+        if "gzip" in self.headers["Accept-Encoding"] and self.server.compresses:
+            content = gzip.compress(content)
+            self.send_header("Content-Encoding", "gzip")
+        self.close_connection = self.path in self.server.cut_short
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content[:-9] if self.path in self.server.cut_short else content)
@@ -55,12 +76,20 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(monkeypatch):
+def pauses(monkeypatch):
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    return pauses
+
+
+@pytest.fixture
+def server(monkeypatch, pauses):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.requests, server.cut_short = [], set()
         server.login, server.logins = None, []
+        server.refusals, server.clients, server.proxy_logins, server.compresses = [], set(), set(), False
         server.files = {"/splits.md": SPLITS, "/LICENSE.txt": "CC BY"} | {
             f"/{folder}/GUM_news_{name}.conllu": conllu(ARRIVED, header=f"# newdoc id = GUM_news_{name}\n")
             for folder in ("coref/ontogum/conllu", "dep")
@@ -87,6 +116,7 @@ def test_a_broken_download_leaves_no_half_file_and_continues(server, tmp_path):
     server.cut_short.add(DEV)
     with pytest.raises(VerbmotifError, match="cut short"):
         download("gum", tmp_path, url=server.url)
+    assert server.requests.count(DEV) == 5
     assert [path.name for path in tmp_path.glob("*/GUM*")] == ["GUM_news_a.conllu"]
     assert "left unfinished" in read(tmp_path / "dev")[1].failures[0].cause
     server.cut_short.clear()
@@ -138,3 +168,34 @@ def test_no_message_shows_a_login(server, cli, url, message):
     server.login = "another" if "private" in url else None
     result = cli("download", "gum", "--url", url.format(server.url.removeprefix("http://")), status=1)
     assert message in result.stderr and "secret" not in result.output
+
+
+def test_a_busy_server_gets_the_pause_that_it_asks_for(server, cli, pauses):
+    server.refusals = [(429, "7"), (503, "30")]
+    assert "waiting 30 s" in cli("download", "gum", "--url", server.url).stderr
+    assert pauses == [7, 30]
+    server.refusals = [(429, "3600")]
+    assert "a pause of 60 minutes" in cli("download", "gum", "--url", server.url, status=1).stderr
+    server.refusals = [(429, "1")] * 5
+    assert "HTTP 429" in cli("download", "gum", "--url", server.url, status=1).stderr
+
+
+def test_compressed_files_come_over_one_connection(server):
+    server.compresses, mirror = True, Mirror(server.url)
+    assert [mirror.fetch("splits.md").decode() for _ in range(3)] == [SPLITS] * 3
+    assert len(server.clients) == 1
+
+
+def test_a_proxy_is_used_and_its_login_is_not_shown(server, cli, monkeypatch):
+    monkeypatch.setenv("http_proxy", server.url.replace("//", "//bob:se%2Fcret@"))
+    cli("download", "gum", "--url", server.url)
+    assert server.proxy_logins == {None}
+    monkeypatch.setenv("no_proxy", "")
+    cli("download", "gum", "--url", server.url)
+    assert server.requests[-1] == f"{server.url}/splits.md"
+    assert f"Basic {base64.b64encode(b'bob:se/cret').decode()}" in server.proxy_logins
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("http_proxy", f"bob:secret@127.0.0.1:{closed.getsockname()[1]}")
+        said = cli("download", "gum", "--url", server.url, status=1).stderr
+    assert "the proxy failed" in said and "secret" not in said
