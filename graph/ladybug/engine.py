@@ -16,7 +16,7 @@ from verbmotif.support.memory import RAISE_LIMIT, free_address_space, threads_wi
 # The engine's own default is 80% of the machine's memory.
 _BUFFER_MB = 1024
 _SMALLEST = 64 << 20
-_NO_ROOM = ("buffer pool is full", "Mmap for size", "No more frame groups", "bad_alloc")
+_NO_ROOM = ("buffer pool is full", "Mmap for size", "Maximum database size", "bad_alloc")
 
 
 def open_database(path: Path, *, write: bool) -> ladybug.Database:

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from numbers import Real
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from verbmotif import cypher
@@ -86,8 +86,10 @@ def used_parameters(query: str, parameters: Parameters) -> dict[str, Any]:
     return {name: parameters[name] for name in names}
 
 
-def check_timeout(timeout: Any) -> None:
-    if timeout is not None and not (isinstance(timeout, Real) and 0 < timeout <= _LONGEST_TIMEOUT):
+def check_timeout(timeout: object) -> None:
+    if timeout is not None and not (
+        isinstance(timeout, int | float | np.integer) and 0 < timeout <= _LONGEST_TIMEOUT
+    ):
         raise QueryError(
             f"--timeout is {timeout!r}, but must be a number of seconds above 0 and up to "
             f"{_LONGEST_TIMEOUT:,}: leave it out for no limit"
@@ -100,7 +102,7 @@ def timed_out(timeout: float) -> QueryError:
 
 def needs_write(unknown: str | None = None) -> QueryError:
     """`unknown` is the statement or procedure that we refuse, where the engine itself would not."""
-    cause = f"{unknown} is not known to only read" if unknown else "the query would change the store"
+    cause = f"{unknown} is misspelt or may write" if unknown else "the query would change the store"
     return QueryError(f"{cause}: pass --write if you mean that")
 
 

@@ -10,6 +10,7 @@ import pytest
 from builders import put, random_stories, write_files
 
 from verbmotif import Graph, StoreError
+from verbmotif.graph.ladybug import engine
 
 
 def limited(*arguments):
@@ -34,6 +35,18 @@ def test_a_limit_on_address_space(tmp_path, monkeypatch):
     assert brute_force.rows(pd.read_parquet(out)) == brute_force.motifs3(documents)
     monkeypatch.setenv("VERBMOTIF_BUFFER_MB", "8000")
     assert "ulimit -v" in limited("stats", db).stderr
+
+
+def test_a_store_that_outgrows_the_limit_opens_with_a_higher_one(embedded, monkeypatch):
+    documents = random_stories(1)
+    put(embedded, documents)
+    embedded.query("CREATE NODE TABLE Filler(key SERIAL PRIMARY KEY, text STRING)", write=True)
+    fill = "UNWIND range(1, 100) AS n CREATE (:Filler {text: concat(cast(n AS STRING), repeat('ab', 40000))})"
+    with monkeypatch.context() as patch, pytest.raises(StoreError, match="ulimit -v"):
+        patch.setattr(engine, "free_address_space", lambda: 500 << 20)
+        for _ in range(20):
+            embedded.query(fill, write=True)
+    assert list(embedded.documents()) == documents
 
 
 def test_an_empty_file_is_no_store(tmp_path):
