@@ -41,11 +41,11 @@ def test_a_store_that_outgrows_the_limit_opens_with_a_higher_one(embedded, monke
     documents = random_stories(1)
     put(embedded, documents)
     embedded.query("CREATE NODE TABLE Filler(key SERIAL PRIMARY KEY, text STRING)", write=True)
-    fill = "UNWIND range(1, 100) AS n CREATE (:Filler {text: concat(cast(n AS STRING), repeat('ab', 40000))})"
+    fill = "UNWIND range($i, $i + 99) AS n CREATE (:Filler {text: concat(cast(n AS STRING), repeat('ab', 40000))})"
     with monkeypatch.context() as patch, pytest.raises(StoreError, match="ulimit -v"):
         patch.setattr(engine, "free_address_space", lambda: 500 << 20)
-        for _ in range(20):
-            embedded.query(fill, write=True)
+        for i in range(0, 2000, 100):
+            embedded.query(fill, {"i": i}, write=True)
     assert list(embedded.documents()) == documents
 
 
