@@ -31,6 +31,11 @@ PROPERTIES = {
     "parse.maxlen": "100",
     "outputFormat": "json",
 }
+# Trees alone, converted from constituents to Stanford's original labels, as in Annotated Gigaword.
+STANFORD_TREES = PROPERTIES | {
+    "annotators": "tokenize,ssplit,pos,lemma,parse",
+    "parse.originalDependencies": "true",
+}
 
 
 def main():
@@ -38,23 +43,30 @@ def main():
     parser.add_argument("input", type=Path)
     parser.add_argument("out", type=Path)
     arguments = parser.parse_args()
-    report, out = ReadReport(), arguments.out.resolve()
+    report = ReadReport()
     documents = list(read_inputs([arguments.input], ReadOptions(), report))
     if report.failures:
         raise SystemExit(report.failures[0])
     if textless := [document.doc_id for document in documents if not document.text]:
         raise SystemExit(f"{textless[0]} has no text: give a format that has tokens, such as CoNLL-U")
+    annotate(documents, arguments.out, PROPERTIES)
+
+
+def annotate(documents, out, properties):
+    """The JSON file of each document."""
+    out = out.resolve()
     # CoreNLP names a document after its file.
     texts = {quote(document.doc_id, safe=""): document.text for document in documents}
     due = {name: text for name, text in texts.items() if not (out / f"{name}.json").exists()}
     if due:
         out.mkdir(parents=True, exist_ok=True)
-        annotate(due, out)
+        run(due, out, properties)
+    return [out / f"{name}.json" for name in texts]
 
 
-def annotate(texts, out):
+def run(texts, out, properties):
     classes = os.pathsep.join(f"{jars(artifact)}/*" for artifact in (ARTIFACT, f"{ARTIFACT}:models"))
-    options = [part for name, value in PROPERTIES.items() for part in (f"-{name}", value)]
+    options = [part for name, value in properties.items() for part in (f"-{name}", value)]
     with scratch_folder(out.parent) as work:
         Path(work, "texts").mkdir()
         for name, text in texts.items():

@@ -9,7 +9,9 @@ from verbmotif.loaders.reading import ReadOptions
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.arguments import Argument, basic_arguments, propagated_arguments
 from verbmotif.loaders.syntax.coreference import CoreferenceLayer
-from verbmotif.loaders.syntax.labels import normalise
+from verbmotif.loaders.syntax.labels import is_older_scheme
+from verbmotif.loaders.syntax.lemmas import lemma
+from verbmotif.loaders.syntax.normalising import normalise
 from verbmotif.loaders.syntax.trees import MAX_PHRASE_TOKENS, ROOT, ParsedDocument, Sentence, Token, Tree
 from verbmotif.support.errors import InputError
 
@@ -19,13 +21,15 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
     annotated = parsed.annotated if options.annotated is None else options.annotated
     document = Document(parsed.doc_id, annotated=annotated, genre=parsed.genre, arguments=options.arguments)
     limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
+    labels = {token.label for sentence in parsed.sentences for token in sentence.tokens}
+    treebank = not (parsed.unlabelled_agents or is_older_scheme(labels))
     lines, depths = [], []
     for sent_idx, sentence in enumerate(parsed.sentences):
         line = sentence.line or parsed.line
         limits.SENTENCE_TOKENS.check(len(sentence.tokens), file, line)
         _tidy_words(sentence.tokens)
         try:
-            tree = normalise(sentence.tokens, unlabelled_agents=parsed.unlabelled_agents)
+            tree = normalise(sentence.tokens, treebank=treebank and not sentence.automatic)
         except ValueError as error:
             raise InputError(file, line, f"sentence {sent_idx + 1}: {error}") from None
         converter = _SentenceConverter(sentence, tree)
@@ -45,12 +49,17 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
 
 
 def _tidy_words(tokens: list[Token]) -> None:
-    """No word is empty, and no accent stands apart from its letter: one lemma must not count as two."""
+    """No word is empty, and neither accents nor apostrophes vary: one lemma must not count as two."""
     for token in tokens:
         token.form = token.form or "_"
         if not (token.form.isascii() and token.lemma.isascii()):
             token.form = unicodedata.normalize("NFC", token.form)
-            token.lemma = unicodedata.normalize("NFC", token.lemma)
+            token.lemma = english.straighten(unicodedata.normalize("NFC", token.lemma))
+        if (token.lemma.startswith("'") or token.lemma in ("gon", "wan")) and token.pos.startswith(
+            ("VB", "PRP")
+        ):
+            # Parsers leave some clitics and the first half of "gonna" as they are.
+            token.lemma = lemma(token.form, token.pos)
 
 
 class _SentenceConverter:
@@ -131,7 +140,7 @@ class _SentenceConverter:
 
     def _dependent(self, place: int, relation: str) -> str:
         child = self.tree.child(place, relation)
-        return "" if child is None else self.tokens[child].form.lower()
+        return "" if child is None else english.straighten(self.tokens[child].form).lower()
 
     def _phrase(self, place: int) -> tuple[int, str]:
         """The subtree's start and words, without an opening preposition or punctuation at its ends."""
@@ -151,5 +160,5 @@ class _SentenceConverter:
     def _negates(token: Token) -> bool:
         return token.relation == "neg" or (
             token.relation in ("advmod", "aux")
-            and ("Polarity=Neg" in token.feats or token.form.lower() in english.NEGATIONS)
+            and ("Polarity=Neg" in token.feats or english.straighten(token.form).lower() in english.NEGATIONS)
         )

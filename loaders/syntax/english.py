@@ -36,8 +36,21 @@ _DEMONSTRATIVES = {"this": "Sing", "that": "Sing", "these": "Plur", "those": "Pl
 _NOUN_NUMBERS = {"NN": "Sing", "NNP": "Sing", "NNS": "Plur", "NNPS": "Plur"}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 
-NEGATIONS = frozenset({"not", "n't", "n\N{RIGHT SINGLE QUOTATION MARK}t", "never"})
+# Apostrophes and single quotes, double quotes, and hyphens. One character stays one, so offsets hold.
+_TYPOGRAPHY = {
+    "'": "\u2018\u2019\u201a\u201b\u02bc\u00b4\uff07",
+    '"': "\u201c\u201d\u201e\u201f\u00ab\u00bb",
+    "-": "\u2010\u2011",
+}
+_STRAIGHT = {ord(mark): plain for plain, marks in _TYPOGRAPHY.items() for mark in marks}
+
+NEGATIONS = frozenset({"not", "n't", "never"})
 RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
+
+
+def straighten(text: str) -> str:
+    """The text with a typewriter's apostrophes, quotes and hyphens, which parsers and word lists know."""
+    return text if text.isascii() else text.translate(_STRAIGHT)
 
 
 def universal_tag(pos: str) -> str:
@@ -48,7 +61,7 @@ def universal_tag(pos: str) -> str:
 def agreement(form: str, pos: str) -> tuple[str, str, str]:
     """Number, person and gender, as far as the word shows them."""
     if pos in ("PRP", "PRP$"):
-        return _PRONOUN_AGREEMENT.get(form.lower(), ("", "", ""))
+        return _PRONOUN_AGREEMENT.get(straighten(form).lower(), ("", "", ""))
     if pos == "DT":
         return _DEMONSTRATIVES.get(form.lower(), ""), "", ""
     return _NOUN_NUMBERS.get(pos, ""), "", ""
@@ -67,6 +80,9 @@ PREPOSITIONS = words(
     "about across after against among around as at before behind between by during for from in into like of "
     "off on onto over since than through to toward towards under until upon with within without"
 )
+PHRASE_OPENERS = PREPOSITIONS | words(
+    "a an the and or but that his her their its my our your is was are were"
+)
 # A bare noun phrase with such a head tells when: "left last week".
 TIME_NOUNS = words(
     "second minute hour day night week weekend month quarter year decade century morning afternoon evening "
@@ -84,6 +100,14 @@ ADDRESSEE_VERBS = words(
     "tell ask teach inform remind assure convince persuade warn notify advise urge promise instruct allow "
     "permit encourage cause"
 )
+# Even without a clause, a person who is their lone object is the addressee.
+TELLING_VERBS = words("tell ask teach remind inform warn notify")
+PERSON_NOUNS = words(
+    "people person man woman child boy girl guy friend mother father mom dad wife husband son daughter "
+    "everyone everybody someone somebody anyone anybody nobody reporter journalist student police court"
+)
+# They share no object: "go and get it".
+MOTION_VERBS = words("go come try sit stand turn stop wait run walk stay rise")
 # They embed questions: in "know what she wrote", "what" belongs to "wrote". Elsewhere it heads a relative.
 QUESTION_VERBS = words(
     "know wonder ask tell see understand explain decide determine learn remember forget figure find show "
@@ -101,3 +125,5 @@ GIVING_VERBS = words(
 NAMING_VERBS = words("call name consider elect appoint declare dub label term deem title rename nickname")
 # The noun phrase after them describes their subject.
 LINKING_VERBS = words("become remain seem stay appear sound")
+# Stanford's converter labels them `cop`, like "be".
+STANFORD_COPULAS = LINKING_VERBS | words("resemble look feel smell taste get grow prove turn keep")

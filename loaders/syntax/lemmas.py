@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from verbmotif.loaders.syntax.english import straighten
+
 _INFLECTED = {"VBD": "VERB", "VBG": "VERB", "VBN": "VERB", "VBZ": "VERB", "NNS": "NOUN"}
 # Clitics, the halves of "gonna", and the pronouns' cases, as Universal Dependencies lemmatises them.
 _VERBS = {
@@ -16,7 +18,7 @@ def lemma(form: str, pos: str) -> str:
     """The lemma of a word with this Penn Treebank tag."""
     if pos in ("NNP", "NNPS", ""):
         return form
-    word = form.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    word = straighten(form).lower()
     if pos == "PRP":
         return _PRONOUNS.get(word, word)
     if pos.startswith("VB") and word in _VERBS:

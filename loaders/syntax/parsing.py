@@ -1,19 +1,50 @@
 """Parse text that has no syntax with spaCy. The parser never sees a mention."""
 
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
 
 from verbmotif.loaders.reading import ReadOptions
-from verbmotif.loaders.syntax.trees import ROOT, Sentence, Token
-from verbmotif.support.errors import InputError
+from verbmotif.loaders.syntax import lemmas
+from verbmotif.loaders.syntax.english import PHRASE_OPENERS, straighten
+from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Sentence, Token
+from verbmotif.support.errors import InputError, VerbmotifError
 
-# spaCy needs about 1 GB for 100,000 characters at once.
+T = TypeVar("T")
+
+# In characters. spaCy needs about 1 GB for 100,000 at once, and is no faster with them.
 _MAX_CHUNK = 10_000
-_BATCH_TOKENS = 10_000
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_BATCH = 20_000
+_CACHED_LEMMAS = 50_000
+# A line that is shorter than this was not ended by wrapping.
+_SHORT_LINE = 50
 _WORD = re.compile(r"[^\s\x00-\x1f\ufffe\uffff]{1,200}")
+_COLUMNS = ["ORTH", "LEMMA", "TAG", "POS", "DEP", "MORPH", "ENT_TYPE"]
+_INFLECTED = ("VBD", "VBN", "VBG")
+_NO_SPACY = "spaCy, the extra [text], is missing: pip install spacy && python -m spacy download {0}"
+_NO_MODEL = "the spaCy model {0!r} cannot be loaded: python -m spacy download {0}"
+
+_Chunk = tuple[str, list[int]]  # text with single spaces, and the place that each character came from
+
+
+def require_parser(options: ReadOptions) -> None:
+    """Fail before the work starts if there is no parser. The model is looked for, but not loaded."""
+    if cause := _missing(options.spacy_model):
+        raise VerbmotifError(cause)
+
+
+def reparse(parsed: ParsedDocument, options: ReadOptions, file: str) -> None:
+    """Keep the words, sentences, speakers and chains, and take all else from the parser."""
+    for sentence in parsed.sentences:
+        sentence.tokens = [Token(token.form, speaker=token.speaker) for token in sentence.tokens]
+    for span in parsed.spans:
+        span.head = None
+    parse_sentences(parsed.sentences, options, file)
 
 
 def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) -> None:
@@ -22,59 +53,136 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
     from spacy.tokens import Doc
 
     def unparsed(sentence: Sentence) -> Any:
-        words = [token.form or "_" for token in sentence.tokens]
+        words = [straighten(token.form) or "_" for token in sentence.tokens]
+        words = ['"' if word in ("``", "''") else word for word in words]
         return Doc(nlp.vocab, words=words, sent_starts=[place == 0 for place in range(len(words))])
 
-    batch = min(64, 1 + _BATCH_TOKENS // max(len(sentence.tokens) for sentence in sentences))
-    for sentence, parsed in zip(sentences, nlp.pipe(map(unparsed, sentences), batch_size=batch), strict=True):
-        tokens = _tokens(parsed[:])
-        for token, given in zip(tokens, sentence.tokens, strict=True):
-            token.form, token.speaker, token.lemma = given.form, given.speaker, given.lemma or token.lemma
-            token.ner = token.ner if given.ner == "O" else given.ner
-        sentence.tokens, sentence.enhanced = tokens, None
+    sized = ((s, sum(len(token.form) + 1 for token in s.tokens)) for s in sentences if s.tokens)
+    for batch in _batches(sized):
+        with _forgetting(nlp):
+            for sentence, doc in zip(
+                batch, nlp.pipe(map(unparsed, batch), batch_size=len(batch)), strict=True
+            ):
+                tokens = _tokens(doc, [0] * len(doc))
+                for token, given in zip(tokens, sentence.tokens, strict=True):
+                    token.form, token.speaker = given.form, given.speaker
+                    token.lemma = given.lemma or token.lemma
+                    token.ner = token.ner if given.ner == "O" else given.ner
+                sentence.tokens, sentence.enhanced, sentence.automatic = tokens, None, True
 
 
 def parse_text(text: str, options: ReadOptions, file: str) -> tuple[list[Sentence], list[tuple[int, int]]]:
     """The sentences, and each token's first and last character. A blank line always ends a sentence."""
     nlp = _pipeline(options, file)
     sentences, offsets = [], []
-    for parsed, places in nlp.pipe(_chunks(text), as_tuples=True, batch_size=8):
-        sentences += [Sentence(_tokens(sentence)) for sentence in parsed.sents]
-        offsets += [(places[token.idx], places[token.idx + len(token) - 1]) for token in parsed]
+    for batch in _batches((chunk, len(chunk[0])) for chunk in _chunks(text)):
+        with _forgetting(nlp):
+            docs = nlp.pipe([straighten(words) for words, _ in batch], batch_size=len(batch))
+            for (words, places), doc in zip(batch, docs, strict=True):
+                bounds = [(sentence.start, sentence.end) for sentence in doc.sents]
+                tokens = _tokens(doc, [start for start, end in bounds for _ in range(start, end)])
+                for token, first in zip(tokens, doc.to_array("IDX").tolist(), strict=True):
+                    end = first + len(token.form)
+                    offsets.append((places[first], places[end - 1]))
+                    if not words.startswith(token.form, first):
+                        token.form = words[first:end]
+                sentences += [Sentence(tokens[start:end], automatic=True) for start, end in bounds]
     return sentences, offsets
 
 
-def _chunks(text: str) -> Iterator[tuple[str, list[int]]]:
-    """Paragraphs with single spaces, since spaCy makes tokens of other space, and each character's origin."""
+@contextmanager
+def _forgetting(nlp: Any) -> Iterator[None]:
+    """spaCy keeps every word that it has seen outside a memory zone, and its lemmatiser does so even inside."""
+    with nlp.memory_zone():
+        yield
+    for _, step in nlp.pipeline:
+        if len(getattr(step, "cache", ())) > _CACHED_LEMMAS:
+            step.cache.clear()
+
+
+def _batches(sized: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
+    batch, total = [], 0
+    for item, size in sized:
+        batch.append(item)
+        total += size
+        if total >= _BATCH:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _chunks(text: str) -> Iterator[_Chunk]:
+    """Paragraphs and headings with single spaces, since spaCy makes tokens of other space."""
     words: list[str] = []
     places: list[int] = []
-    end = 0
-    for word in _WORD.finditer(text):
-        full = len(places) > _MAX_CHUNK and (words[-1][-1] in ".!?" or len(places) > 2 * _MAX_CHUNK)
-        if words and (full or _PARAGRAPH_BREAK.search(text, end, word.start())):
+    end, line_start = 0, len(text) - len(text.lstrip())
+    for match in _WORD.finditer(text):
+        word, start = match[0], match.start()
+        ends = len(places) > _MAX_CHUNK and (words[-1][-1] in ".!?" or len(places) > 2 * _MAX_CHUNK)
+        if breaks := text.count("\n", end, start):
+            ends |= breaks > 1 or (bool(words) and _is_heading(text, line_start, end, match))
+            line_start = start
+        if words and ends:
             yield " ".join(words), places
             words, places = [], []
-        words.append(word[0])
-        places += range(word.start(), word.end() + 1)
-        end = word.end()
+        words.append(word)
+        end = match.end()
+        places += range(start, end + 1)
     if words:
         yield " ".join(words), places
 
 
-def _tokens(sentence: Any) -> list[Token]:
-    return [
-        Token(
-            token.text,
-            token.lemma_,
-            token.tag_,
-            token.pos_,
-            head=ROOT if token.head.i == token.i else token.head.i - sentence.start,
-            label="root" if token.dep_ == "ROOT" else token.dep_,
-            feats=str(token.morph),
-            ner=token.ent_type_ or "O",
+def _is_heading(text: str, start: int, end: int, next_word: re.Match[str]) -> bool:
+    """A short line between sentences, which had room for the next word and does not end in "the" or "of"."""
+    if end - start >= _SHORT_LINE or next_word[0][0].islower():
+        return False
+    line, before = text[start:end], text[max(start - 8, 0) : start]
+    next_line = text[next_word.start() : next_word.start() + 4 * _SHORT_LINE].partition("\n")[0]
+    return (
+        (before.count("\n") > 1 or not before.rstrip().rstrip(",;")[-1:].isalnum())
+        and line[-1:].isalnum()
+        and not line[0].islower()
+        and line.split()[-1] not in PHRASE_OPENERS
+        and len(line) + len(next_word[0]) < len(next_line)
+    )
+
+
+def _tokens(doc: Any, starts: list[int]) -> list[Token]:
+    """Each token comes with the start of its sentence. Reading arrays is much faster than reading tokens."""
+    strings = _Strings(doc.vocab.strings)
+    steps = doc.to_array("HEAD").astype("int64").tolist()
+    tokens = []
+    for place, (form, lemma, pos, upos, label, feats, ner) in enumerate(doc.to_array(_COLUMNS).tolist()):
+        step, morphology = steps[place], strings[feats]
+        tokens.append(
+            Token(
+                strings[form],
+                strings[lemma],
+                strings[pos],
+                strings[upos],
+                head=place + step - starts[place] if step else ROOT,
+                label=strings[label] if step else "root",
+                feats="" if morphology == "_" else morphology,
+                ner=strings[ner] or "O",
+            )
         )
-        for token in sentence
-    ]
+        # spaCy leaves some forms as they are, such as "forgot" and "swam".
+        token = tokens[-1]
+        if token.pos in _INFLECTED and token.lemma.lower() == token.form.lower():
+            token.lemma = lemmas.lemma(token.form, token.pos)
+    return tokens
+
+
+class _Strings(dict[int, str]):
+    """spaCy makes a new string at each look-up. Here equal words and tags share their memory."""
+
+    def __init__(self, store: Any) -> None:
+        self.store = store
+
+    def __missing__(self, key: int) -> str:
+        self[key] = sys.intern(self.store[key])
+        return self[key]
 
 
 def _pipeline(options: ReadOptions, file: str) -> Any:
@@ -84,17 +192,24 @@ def _pipeline(options: ReadOptions, file: str) -> Any:
     return loaded
 
 
+def _missing(model: str) -> str:
+    if not find_spec("spacy"):
+        return _NO_SPACY.format(model)
+    installed = model.isidentifier() and find_spec(model)
+    return "" if installed or Path(model, "config.cfg").is_file() else _NO_MODEL.format(model)
+
+
 @cache
 def _load(model: str) -> Any:
     """The pipeline, or the reason why there is none."""
     try:
         import spacy
     except ImportError:
-        return f"spaCy, the extra [text], is missing: pip install spacy && python -m spacy download {model}"
+        return _NO_SPACY.format(model)
     try:
         nlp = spacy.load(model)
     except (OSError, ValueError, ImportError, AttributeError):
-        return f"the spaCy model {model!r} cannot be loaded: python -m spacy download {model}"
+        return _NO_MODEL.format(model)
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         return f"the spaCy model {model!r} has no dependency parser: name another with --spacy-model"
     return nlp

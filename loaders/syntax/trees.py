@@ -1,6 +1,7 @@
 """What a reader hands to the conversion: sentences as dependency trees, and mentions as token spans."""
 
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from verbmotif.loaders.syntax import english
@@ -18,7 +19,7 @@ class Token:
     upos: str = ""
     head: int = ROOT  # a place in the sentence, from 0
     label: str = ""  # as the source has it
-    relation: str = ""  # the label in Universal Dependencies 2, set by `labels.normalise`
+    relation: str = ""  # the label in Universal Dependencies 2, set by `normalise`
     feats: str = ""  # as in CoNLL-U
     ner: str = "O"
     speaker: str = ""
@@ -47,6 +48,7 @@ class Sentence:
     enhanced: list[tuple[int, int, str]] | None = None  # head, dependent, label
     speaker: str = ""
     addressee: str = ""
+    automatic: bool = False  # our parser made the tree
 
 
 @dataclass(slots=True)
@@ -79,14 +81,20 @@ class Tree:
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens
         self.children: list[list[int]] = [[] for _ in tokens]
-        self.top_down: list[int] = []
         for place, token in enumerate(tokens):
-            if token.head == ROOT:
-                self.top_down.append(place)
-            elif 0 <= token.head < len(tokens):
+            if 0 <= token.head < len(tokens):
                 self.children[token.head].append(place)
-            else:
+            elif token.head != ROOT:
                 raise ValueError(f"the head of token {place + 1} ({token.form!r}) is not in its sentence")
+        self.moved = True
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Bring `top_down` and `depth` up to date after tokens were moved."""
+        if not self.moved:
+            return
+        tokens, self.moved = self.tokens, False
+        self.top_down = [place for place, token in enumerate(tokens) if token.head == ROOT]
         self.depth = [0] * len(tokens)
         for place in self.top_down:
             for child in self.children[place]:
@@ -95,6 +103,27 @@ class Tree:
         if len(self.top_down) < len(tokens):
             place = min(set(range(len(tokens))) - set(self.top_down))
             raise ValueError(f"the heads above token {place + 1} ({tokens[place].form!r}) form a cycle")
+
+    def move(self, place: int, head: int, relation: str) -> None:
+        token, self.moved = self.tokens[place], True
+        if token.head != ROOT:
+            self.children[token.head].remove(place)
+        if head != ROOT:
+            insort(self.children[head], place)
+        token.head, token.relation = head, relation
+
+    def promote(self, place: int, relation: str, siblings: Iterable[int]) -> None:
+        """A token takes its head's place and these siblings. The head comes to depend on it, by this relation."""
+        head = self.tokens[place].head
+        for sibling in list(siblings):
+            if sibling != place:
+                self.move(sibling, place, self.tokens[sibling].relation)
+        self.move(place, self.tokens[head].head, self.tokens[head].relation)
+        self.move(head, place, relation)
+
+    def lemma(self, place: int) -> str:
+        token = self.tokens[place]
+        return (token.lemma or token.form).lower()
 
     def child(self, place: int, *relations: str) -> int | None:
         """The leftmost child with one of these relations."""

@@ -227,30 +227,14 @@ class ClauseRules:
         for verb, token in enumerate(tokens):
             if token.upos != "VERB":
                 continue
-            lemma = tree.lemma(verb)
-            if (lemma == "be" and verb not in self.existentials) or self._is_stranded_auxiliary(verb):
+            if tree.lemma(verb) == "be" and verb not in self.existentials:
                 token.upos = "AUX"
             elif self._is_passive(verb, passives):
                 passives.add(verb)
                 self._mark_passive(verb)
-            elif lemma in english.ADDRESSEE_VERBS:
-                self._mark_addressee(verb)
-            subject = tree.child(verb, "nsubj", "nsubj:pass")
-            impersonal = lemma in english.IMPERSONAL_VERBS or verb in passives
-            if subject is not None and impersonal and tree.lemma(subject) == "it" and tree.has(verb, "ccomp"):
-                tree.link(subject, verb, "expl")
         for verb, phrase in self.prepositional:
             if verb in passives and self._is_agent(verb, phrase):
                 tree.attach(phrase, verb, "obl:agent")
-
-    def _is_stranded_auxiliary(self, verb: int) -> bool:
-        """ "Yes, he did." """
-        return (
-            self.tree.lemma(verb) in ("do", "have")
-            and self.tokens[verb].pos in ("VBD", "VBP", "VBZ")
-            and not self.tree.has(verb, "obj", "xcomp", "ccomp", "compound:prt")
-            and self.tokens[verb].label != "acl:relcl"
-        )
 
     def _is_passive(self, verb: int, passives: set[int]) -> bool:
         tree, token = self.tree, self.tokens[verb]
@@ -289,17 +273,6 @@ class ClauseRules:
         for label in "nsubj", "csubj":
             if (subject := tree.child(verb, label)) is not None:
                 tree.link(subject, verb, f"{label}:pass")
-        if tree.lemma(verb) in english.NAMING_VERBS and (name := tree.child(verb, "obj")) is not None:
-            tree.link(name, verb, "xcomp")
-
-    def _mark_addressee(self, verb: int) -> None:
-        tree = self.tree
-        if (noun := tree.child(verb, "obj")) is None or tree.has(verb, "iobj") or noun < verb:
-            return
-        token = self.tokens[noun]
-        person = token.pos in ("PRP", "NNP") and tree.lemma(noun) != "it"
-        if tree.has(verb, "ccomp", "xcomp") or (person and tree.lemma(verb) in ("tell", "ask", "teach")):
-            tree.link(noun, verb, "iobj")
 
     def _is_agent(self, verb: int, phrase: Node) -> bool:
         tree = self.tree

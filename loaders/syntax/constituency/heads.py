@@ -8,6 +8,7 @@ from verbmotif.loaders.syntax.constituency.constituents import Bracket, Node, Ro
 from verbmotif.loaders.syntax.constituency.gaps import attach_subordinate
 from verbmotif.loaders.syntax.constituency.partial_tree import PartialTree, is_aside
 from verbmotif.loaders.syntax.english import universal_tag
+from verbmotif.loaders.syntax.normalising import normalise
 from verbmotif.loaders.syntax.trees import Token
 
 _NOUNS = ("NN", "NNS", "NNP", "NNPS", "PRP", "NML", "NX", "NAC", "EX", "WP", "$")
@@ -54,6 +55,10 @@ def attach_by_constituents(tokens: list[Token], constituents: list[Bracket], rol
             _other_phrase(tree, node)
     tokens[phrases[-1].head].label = "root"
     clauses.finish()
+    # Roles and word lists have decided on the agents already.
+    normalise(tokens, treebank=False, find_agents=False)
+    for token in tokens:
+        token.label = token.relation
 
 
 def _mark_existentials(phrases: list[Node], tokens: list[Token]) -> None:
