@@ -13,7 +13,15 @@ from verbmotif.loaders import limits
 from verbmotif.loaders.formats.detection import format_of, reader
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources import selection
-from verbmotif.loaders.sources.archives import BUFFER, DAMAGE, ExpansionError, Unpacker, damaged, is_packed
+from verbmotif.loaders.sources.archives import (
+    BUFFER,
+    DAMAGE,
+    ExpansionError,
+    Unpacker,
+    damaged,
+    is_packed,
+    read_plain,
+)
 from verbmotif.loaders.sources.selection import Entry
 from verbmotif.support.errors import InputError
 
@@ -36,8 +44,9 @@ def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
         try:
             path.stat()
             if not path.is_dir():
-                if (annotation := selection.annotation_name(path.name)) and (pair := _find(path, annotation)):
-                    path = pair
+                path = next(
+                    filter(None, (_find(path, name) for name in selection.main_names(path.name))), path
+                )
                 found[os.path.realpath(path)] = InputFile(path, named=True)
                 continue
             members = sorted(_walk(path, visited), key=lambda member: member[0].split("/"))
@@ -116,6 +125,9 @@ def _read_entry(
             "its folder was left unfinished, so documents may be missing: run the command that wrote it again"
         )
         raise InputError(entry.name, None, cause)
+    if selection.is_foreign_ontonotes(entry, stream.peek(BUFFER)):
+        report.tally("file(s) of OntoNotes' Chinese and Arabic skipped: only English is read", entry.name)
+        return
     if options.partition and selection.partition_of(entry) != options.partition:
         report.tally(f"file(s) skipped that are not in the {options.partition} partition", entry.name)
         return
@@ -123,9 +135,12 @@ def _read_entry(
         report.tally("file(s) skipped for a better version of the same document", entry.name)
         return
     name = entry.file_name
-    annotation = selection.annotation_name(name)
-    if annotation and entry.neighbour(annotation):
-        return  # It is read with its annotation.
+    unread = selection.is_unread_layer(name)
+    if (not unread or name.lower().endswith(".name")) and any(map(entry.beside, selection.main_names(name))):
+        return  # It is read with that file.
+    if (unread and not entry.named) or selection.is_ontonotes_metadata(entry):
+        report.tally("file(s) of OntoNotes' other layers and metadata skipped", entry.name)
+        return
     kind = format_of(entry, stream.peek(BUFFER), options)
     if kind is None:
         report.tally("file(s) skipped that are no part of a corpus", entry.name)
@@ -138,7 +153,8 @@ def _read_entry(
     stem = name.rpartition(".")[0] or name
     if not stem.isascii():
         stem = stem.encode(errors="replace").decode()
-    for document in reader(kind)(Source(entry.name, stem, stream, partial(_sibling, entry)), options, report):
+    source = Source(entry.name, stem, stream, partial(_sibling, entry), entry.input)
+    for document in reader(kind)(source, options, report):
         if options.annotated is not None:
             document.annotated = options.annotated
         if kind == "graphml" and options.arguments == "propagated" != document.arguments:
@@ -183,9 +199,9 @@ def _names(folder: Path, changed: int) -> dict[str, str]:
 
 
 def _sibling(entry: Entry, name: str) -> bytes | None:
-    if not (open_sibling := entry.neighbour(name)):
+    if not (open_sibling := entry.beside(name)):
         return None
     with open_sibling() as stream:
-        content = stream.read(limits.TEXT_BYTES.most + 1)
+        content = read_plain(stream, limits.TEXT_BYTES.most + 1)
     limits.TEXT_BYTES.check(len(content), f"{entry.name}: {name}", None)
     return content

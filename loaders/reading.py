@@ -14,6 +14,7 @@ FORMATS = (
     "graphml",
     "conllu",
     "conll2012",
+    "ontonotes",
     "agiga",
     "corenlp-xml",
     "corenlp-json",
@@ -39,6 +40,7 @@ class Source:
     stream: "BufferedReader[Any]"
     # The content of a file in the same folder, or None if there is no file of that name.
     sibling: Callable[[str], bytes | None] = lambda name: None
+    input: str = ""  # the folder or archive that the user named. Files named one by one have none.
 
     def fallback_id(self, number: int) -> str:
         """The id of the file's document with this number, from 0, if it has none of its own."""
@@ -110,17 +112,20 @@ class ReadReport:
     _tallies: dict[str, _Tally] = field(default_factory=dict, repr=False, compare=False)
     # Each file that looked for another beside it, the name that it asked for, and that file's state.
     neighbours: list[tuple[str, str, list[int]]] = field(default_factory=list, repr=False, compare=False)
+    _withdrawn: set[str] = field(default_factory=set, repr=False, compare=False)
 
     def to_json(self) -> str:
         failures = [(error.file, error.line, error.cause) for error in self.failures]
         tallies = {what: astuple(tally) for what, tally in self._tallies.items()}
-        return json.dumps([failures, self.warnings, tallies, self.neighbours])
+        return json.dumps([failures, self.warnings, tallies, self.neighbours, sorted(self._withdrawn)])
 
     @classmethod
     def from_json(cls, text: bytes) -> "ReadReport":
-        failures, warnings, tallies, neighbours = json.loads(text)
+        failures, warnings, tallies, neighbours, withdrawn = json.loads(text)
         counted = {what: _Tally(*tally) for what, tally in tallies.items()}
-        return cls([InputError(*failure) for failure in failures], warnings, counted, neighbours)
+        return cls(
+            [InputError(*failure) for failure in failures], warnings, counted, neighbours, set(withdrawn)
+        )
 
     def fail(self, error: InputError) -> None:
         # A traceback would keep the whole document alive, also that of an error behind this one.
@@ -142,13 +147,24 @@ class ReadReport:
         """Count something that may happen in every file. One warning sums it up: "12 <what> (a, b, ...)"."""
         self._count(what, [example], count)
 
+    def withdraw(self, what: str) -> None:
+        """Drop a tally for good, also from the reports merged with this one: one case has disproved it."""
+        self._withdrawn.add(what)
+        if tally := self._tallies.pop(what, None):
+            del self.warnings[tally.line]
+            for later in self._tallies.values():
+                later.line -= later.line > tally.line
+
     def merge(self, other: "ReadReport") -> None:
         """Add a worker's report to this one."""
         self.failures += other.failures
+        for what in other._withdrawn:
+            self.withdraw(what)
         summaries = {tally.line: what for what, tally in other._tallies.items()}
         for line, warning in enumerate(other.warnings):
-            if what := summaries.get(line):
-                self._count(what, other._tallies[what].examples, other._tallies[what].count)
+            if line in summaries:
+                tally = other._tallies[summaries[line]]
+                self._count(summaries[line], tally.examples, tally.count)
             else:
                 self._add(warning)
 
@@ -159,6 +175,8 @@ class ReadReport:
             self.tally("more warning(s)", warning)
 
     def _count(self, what: str, examples: list[str], count: int) -> None:
+        if what in self._withdrawn:
+            return
         if what not in self._tallies:
             self._tallies[what] = _Tally(len(self.warnings))
             self.warnings.append("")

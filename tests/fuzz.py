@@ -129,6 +129,11 @@ def check_gigaword(content):
     return check_documents(read(reader("gigaword"), content, options_for(content, "en_core_web_sm"))[0])
 
 
+def check_ontonotes(content):
+    parse, _, coref = content.partition(b"\f")
+    return check_documents(read(reader("ontonotes"), parse, options_for(content), sibling=coref or None)[0])
+
+
 def check_ace(content):
     apf, _, sgm = content.partition(b"\f")
     return check_documents(read(reader("ace"), apf, options_for(content, "en_core_web_sm"), sibling=sgm)[0])
@@ -236,6 +241,7 @@ TARGETS = {
     "graphml": Target(check_graphml, graphml_seeds),
     "conllu": Target(partial(check_reader, "conllu"), conllu_seeds),
     "conll2012": Target(partial(check_reader, "conll2012"), conll2012_seeds),
+    "ontonotes": Target(check_ontonotes, lambda: [f"{samples.PARSE}\f{samples.COREF}", f"{samples.PARSE}\f"]),
     "corenlp-xml": Target(
         partial(check_reader, "corenlp-xml"),
         lambda: [

@@ -171,6 +171,40 @@ STORY = {
     "agiga.xml": f"<FILE>\n{agiga_doc('d', 'story', ARRIVED, SMILED, chains=[CHAIN])}</FILE>\n",
     "a.json": corenlp_json(ARRIVED, SMILED, chains=[CHAIN]),
 }
+# One OntoNotes document of two parts, as the LDC lays it out.
+PARSE = """(TOP (S (NP-SBJ-1 (NNP Smith) (CC &) (NNP Sons))
+        (VP (VBD was)
+            (VP (VBN sold) (NP (-NONE- *-1)) (PP (IN by) (NP-LGS (NP (NNP Zoë)) (, ,) (NP (DT a) (NN cook))))))
+        (. /.)))
+
+(TOP (CODE <TURN>))
+
+(TOP (S (NP-SBJ (PRP She))
+        (VP (VBD said) (SBAR (-NONE- 0) (S (NP-SBJ (PRP she)) (VP (VBD missed) (NP (PRP it))))))))
+
+(TOP (S (NP-SBJ (PRP She)) (VP (VBD left))))
+"""
+COREF = """<DOC DOCNO="bc/tv/00/tv_0001@0001@tv@bc@en@on">
+<TEXT PARTNO="000">
+<COREF ID="2" TYPE="IDENT">Smith -AMP- Sons</COREF> was sold *-1 by <COREF ID="1" TYPE="IDENT" SPEAKER="a>b">\
+<COREF ID="3" TYPE="APPOS" SUBTYPE="HEAD">Zoë</COREF> , \
+<COREF ID="3" TYPE="APPOS" SUBTYPE="ATTRIB">a cook</COREF></COREF> .
+[TURN]
+<COREF ID="1" TYPE="IDENT">She</COREF> said 0 <COREF ID="1" TYPE="IDENT">she</COREF> missed \
+<COREF ID="2" TYPE="IDENT">it</COREF>
+</TEXT>
+<TEXT PARTNO="001">
+<COREF ID="1" TYPE="IDENT">She</COREF> left
+</TEXT>
+</DOC>
+"""
+NAME = """<DOC DOCNO="bc/tv/00/tv_0001@0001@tv@bc@en@on">
+<ENAMEX TYPE="ORG">Smith -AMP- Sons</ENAMEX> was sold by <ENAMEX TYPE="PERSON" E_OFF="1">Zoë</ENAMEX> , a cook /.
+-LAB-TURN-RAB-
+She said she missed it
+She left
+</DOC>
+"""
 ACE_TEXT = """<DOC>
 <DOCID> ACE_1 </DOCID>
 <DATETIME> 2003-03-04 </DATETIME>

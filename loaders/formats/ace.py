@@ -14,6 +14,7 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import decode, read_blocks
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.coreference import check_nesting
+from verbmotif.loaders.syntax.language import require_english
 from verbmotif.loaders.syntax.parsing import parse_text
 from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Span
 from verbmotif.support.errors import InputError
@@ -143,6 +144,7 @@ def _document(
     options: ReadOptions,
     report: ReadReport,
 ) -> Document:
+    require_english(text.plain.split(), options, file, parsed.line)
     parsed.sentences, offsets = parse_text(text.plain, options, file)
     firsts, lasts = [first for first, _ in offsets], [last for _, last in offsets]
     heads: list[int] = []

@@ -3,7 +3,9 @@
 import re
 from functools import cache
 from importlib import import_module
+from itertools import dropwhile, takewhile
 
+from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
 from verbmotif.loaders.reading import FORMATS, Reader, ReadOptions
 from verbmotif.loaders.sources import selection
 from verbmotif.loaders.sources.decoding import encoding_of
@@ -14,7 +16,8 @@ from verbmotif.support.errors import InputError
 _READERS = {
     "graphml": ("graphml.reader", "read_graphml"),
     "conllu": ("conllu.reader", "read_conllu"),
-    "conll2012": ("conll2012", "read_conll2012"),
+    "conll2012": ("ontonotes.columns", "read_conll2012"),
+    "ontonotes": ("ontonotes.release", "read_ontonotes"),
     "agiga": ("corenlp.xml_reader", "read_annotated_gigaword"),
     "corenlp-xml": ("corenlp.xml_reader", "read_corenlp_xml"),
     "corenlp-json": ("corenlp.json_reader", "read_corenlp_json"),
@@ -26,10 +29,11 @@ _ENDINGS = {
     (".graphml",): "graphml",
     (".conllu",): "conllu",
     ("conll", "_skel"): "conll2012",
+    (".parse", ".coref"): "ontonotes",
     (".apf.xml",): "ace",
     (".json", ".jsonl"): "corenlp-json",
 }
-_ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "file": "agiga", "source_file": "ace"}
+_ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "source_file": "ace"}
 _USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
 XML_COMMENT = r"<!--.*?-->"
 _QUOTED = r"""'[^']*+'|"[^"]*+\""""
@@ -44,10 +48,11 @@ XML_START = re.compile(
 _CORENLP_KEY = re.compile(
     r'"(?:corefs|basicDependencies|basic-dependencies)"\s*:|"sentences"\s*:\s*\[\s*[{\]]'
 )
+_TREE = re.compile(r"\((?:TOP|ROOT)?\s*\([A-Z][^\s()]*\s*\(")
 _CONLL2012_START = re.compile(r"#\s*begin document")
 _CONLLU_COMMENT = re.compile(r"#\s*(?:newdoc\b|sent_id\s*=|global\.(?:Entity|columns)\s*=)")
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){7}")
-_CONLL2012_ROW = re.compile(r"\S+\s+-?\d+\s+0\s+\S+\s+\S+\s+(?:\S*\*\S*|[_-])(?:\s+\S+){5}")
+_CONLL2012_ROW = re.compile(r"(?:[^\t]+\t|\S+\s+)-?\d+\s+0\s+\S+\s+\S+\s+(?:\S*\*\S*|[_-])(?:\s+\S+){5}")
 
 
 @cache
@@ -62,7 +67,10 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     name = entry.file_name
     if options.format and entry.named:
         return options.format
-    if detected := _detect(head, options):
+    if not options.format and _USUAL_GRAPHML.match(head):
+        return "graphml"
+    text = _text(head, options)
+    if detected := _detect(text, entry):
         # Any file would pass for text, annotation and all.
         return None if options.format == "text" else options.format or detected
     meant = entry.named or selection.is_corpus_name(name)
@@ -74,6 +82,8 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     meant |= selection.may_be_corpus_name(name) and not head.strip(b"\0")
     if options.format and (meant or is_text or selection.may_be_corpus_name(name) or "." not in name):
         return options.format
+    if (meant or (is_text and not entry.beside_corpus)) and (cause := _dependency_columns(text)):
+        raise InputError(entry.name, 1, cause)
     if is_text:
         return "text"
     if not meant:
@@ -84,14 +94,19 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     for endings, kind in _ENDINGS.items():
         if lower.endswith(endings):
             return kind
-    raise InputError(entry.name, 1, f"in no known format: --input-format names one of {', '.join(FORMATS)}")
+    cause = f"in no known format{_likeness(name, text)}: --input-format names one of {', '.join(FORMATS)}"
+    raise InputError(entry.name, 1, cause)
 
 
-def _detect(head: bytes, options: ReadOptions) -> str | None:
+def _text(head: bytes, options: ReadOptions) -> str:
+    return head.decode(encoding_of(head, options), errors="replace").lstrip()
+
+
+def _detect(text: str, entry: Entry) -> str | None:
     """The format that a file starts like. Anything could be plain text, so that is never the answer."""
-    if _USUAL_GRAPHML.match(head):
-        return "graphml"
-    text = head.decode(encoding_of(head, options), errors="replace").lstrip()
+    # Other corpora keep trees beside the same documents in a richer format.
+    if _TREE.match(text) and (entry.named or entry.file_name.lower().endswith(".parse")):
+        return "ontonotes"
     if text.startswith("<"):
         return _markup(text)
     if text.startswith(("{", "[")):
@@ -113,10 +128,43 @@ def _markup(text: str) -> str | None:
     if not root:
         return None
     name = root["root"].lower()
-    if name == "doc":
-        if "<sentences>" in text or re.search(r"<P>\s*\( ?\([A-Z]", text):
-            return "agiga"
-        return "gigaword"
+    if name in ("doc", "file"):
+        return _documents(text, wrapped=name == "file")
     if name == "root" and "<document" not in text:
         return None
     return _ROOTS.get(name)
+
+
+def _documents(text: str, *, wrapped: bool) -> str | None:
+    """Many corpora call their documents <DOC>, so what is inside decides."""
+    if not (first := re.search(r"<DOC(?:\s[^>]*|/)?>", text, re.IGNORECASE)):
+        return None
+    if "<sentences>" in text or re.search(r"<P>\s*\( ?\([A-Z]", text):
+        return "agiga"
+    if re.search(r"<DOC\s+DOCNO\s*=|<TEXT\s+PARTNO\s*=|<COREF\s", text, re.IGNORECASE):
+        return "ontonotes"
+    if wrapped and not re.search(r"<TEXT>\s*(?:<P>\s*)?[^\s(<]", text):
+        return "agiga"
+    # WikiExtractor's articles may speak of a <text>.
+    is_article = re.search(r"\surl\s*=", first[0]) is not None
+    return "gigaword" if re.search(r"<TEXT[\s/>]", text, re.IGNORECASE) and not is_article else None
+
+
+def _dependency_columns(text: str) -> str | None:
+    """The cause for refusing a file that starts with a parsed sentence, but not in CoNLL-U's columns."""
+    lines = takewhile(str.strip, dropwhile(lambda line: line[:1] in ("#", ""), text.splitlines()))
+    rows = [line.split("\t" if "\t" in line else None) for line in lines]
+    numbered = all(row[0] == str(number) for number, row in enumerate(rows, 1))
+    if rows and numbered and any(map(starts_with_token_number, rows)) and head_column(rows):
+        return unread_layout(rows)
+    return None
+
+
+def _likeness(name: str, text: str) -> str:
+    if selection.is_unread_layer(name):
+        return " (of OntoNotes, the .parse and .coref files are read)"
+    if text.startswith(("{", "[")):
+        return " (it starts like JSON, but not like CoreNLP's, which has objects under 'sentences')"
+    if re.match(r"<doc[\s>]", text, re.IGNORECASE):
+        return " (it has a <doc>, but not the <TEXT> of Gigaword)"
+    return ""

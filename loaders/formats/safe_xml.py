@@ -29,8 +29,8 @@ class XmlStream:
     An error in the XML itself is raised once, when its place is reached, and ends every walk.
     """
 
-    def __init__(self, file: str, blocks: Iterator[str], document_tag: str) -> None:
-        self.file = file
+    def __init__(self, file: str, blocks: Iterator[str], document_tag: str, first_line: int = 1) -> None:
+        self.file, self._lines_before = file, first_line - 1
         start, root_name = _without_doctype(file, blocks)
         self._blocks = chain([start], blocks)
         self._parser = etree.XMLPullParser(
@@ -48,13 +48,13 @@ class XmlStream:
         self._ended: set[Element] = set()
         self._error: InputError | None = None
         self._stopped = False
-        self._bytes, self._lines = 0, 1
+        self._bytes, self._lines = 0, first_line
         # The limits in force, each with the byte and line at which its element started.
         self._budgets: list[tuple[limits.Limit, int, int | None]] = []
         while not self._roots and not self._stopped:
             self._feed()
         if not self._roots:
-            raise InputError(file, 1, f"not well-formed XML: <{root_name[:40]}> is no element")
+            raise InputError(file, first_line, f"not well-formed XML: <{root_name[:40]}> is no element")
         self.root = self._roots[0]
 
     def children(self, parent: Element) -> Iterator[Element]:
@@ -101,7 +101,7 @@ class XmlStream:
 
     def line(self, element: Element) -> int | None:
         line = element.sourceline
-        return self._lines if line == _LAST_EXACT_LINE else line
+        return self._lines if line == _LAST_EXACT_LINE else line and line + self._lines_before
 
     def number(self, element: Element, name: str, text: str | None) -> int:
         if text is not None and (digits := text.strip()).isdecimal() and len(digits) < 19:
@@ -156,7 +156,7 @@ class XmlStream:
                 self._lines += content.count(b"\n")
                 self._parser.feed(content)
         except etree.XMLSyntaxError as error:
-            self._error = _explained(self.file, error)
+            self._error = _explained(self.file, error, self._lines_before)
             if block is None:
                 return  # lxml now reports an end for each element that the file has left open.
         # Older marks are not needed: an element that ended then has a successor by now, or is the last one.
@@ -196,8 +196,9 @@ def _without_doctype(file: str, blocks: Iterator[str]) -> tuple[str, str]:
     return _UNWANTED.sub(blank, prolog) + text[len(prolog) :], start["root"]
 
 
-def _explained(file: str, error: etree.XMLSyntaxError) -> InputError:
-    line, message = error.lineno or 1, re.sub(r"\s*, line \d+, column \d+$", "", error.msg)
+def _explained(file: str, error: etree.XMLSyntaxError, lines_before: int) -> InputError:
+    line, message = (error.lineno or 1) + lines_before, re.sub(r"\s*, line \d+, column \d+$", "", error.msg)
+    message = re.sub(r"(?<= line )\d{1,12}", lambda number: str(int(number[0]) + lines_before), message)
     if entity := re.match(r"Entity '(.{1,40})' not defined", message):
         return InputError(file, line, f"the entity &{entity[1]}; is never expanded: write it out")
     if "Excessive depth" in message:

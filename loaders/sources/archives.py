@@ -47,6 +47,16 @@ def is_packed(head: bytes) -> bool:
     return head.startswith(_MAGIC) or head[257:262] == b"ustar"
 
 
+def read_plain(stream: IO[bytes], most: int) -> bytes:
+    """At most so many bytes of a file that may be compressed."""
+    content = stream.read(most)
+    for magic, opener in _DECOMPRESSORS.items():
+        if content.startswith(magic):
+            with opener(io.BytesIO(content)) as plain:
+                return bytes(plain.read(most))
+    return content
+
+
 def damaged(name: str, error: Exception) -> InputError:
     if isinstance(error, OSError) and error.strerror:
         return InputError(name, None, f"cannot be read: {error.strerror}")

@@ -28,6 +28,11 @@ def encoding_of(head: bytes, options: ReadOptions) -> str:
 
 def read_blocks(source: Source, options: ReadOptions) -> Iterator[str]:
     """The text in pieces, with LF for CRLF and CR. All that precedes a bad byte comes before its error."""
+    yield from checked_blocks(source.name, decoded_blocks(source, options), source.stream.peek(200), options)
+
+
+def decoded_blocks(source: Source, options: ReadOptions) -> Iterator[str]:
+    """With a surrogate for each bad byte, which `checked_blocks` refuses."""
     head = source.stream.peek(200)
     decoder = codecs.getincrementaldecoder(encoding_of(head, options))("surrogateescape")
     newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
@@ -39,13 +44,22 @@ def read_blocks(source: Source, options: ReadOptions) -> Iterator[str]:
             text = newlines.decode(content, final=not more)
         except UnicodeError:
             raise _undecodable(source.name, line, head, options) from None
+        line += text.count("\n")
+        yield text
+
+
+def checked_blocks(
+    file: str, blocks: Iterator[str], head: bytes, options: ReadOptions, line: int = 1
+) -> Iterator[str]:
+    """`head` is the file's first bytes, and the blocks start on `line`."""
+    for text in blocks:
         if (place := _first_bad_character(text)) >= 0:
             yield text[:place]
             line += text.count("\n", 0, place)
             if text[place] == "\0":
                 cause = "a NUL character: this is binary data, or UTF-16 that needs --encoding utf-16-le"
-                raise InputError(source.name, line, cause)
-            raise _undecodable(source.name, line, head, options)
+                raise InputError(file, line, cause)
+            raise _undecodable(file, line, head, options)
         line += text.count("\n")
         yield text
 

@@ -9,7 +9,9 @@ from typing import IO
 UNFINISHED = "verbmotif-unfinished.txt"
 
 _PACKING = re.compile(r"(\.(gz|bz2|xz))+$", re.IGNORECASE)
-_CORPUS = re.compile(r"([._](conll[up]*|skel)|\.(graphml|apf\.xml))(\.(gz|bz2|xz))?$", re.IGNORECASE)
+_CORPUS = re.compile(
+    r"([._](conll[up]*|skel)|\.(graphml|apf\.xml|parse|coref))(\.(gz|bz2|xz))?$", re.IGNORECASE
+)
 _MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 _PAPERWORK = re.compile(
     r"(^|[-_. ])(read_?me|licen[cs]e)([-_. ]|$)"
@@ -19,6 +21,11 @@ _PAPERWORK = re.compile(
 _HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/)")
 _ONTONOTES = re.compile(r"(.*[._])(gold_conll|auto_conll|gold_skel|auto_skel)", re.IGNORECASE)
 _ONTONOTES_VERSIONS = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
+# The endings of the files that a file is read with, best first.
+_READ_WITH = {"sgm": ("apf.xml",), "coref": ("parse",), "name": ("parse", "coref")}
+_UNREAD_LAYERS = ("onf", "prop", "sense", "speaker", "parallel")
+_OTHER_LANGUAGE = re.compile(r"(^|/)(chinese|arabic)/", re.IGNORECASE)
+_ONTONOTES_METADATA = re.compile(r"(^|/)(english|chinese|arabic)/metadata/", re.IGNORECASE)
 _ACE_STAGES = ("timex2norm", "adj", "fp1", "fp2")
 _PARTITIONS = {"train": "train", "dev": "dev", "development": "dev", "test": "test"}
 
@@ -37,6 +44,16 @@ class Entry:
     def member(self, path: str) -> "Entry":
         inner = path if self.named else f"{self.inner}/{path}"
         return Entry(f"{self.name}/{path}", inner, named=False, beside_corpus=self.beside_corpus)
+
+    @property
+    def input(self) -> str:
+        """The folder or archive in which it was found."""
+        return "" if self.named else self.name.replace("\\", "/").removesuffix(self.inner).rstrip("/")
+
+    def beside(self, name: str) -> Callable[[], IO[bytes]] | None:
+        """Like `neighbour`, but it also finds a file that is compressed as this one is."""
+        packing = _PACKING.search(self.inner)
+        return self.neighbour(name) or (self.neighbour(name + packing[0]) if packing else None)
 
     @property
     def file_name(self) -> str:
@@ -71,7 +88,8 @@ def holds_corpus(paths: Iterable[str]) -> bool:
 
 
 def needs_neighbours(name: str) -> bool:
-    return name.lower().endswith((".sgm", ".apf.xml", ".txt", *_ONTONOTES_VERSIONS))
+    endings = ".sgm", ".apf.xml", ".txt", ".parse", ".coref", ".name", *_ONTONOTES_VERSIONS
+    return _PACKING.sub("", name).lower().endswith(endings)
 
 
 def has_better_version(entry: Entry) -> bool:
@@ -86,9 +104,30 @@ def has_better_version(entry: Entry) -> bool:
     return any(entry.neighbour(match[1] + version) for version in better)
 
 
-def annotation_name(name: str) -> str | None:
-    """X.apf.xml for an X.sgm, which is ACE's text if that file exists."""
-    return f"{name[:-4]}.apf.xml" if name[-4:].lower() == ".sgm" else None
+def main_names(name: str) -> list[str]:
+    """The files that stand for this one if they exist: X.apf.xml for X.sgm, X.parse for X.coref."""
+    stem, dot, ending = name.rpartition(".")
+    endings = _READ_WITH.get("name" if ending.lower() in _UNREAD_LAYERS else ending.lower(), ())
+    return [f"{stem}.{main}" for main in endings if dot]
+
+
+def is_unread_layer(name: str) -> bool:
+    """OntoNotes' propositions, senses and so on, and names that have no text beside them."""
+    return name.lower().endswith(tuple(f".{layer}" for layer in ("name", *_UNREAD_LAYERS)))
+
+
+def is_foreign_ontonotes(entry: Entry, head: bytes) -> bool:
+    """Both layouts have chinese/ and arabic/ beside english/. CoNLL-U in such a folder is still read."""
+    if not _OTHER_LANGUAGE.search(entry.inner):
+        return False
+    name = entry.file_name.lower()
+    is_ontonotes = name.endswith(("_conll", "_skel", ".parse", ".coref")) or is_unread_layer(name)
+    is_ontonotes |= name.endswith(".conll") and b"#begin document" in head
+    return is_ontonotes or is_ontonotes_metadata(entry)
+
+
+def is_ontonotes_metadata(entry: Entry) -> bool:
+    return _ONTONOTES_METADATA.search(entry.inner) is not None
 
 
 def partition_of(entry: Entry) -> str | None:

@@ -156,7 +156,7 @@ EXCEEDED = {
             "conllu": "# newdoc",
             "conll": "#begin document",
             "a.txt": "",
-            "a.sgml": "<DOC>",
+            "a.sgml": "<DOC><TEXT>",
         }.items()
     },
     "TEXT_BYTES": lambda n: {"a.txt": many_lines("", n), "a.sgml": many_lines("<DOC><TEXT>", n)},

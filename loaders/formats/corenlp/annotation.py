@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
-from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.coreference import check_nesting
 from verbmotif.loaders.syntax.english import unescape, universal_tag
@@ -23,11 +23,11 @@ def make_token(word: str, given_lemma: str, pos: str, ner: str, speaker: str) ->
 
 
 class DocumentBuilder:
-    def __init__(self, file: str, line: int | None, doc_id: str, genre: str = "") -> None:
-        self.file, self.line = file, line
+    def __init__(self, source: Source, line: int | None, doc_id: str, genre: str = "") -> None:
+        self.file, self.input, self.line = source.name, source.input, line
         self.parsed = ParsedDocument(doc_id, line, annotated=True, genre=genre, unlabelled_agents=True)
         self.starts = [0]
-        self.unparsed = self.second_heads = 0
+        self.unparsed = self.treeless = self.second_heads = self.mentions = 0
 
     def add_sentence(
         self,
@@ -43,6 +43,8 @@ class DocumentBuilder:
         # An empty sentence takes memory too.
         limits.TOKENS.check(max(self.starts[-1], len(self.parsed.sentences)), self.file, line)
         self.unparsed += basic is None
+        # Where the root edge is left out, a sentence of one word has no edge.
+        self.treeless += basic is None or (not basic and len(tokens) > 1)
         roots = []
         for head, place, label in self._checked(sentence, basic or ()):
             # Some releases give the root edge a governor, which is not the root's head.
@@ -70,6 +72,9 @@ class DocumentBuilder:
         self, line: int | None, chain: str, sentence: int, span: range, head: int | None, representative: bool
     ) -> None:
         """Sentences and tokens count from 1."""
+        self.mentions += 1
+        if span.start == span.stop:
+            return
         if not 1 <= sentence < len(self.starts):
             cause = f"a mention is in sentence {sentence}, but the document has {len(self.starts) - 1}"
             raise InputError(self.file, line, cause)
@@ -96,9 +101,26 @@ class DocumentBuilder:
                 report.tally(
                     "token(s) have no Penn Treebank tag, so none of them is a verb", repr(tag[:20]), count
                 )
-        if self.unparsed:
-            report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.unparsed)
+        if self.treeless:
+            report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.treeless)
+        if empty := self.mentions - len(parsed.spans):
+            report.tally("empty mention(s) left out", parsed.doc_id, empty)
         if self.second_heads:
             report.tally("token(s) have two heads, and keep the first", parsed.doc_id, self.second_heads)
         check_nesting(parsed, self.file)
-        return to_document(parsed, options, self.file)
+        document = to_document(parsed, options, self.file)
+        if options.annotated is None:
+            self._doubt_annotation(report)
+        return document
+
+    def _doubt_annotation(self, report: ReadReport) -> None:
+        """A short text may well have no chain, and CoreNLP's XML then looks as if it had looked for none."""
+        where = f" in {self.input}" if self.input else ""
+        what = (
+            f"CoreNLP document(s){where} count as annotated, but none has a coreference chain: "
+            "run CoreNLP with the coref annotator, or pass --not-annotated"
+        )
+        if self.mentions:
+            report.withdraw(what)
+        else:
+            report.tally(what, self.parsed.doc_id)

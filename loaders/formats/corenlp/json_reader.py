@@ -15,29 +15,38 @@ from verbmotif.support.errors import InputError
 
 T = TypeVar("T")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
+_TAKEN = "taken for CoreNLP's JSON"
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")
 
 
 def read_corenlp_json(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    count = 0
+    count, others, first_other = 0, 0, (1, "")
     for line, content in json_values(source.name, read_blocks(source, options)):
-        reader = _JsonReader(source.name, line)
-        yield from report.attempt(reader.read, content, source.fallback_id(count), options, report)
+        sentences = content.get("sentences") if isinstance(content, dict) else None
+        if isinstance(sentences, list) and all(isinstance(first, dict) for first in sentences[:1]):
+            reader = _JsonReader(source, line)
+            yield from report.attempt(reader.read, content, source.fallback_id(count), options, report)
+        else:
+            first_other, others = first_other if others else (line, _shown(content)), others + 1
         count += 1
+    if others:
+        # Other JSON Lines would give this error on every line.
+        cause = f"{others:,} of its {count:,} value(s) have no list of objects under 'sentences'"
+        raise InputError(source.name, first_other[0], f"{_TAKEN}, but {cause}; the first is {first_other[1]}")
     if not count:
-        raise InputError(source.name, 1, "not CoreNLP JSON: it holds no document")
+        raise InputError(source.name, 1, f"{_TAKEN}, but it holds no document")
 
 
 class _JsonReader:
     """A parsed value has no lines, so messages give the document's first line and the place within it."""
 
-    def __init__(self, file: str, line: int) -> None:
-        self.file, self.line = file, line
+    def __init__(self, source: Source, line: int) -> None:
+        self.source, self.line = source, line
         self.where = "the document"
 
     def read(self, content: Any, fallback_id: str, options: ReadOptions, report: ReadReport) -> Document:
         doc_id = self._get(content, "docId", str, "").strip() or fallback_id
-        builder = DocumentBuilder(self.file, self.line, doc_id, self._get(content, "docType", str, ""))
+        builder = DocumentBuilder(self.source, self.line, doc_id, self._get(content, "docType", str, ""))
         chains = self._get(content, "corefs", dict, {})
         for number, sentence in enumerate(self._get(content, "sentences", list), 1):
             self.where = f"sentence {number}"
@@ -91,7 +100,7 @@ class _JsonReader:
         return value
 
     def _error(self, cause: str) -> InputError:
-        return InputError(self.file, self.line, f"{self.where}: {cause}")
+        return InputError(self.source.name, self.line, f"{_TAKEN}: {self.where}: {cause}")
 
 
 def _shown(value: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders.formats.corenlp.annotation import Dependency, DocumentBuilder, make_token
+from verbmotif.loaders.formats.corenlp.month import documents_of
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
 from verbmotif.loaders.sources.decoding import read_blocks
@@ -14,7 +15,7 @@ from verbmotif.support.errors import InputError
 def read_corenlp_xml(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     xml, count = XmlStream(source.name, read_blocks(source, options), "document"), 0
     for element in xml.find("document", xml.root):
-        reader = _DocumentReader(xml, element, source.fallback_id(count), "")
+        reader = _DocumentReader(source, xml, element, source.fallback_id(count), "")
         yield from report.attempt(reader.read, options, report)
         count += 1
     xml.finish()
@@ -23,22 +24,27 @@ def read_corenlp_xml(source: Source, options: ReadOptions, report: ReadReport) -
 
 
 def read_annotated_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    xml, count = XmlStream(source.name, read_blocks(source, options), "DOC"), 0
-    for element in xml.find("DOC", xml.root):
-        doc_id = element.get("id", "").strip() or source.fallback_id(count)
-        doc_type = element.get("type", "").strip()
+    def read(line: int, blocks: Iterator[str], fallback_id: str) -> Document | None:
+        xml = XmlStream(source.name, blocks, "DOC", line)
+        doc_id, doc_type = xml.root.get("id", "").strip() or fallback_id, xml.root.get("type", "").strip()
         if wants_type(doc_type, options, report):
-            yield from report.attempt(_DocumentReader(xml, element, doc_id, doc_type).read, options, report)
+            return _DocumentReader(source, xml, xml.root, doc_id, doc_type).read(options, report)
+        with xml.document(xml.root):
+            xml.finish()
+        return None
+
+    count, failures = 0, len(report.failures)
+    for line, blocks in documents_of(source, options, report):
+        yield from filter(None, report.attempt(read, line, blocks, source.fallback_id(count)))
         count += 1
-    xml.finish()
-    if not count:
+    if not count and len(report.failures) == failures:
         raise InputError(source.name, 1, "not Annotated Gigaword: it has no <DOC>")
 
 
 class _DocumentReader:
-    def __init__(self, xml: XmlStream, element: Element, doc_id: str, genre: str) -> None:
+    def __init__(self, source: Source, xml: XmlStream, element: Element, doc_id: str, genre: str) -> None:
         self.xml, self.element = xml, element
-        self.builder = DocumentBuilder(xml.file, xml.line(element), doc_id, genre)
+        self.builder = DocumentBuilder(source, xml.line(element), doc_id, genre)
         # Mentions name a sentence by its id, and a sentence that the parser failed on may be missing.
         self.numbers: dict[int, int] = {}
 
@@ -100,7 +106,7 @@ class _DocumentReader:
         chain = None
         for child in self.xml.children(element):
             if child.tag == "mention":
-                chain = chain or str(len(self.builder.parsed.spans))
+                chain = chain or str(self.builder.mentions)
                 self._mention(self.xml.whole(child), chain)
             else:
                 self._chains(child)

@@ -15,7 +15,11 @@ from reader_samples import (
     frames,
     links,
     read,
+    zipped,
 )
+
+from verbmotif.loaders.inputs import read_inputs
+from verbmotif.loaders.reading import ReadOptions, ReadReport
 
 
 @pytest.mark.parametrize("dialect", ["old", "new"])
@@ -112,3 +116,75 @@ def test_gigaword_is_filtered_by_type_and_a_bad_document_fails_alone(save):
 )
 def test_refusals(refusal, name, old, new, message):
     assert message in refusal(STORY[name].replace(old, new))
+
+
+def month(*documents):
+    return f'<FILE id="m">\n{"".join(documents)}</FILE>\n'
+
+
+def story(doc_id, chains=(CHAIN,)):
+    return agiga_doc(doc_id, "story", ARRIVED, SMILED, chains=chains)
+
+
+def test_an_empty_mention_is_left_out_alone(save):
+    chains = [[(1, 3, 3, 3)], [(2, 2, 2, 0), *CHAIN]]
+    (document,), report = read(save("m.xml", month(story("a", chains))))
+    assert (links(document), report.warnings) == (["She>Zoë"], ["2 empty mention(s) left out (a)"])
+
+
+def test_empty_dependencies_are_a_sentence_without_a_tree(save):
+    bare = "Al/NNP/0/none left/VBD/0/none"
+    text = month(
+        agiga_doc("a", "story", ARRIVED, SMILED, bare, chains=[CHAIN]), agiga_doc("b", "story", bare)
+    )
+    documents, report = read(save("m.xml", text))
+    assert [len(document.verbs) for document in documents] == [2, 0]
+    assert report.warnings[0] == "2 sentence(s) have no tree, and so no verbs (a, b)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"She</word>", b"AT&T</word>"),
+        (b"She</word>", b"&AMP;</word>"),
+        (b"She</word>", b"a < b</word>"),
+        (b"She</word>", b"She"),
+        (b"She</word>", b"\x07</word>"),
+        (b"She</word>", b"\xe9</word>"),
+        (b"She</word>", b"<!--"),
+        (b"</DOC>", b""),
+        (b'id="b"', b'id="b'),
+        (b"<DOC ", b"DOC "),
+    ],
+)
+def test_a_malformed_document_does_not_lose_the_month(save, old, new):
+    content = month(story("a"), "@", story("c")).encode().replace(b"@", story("b").encode().replace(old, new))
+    documents, report = read(save("m.xml.gz", gzip.compress(content)))
+    assert [(d.doc_id, links(d)) for d in documents] == [("a", ["She>Zoë"]), ("c", ["She>Zoë"])]
+    lines = story("a").count("\n")
+    assert report.failures and all(lines + 2 <= f.line <= 2 * lines + 2 for f in report.failures)
+
+
+def test_no_chain_in_a_whole_input_is_a_warning(save, tmp_path):
+    for name in "some/a.json", "some/c.json", "none/a.json":
+        save(name, corenlp_json(ARRIVED))
+    save("some/b.xml", STORY["corenlp.xml"])
+    save("none/b.zip", zipped({"b.xml": corenlp_xml(ARRIVED)}))
+    report = ReadReport()
+    assert len(list(read_inputs([tmp_path / "some", tmp_path / "none"], ReadOptions(), report))) == 5
+    (warning,) = report.warnings
+    assert warning.startswith(
+        f"2 CoreNLP document(s) in {tmp_path / 'none'} count as annotated, but none has"
+    )
+    assert read(tmp_path / "none", annotated=False)[1].warnings == []
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_workers_chain_withdraws_the_warning_of_another(save, order):
+    reports = [read(save("a.json", text))[1] for text in (corenlp_json(ARRIVED), STORY["a.json"])]
+    assert [len(report.warnings) for report in reports] == [1, 0]
+    total = ReadReport()
+    for report in reports[::order]:
+        report.tally("other(s)", "x")
+        total.merge(ReadReport.from_json(report.to_json()))
+    assert total.warnings == ["2 other(s) (x)"]

@@ -9,16 +9,20 @@ from itertools import chain, groupby
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
+from verbmotif.loaders.formats.ontonotes import treebank
+from verbmotif.loaders.formats.ontonotes.chains import ChainColumn
+from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_lines
 from verbmotif.loaders.syntax.constituency.constituents import MASK, Bracket, Roles, brackets, is_flat
 from verbmotif.loaders.syntax.constituency.flat_trees import attach_by_roles
 from verbmotif.loaders.syntax.constituency.heads import attach_by_constituents
 from verbmotif.loaders.syntax.conversion import to_document
-from verbmotif.loaders.syntax.english import unescape, universal_tag
+from verbmotif.loaders.syntax.english import unescape
+from verbmotif.loaders.syntax.language import require_english
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.parsing import parse_sentences
-from verbmotif.loaders.syntax.trees import ParsedDocument, Sentence, Span, Token
+from verbmotif.loaders.syntax.trees import ParsedDocument, Sentence, Token
 from verbmotif.support.errors import InputError
 
 _WORD, _POS, _PARSE, _LEMMA, _SPEAKER, _ENTITY, _PREDICATES = 3, 4, 5, 6, 9, 10, 11
@@ -27,7 +31,7 @@ _EMPTY = ("-", "_", "")
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
 _END = re.compile(r"#\s*end document")
 _PART = re.compile(r";\s*part\s+(\S+)$")
-_MENTION = re.compile(r"\|?(?:\((\w+)(\))?|(\w+)\))")
+_SENTENCE_ENDS, _CLOSERS = (".", "!", "?"), (")", "]", "''", "\N{RIGHT DOUBLE QUOTATION MARK}")
 
 Row = tuple[int, list[str]]
 
@@ -59,7 +63,7 @@ class _Part:
 
     @property
     def doc_id(self) -> str:
-        return f"{self.name}.{self.number.zfill(3) if self.number.isdecimal() else self.number}"
+        return treebank.part_id(self.name, self.number)
 
 
 def read_conll2012(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
@@ -102,9 +106,11 @@ def _parts(source: Source, options: ReadOptions) -> Iterator[_Part]:
                 name = name.removesuffix(";").strip().removeprefix("(").removesuffix(")")
                 part = _Part(name or source.stem, rest[0] if rest else "0", number, awaits_end=True)
         elif line.strip():
-            columns = _columns(line)
+            columns = _columns(line, part.name if part and part.awaits_end else "")
             # Without #begin lines, the first two columns tell the parts apart.
             name, index = columns[:2] if len(columns) > _POS else (source.stem, "0")
+            if not part and starts_with_token_number(columns):
+                raise InputError(source.name, number, unread_layout([columns]))
             if part and not part.awaits_end and (part.name, part.number) != (name, index):
                 yield part
                 part = None
@@ -116,11 +122,20 @@ def _parts(source: Source, options: ReadOptions) -> Iterator[_Part]:
         yield part
 
 
-def _columns(line: str) -> list[str]:
-    if "\t" not in line or "*" in line:
-        return [column for column in line.replace("\t", " ").split(" ") if column]
-    # LitBank's last column is empty where there is no mention, and editors trim it.
-    return [column.strip() for column in line.strip().split("\t")]
+def _columns(line: str, name: str) -> list[str]:
+    """Where tabs part the columns, a name or a word may hold a space."""
+    if "\t" in line:
+        # LitBank's last column is empty where there is no mention, and editors trim it.
+        cells = [cell.strip() for cell in line.strip().split("\t")]
+        brackets = cells[_PARSE : _PARSE + 1] + cells[_ENTITY:-1]
+        aligned = len(cells) > _PARSE + 1 and "*" in cells[_PARSE] and "*" not in cells[-1]
+        if len(cells) == _SHORT_FORM and cells[0].isdecimal():
+            return cells
+        if "*" not in line or (aligned and all(cell and " " not in cell for cell in brackets)):
+            return cells
+    first = [name] if " " in name and line.startswith(f"{name} ") else []
+    rest = line[len(name) :] if first else line
+    return first + [column for column in rest.replace("\t", " ").split(" ") if column]
 
 
 def _has_syntax(row: list[str]) -> bool:
@@ -131,10 +146,8 @@ def _has_syntax(row: list[str]) -> bool:
 class _PartReader:
     def __init__(self, file: str, part: _Part) -> None:
         self.file, self.part = file, part
-        genre = part.name.partition("/")[0] if "/" in part.name else ""
-        self.parsed = ParsedDocument(part.doc_id, part.line, genre=genre)
-        self.open: dict[str, list[tuple[int, int]]] = {}  # chain -> token and line of each open mention
-        self.open_count = self.token_count = 0
+        self.parsed = ParsedDocument(part.doc_id, part.line, genre=treebank.genre_of(part.name))
+        self.chains, self.token_count = ChainColumn(file), 0
         self.notes: Counter[str] = Counter()
 
     def read(self, options: ReadOptions, report: ReadReport) -> ParsedDocument:
@@ -147,26 +160,46 @@ class _PartReader:
             raise self._error(part.line, "this document has no #end document: is the file cut short?")
         if not sentences:
             raise self._error(part.line, f"document {part.doc_id!r} has no tokens")
+        if any(starts_with_token_number(row) for _, row in sentences[0]):
+            raise self._error(sentences[0][0][0], unread_layout([row for _, row in max(sentences, key=len)]))
+        if len(sentences) == 1 and len(sentences[0][0][1]) == _SHORT_FORM:
+            sentences = self._split(sentences[0])
         has_syntax = any(_has_syntax(row) for rows in sentences for _, row in rows)
         parsed.sentences = [self._sentence(rows, has_syntax) for rows in sentences]
-        for entity, waiting in self.open.items():
-            if waiting:
-                raise self._error(waiting[0][1], f"the mention of chain {entity} is never closed")
+        parsed.spans = self.chains.finish(part.line)
+        self.notes.update(self.chains.notes)
         tokens = [token for sentence in parsed.sentences for token in sentence.tokens]
         masked = sum(token.form in (MASK, *_EMPTY) for token in tokens) > len(tokens) / 2
         if has_syntax:
-            self._check_english(tokens)
+            treebank.check_english_trees(tokens, self.file, part.line)
             for sentence, rows in zip(parsed.sentences, sentences, strict=True):
                 self._attach(sentence.tokens, rows)
         elif masked:
             raise self._error(part.line, "the document has neither words nor trees, so no verbs can be found")
         else:
+            require_english((token.form for token in tokens), options, self.file, part.line)
+            if head_column([row for _, row in max(sentences, key=len)]):
+                self.notes["document(s) have dependency columns that are not read, and were parsed anew"] = 1
             parse_sentences(parsed.sentences, options, self.file)
         if masked:
             self.notes["skeleton document(s) have no words, so their word features mean nothing"] = 1
         for what, count in self.notes.items():
             report.tally(what, part.doc_id, count)
         return parsed
+
+    def _split(self, rows: list[Row]) -> list[list[Row]]:
+        """A file in the short form may have no blank lines, and the parser keeps to the sentences given."""
+        sentences: list[list[Row]] = [[]]
+        ended = False
+        for line, row in rows:
+            word = row[1] if len(row) > 1 else ""
+            if ended and word not in (*_SENTENCE_ENDS, *_CLOSERS):
+                sentences.append([])
+            sentences[-1].append((line, row))
+            ended = word in _SENTENCE_ENDS or (ended and word in _CLOSERS)
+        if len(sentences) > 1:
+            self.notes["document(s) have no blank lines, so their sentences end at . ! and ?"] = 1
+        return sentences
 
     def _sentence(self, rows: list[Row], has_syntax: bool) -> Sentence:
         self._check_rows(rows, has_syntax)
@@ -176,7 +209,7 @@ class _PartReader:
             columns = ["", "", *row[:2], "", row[2]] if len(row) == _SHORT_FORM else row
             tokens.append(self._token(columns, has_syntax))
             if columns[-1] not in _EMPTY:
-                self._mentions(line, columns[-1])
+                self.chains.read(line, columns[-1], self.token_count)
             self.token_count += 1
         if len(rows[0][1]) > _PREDICATES and has_syntax:
             for name in self._brackets(rows, _ENTITY):
@@ -214,32 +247,6 @@ class _PartReader:
             token.lemma = token.lemma or (MASK if token.form == MASK else lemma(token.form, token.pos))
         return token
 
-    def _mentions(self, line: int, cell: str) -> None:
-        position = 0
-        while position < len(cell):
-            if not (bracket := _MENTION.match(cell, position)):
-                raise self._error(line, f"the last column must hold coreference, not {cell[:40]!r}")
-            position = bracket.end()
-            opened, closed_at_once, closed = bracket.groups()
-            if opened:
-                self.open.setdefault(opened, []).append((self.token_count, line))
-                self.open_count += 1
-                limits.MENTION_DEPTH.check(self.open_count, self.file, line)
-            if entity := opened if closed_at_once else closed:
-                if not self.open.get(entity):
-                    raise self._error(line, f"a mention of chain {entity} closes, but none is open")
-                start, _ = self.open[entity].pop()
-                self.open_count -= 1
-                self.parsed.spans.append(Span(entity, range(start, self.token_count + 1)))
-                limits.MENTIONS.check(len(self.parsed.spans), self.file, line)
-
-    def _check_english(self, tokens: list[Token]) -> None:
-        foreign_tags = sum(not universal_tag(token.pos) for token in tokens)
-        foreign_words = sum(token.form[:1].isalpha() and token.form[0] > "\u024f" for token in tokens)
-        if foreign_words > len(tokens) / 2 or (foreign_tags > len(tokens) / 4 and foreign_tags > 5):
-            cause = "only English trees with Penn Treebank tags can be read: for other languages use CoNLL-U"
-            raise self._error(self.part.line, cause)
-
     def _attach(self, tokens: list[Token], rows: list[Row]) -> None:
         roles: Roles = {}
         for column in range(_PREDICATES, len(rows[0][1]) - 1):
@@ -253,10 +260,9 @@ class _PartReader:
             attach_by_roles(tokens, roles)
             self.notes["sentence(s) have no tree, so their ports are guessed from semantic roles"] += 1
         else:
-            for token in tokens:
-                token.upos = universal_tag(token.pos) or "X"
+            treebank.leave_unattached(tokens)
             if len(tokens) > 1:
-                self.notes["sentence(s) have no tree, and so no verbs"] += 1
+                self.notes[treebank.NO_TREE] += 1
         for token in tokens:
             if token.upos == "VERB" and token.lemma == MASK:
                 token.upos = "X"
