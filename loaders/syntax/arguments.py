@@ -32,6 +32,23 @@ def propagated_arguments(tree: Tree, sentence: Sentence) -> list[dict[str, Argum
     return [_by_role(arguments) for arguments in shared]
 
 
+def add_zeros(arguments: list[dict[str, Argument]], sentence: Sentence, *, propagated: bool) -> None:
+    """A zero takes a role that no word of the verb's own has. The zeros' places follow those of the tokens."""
+    for place, zero in enumerate(sentence.zeros, len(sentence.tokens)):
+        edges = [(head, label) for head, label in zero.edges if relation(label) in _ROLES]
+        # A subtype such as that of nsubj:xsubj marks what is shared with another verb.
+        own = next((edge for edge in edges if not edge[1].endswith(":xsubj")), None)
+        for head, label in edges:
+            shared, roles = (head, label) != own, arguments[head]
+            role = _role(relation(label), has_object="D" in roles and roles["D"].relation == "obj")
+            if (propagated or not shared) and (role not in roles or (roles[role].propagated and not shared)):
+                roles[role] = Argument(place, relation(label), label, shared)
+
+
+def _role(name: str, *, has_object: bool) -> str:
+    return "I" if has_object and name == "nsubj:pass" else _ROLES[name]
+
+
 def _own(tree: Tree, verb: int) -> list[Argument]:
     return [
         Argument(place, token.relation, token.label)
@@ -45,8 +62,7 @@ def _by_role(arguments: list[Argument]) -> dict[str, Argument]:
     has_object = any(argument.relation == "obj" for argument in arguments)
     roles: dict[str, Argument] = {}
     for argument in arguments:
-        role = "I" if has_object and argument.relation == "nsubj:pass" else _ROLES[argument.relation]
-        roles.setdefault(role, argument)
+        roles.setdefault(_role(argument.relation, has_object=has_object), argument)
     return roles
 
 

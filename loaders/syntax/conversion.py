@@ -7,12 +7,21 @@ from verbmotif.graph.document import Document, Port, Verb
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.loaders.syntax import english
-from verbmotif.loaders.syntax.arguments import Argument, basic_arguments, propagated_arguments
+from verbmotif.loaders.syntax.arguments import Argument, add_zeros, basic_arguments, propagated_arguments
 from verbmotif.loaders.syntax.coreference import CoreferenceLayer
 from verbmotif.loaders.syntax.labels import is_older_scheme
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.normalising import normalise
-from verbmotif.loaders.syntax.trees import MAX_PHRASE_TOKENS, ROOT, ParsedDocument, Sentence, Token, Tree
+from verbmotif.loaders.syntax.trees import (
+    MAX_PHRASE_TOKENS,
+    ROOT,
+    ZERO,
+    ParsedDocument,
+    Sentence,
+    Token,
+    Tree,
+    Zero,
+)
 from verbmotif.support.errors import InputError
 
 
@@ -23,7 +32,7 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
     limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
     labels = {token.label for sentence in parsed.sentences for token in sentence.tokens}
     treebank = not (parsed.unlabelled_agents or is_older_scheme(labels))
-    lines, depths = [], []
+    lines, depths, zeros = [], [], []
     for sent_idx, sentence in enumerate(parsed.sentences):
         line = sentence.line or parsed.line
         limits.SENTENCE_TOKENS.check(len(sentence.tokens), file, line)
@@ -38,10 +47,11 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
             document.verbs.append(verb)
         lines.append(" ".join(converter.words))
         depths += tree.depth
+        zeros += converter.zeros
         limits.TOKENS.check(len(depths), file, line)
         limits.VERBS.check(len(document.verbs), file, line)
     document.text = "\n".join(lines)
-    layer = CoreferenceLayer(parsed, depths, document)
+    layer = CoreferenceLayer(parsed, depths, document, zeros)
     document.edges = layer.edges()
     if options.mentions:
         document.mentions = layer.mentions()
@@ -73,14 +83,19 @@ class _SentenceConverter:
                 self.first[head] = min(self.first[head], self.first[place])
                 self.last[head] = max(self.last[head], self.last[place])
         self.nouns: dict[int, tuple[str, str, bool, int, str]] = {}
+        self.zeros: list[Zero] = []  # one for each port that stands for a zero
 
     def verbs(self, sent_idx: int, *, propagated: bool) -> Iterator[Verb]:
         tree, tokens = self.tree, self.tokens
-        shared = propagated_arguments(tree, self.sentence) if propagated else None
+        if propagated:
+            found = propagated_arguments(tree, self.sentence)
+        else:
+            found = [
+                basic_arguments(tree, n) if token.upos == "VERB" else {} for n, token in enumerate(tokens)
+            ]
+        add_zeros(found, self.sentence, propagated=propagated)
         arguments = {
-            place: roles
-            for place, token in enumerate(tokens)
-            if token.upos == "VERB" and (roles := shared[place] if shared else basic_arguments(tree, place))
+            place: roles for place, roles in enumerate(found) if roles and tokens[place].upos == "VERB"
         }
         governors: list[int | None] = [None] * len(tokens)
         for place in tree.top_down:
@@ -89,7 +104,7 @@ class _SentenceConverter:
         for place, roles in arguments.items():
             token = tokens[place]
             passive = tree.is_passive(place) or any(a.relation == "nsubj:pass" for a in roles.values())
-            in_order = sorted(roles.items(), key=lambda item: item[1].place)
+            in_order = sorted(roles.items(), key=lambda item: self._position(item[1].place))
             yield Verb(
                 lemma=token.lemma or token.form,
                 tok=token.form,
@@ -106,8 +121,31 @@ class _SentenceConverter:
                 ports=[self._port(role, argument) for role, argument in in_order],
             )
 
+    def _position(self, place: int) -> float:
+        size = len(self.tokens)
+        return place if place < size else self.sentence.zeros[place - size].after - 0.5
+
+    def _zero_port(self, role: str, argument: Argument) -> Port:
+        zero = self.sentence.zeros[argument.place - len(self.tokens)]
+        self.zeros.append(zero)
+        number, person, gender = zero.token.agreement()
+        return Port(
+            gram_fct=role,
+            tok=ZERO,
+            lemma=zero.token.lemma or ZERO,
+            pos=zero.token.pos,
+            stanf_label=argument.label,
+            upos=zero.token.upos or "PRON",
+            number=number,
+            person=person,
+            gender=gender,
+            propagated=argument.propagated,
+        )
+
     def _port(self, role: str, argument: Argument) -> Port:
         place = argument.place
+        if place >= len(self.tokens):
+            return self._zero_port(role, argument)
         token = self.tokens[place]
         if place not in self.nouns:
             self.nouns[place] = (

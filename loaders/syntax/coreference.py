@@ -6,7 +6,7 @@ from itertools import accumulate
 from verbmotif.graph.chains import chain_edges
 from verbmotif.graph.document import Document, Edge, Mention
 from verbmotif.loaders import limits
-from verbmotif.loaders.syntax.trees import MAX_PHRASE_TOKENS, ParsedDocument, Span
+from verbmotif.loaders.syntax.trees import MAX_PHRASE_TOKENS, ParsedDocument, Span, Zero
 
 
 def check_nesting(parsed: ParsedDocument, file: str) -> None:
@@ -18,9 +18,11 @@ def check_nesting(parsed: ParsedDocument, file: str) -> None:
 
 
 class CoreferenceLayer:
-    """Tokens are numbered through the whole document here, as in a Span."""
+    """Tokens are numbered through the whole document here, as in a Span. Zeros have numbers below 0."""
 
-    def __init__(self, parsed: ParsedDocument, depths: list[int], document: Document) -> None:
+    def __init__(
+        self, parsed: ParsedDocument, depths: list[int], document: Document, zeros: list[Zero]
+    ) -> None:
         self.document, self.spans = document, parsed.spans
         self.tokens = [token for sentence in parsed.sentences for token in sentence.tokens]
         self.starts = [0, *accumulate(len(sentence.tokens) for sentence in parsed.sentences)]
@@ -32,8 +34,11 @@ class CoreferenceLayer:
         for span, head in zip(self.spans, self.heads, strict=True):
             if not span.zero and len(span.tokens) >= len(self.longest.get(head, span).tokens):
                 self.longest[head] = span
+        numbers = {id(zero): -number for number, zero in enumerate(zeros, 1)}
+        self.longest |= {numbers[id(zero)]: zero.mention for zero in zeros if zero.mention}
+        in_order = (numbers[id(zero)] for zero in zeros)
         self.port_tokens = [
-            self.starts[verb.sent_idx or 0] + (port.tok_idx or 0)
+            next(in_order) if port.tok_idx is None else self.starts[verb.sent_idx or 0] + port.tok_idx
             for verb in document.verbs
             for port in verb.ports
         ]

@@ -30,6 +30,13 @@ _RENAMED = {
 }
 _KEPT_SUBTYPES = {*_RENAMED.values(), "nsubj:outer", "csubj:outer", "advcl:relcl"}
 _OLDER = {label for label in _RENAMED if ":" not in label} | words("prep pobj pcomp agent attr neg")
+# All relations of UD2, and the rest of Stanford's and spaCy's.
+_KNOWN = _OLDER | words(
+    "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse dislocated "
+    "expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root "
+    "vocative xcomp abbrev foreign meta name nounmod npmod number preconj predet quantmod ref rel remnant "
+    "subtok xsubj"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -42,6 +49,10 @@ def relation(label: str) -> str:
         if name in _KEPT_SUBTYPES:
             return name
     return parts[0]
+
+
+def is_known(label: str) -> bool:
+    return relation(label).partition(":")[0] in _KNOWN
 
 
 def is_older_scheme(labels: Iterable[str]) -> bool:

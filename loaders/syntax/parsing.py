@@ -68,7 +68,8 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
                     token.form, token.speaker = given.form, given.speaker
                     token.lemma = given.lemma or token.lemma
                     token.ner = token.ner if given.ner == "O" else given.ner
-                sentence.tokens, sentence.enhanced, sentence.automatic = tokens, None, True
+                sentence.tokens, sentence.automatic = tokens, True
+                sentence.enhanced, sentence.zeros = None, []
 
 
 def parse_text(text: str, options: ReadOptions, file: str) -> tuple[list[Sentence], list[tuple[int, int]]]:

@@ -9,6 +9,8 @@ from verbmotif.loaders.syntax import english
 ROOT = -1
 # Clauses nest, so without a limit the phrases of one endless sentence would grow with its square.
 MAX_PHRASE_TOKENS = 200
+# The word of a port that stands for a zero.
+ZERO = "\N{EMPTY SET}"
 
 
 @dataclass(slots=True)
@@ -42,6 +44,16 @@ class Token:
 
 
 @dataclass(slots=True)
+class Zero:
+    """An argument that is not pronounced, such as a dropped subject. It is no token."""
+
+    token: Token
+    after: int  # the number of tokens before it in its sentence
+    edges: list[tuple[int, str]]  # head, label
+    mention: "Span | None" = None
+
+
+@dataclass(slots=True)
 class Sentence:
     tokens: list[Token]
     line: int | None = None
@@ -49,6 +61,7 @@ class Sentence:
     speaker: str = ""
     addressee: str = ""
     automatic: bool = False  # our parser made the tree
+    zeros: list[Zero] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -60,7 +73,7 @@ class Span:
     head: int | None = None  # None: the shallowest token
     sem_class: str = ""
     representative: bool = False
-    zero: bool = False  # its head is an empty node, so no port can stand for it
+    zero: bool = False  # its head is an empty node, so no token's port can stand for it
 
 
 @dataclass(slots=True)
@@ -71,7 +84,7 @@ class ParsedDocument:
     genre: str = ""
     sentences: list[Sentence] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)  # in the order in which they close
-    # CoreNLP has no label for a passive's agent. Treebanks do, and their plain "by" phrases are no agents.
+    # CoreNLP's labels may be UD2's, but its analysis is not: above all, it has no label for a passive's agent.
     unlabelled_agents: bool = False
 
 

@@ -1,15 +1,16 @@
-"""Mentions from the `Entity=` brackets of CoNLL-U, as CorefUD and GUM write them."""
+"""Mentions from the `Entity=` brackets of CoNLL-U, as CorefUD and GUM write them, and from Stanza's marks."""
 
 import re
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from verbmotif.loaders import limits
-from verbmotif.loaders.syntax.trees import Span
+from verbmotif.loaders.syntax.trees import Span, Zero
 from verbmotif.support.errors import InputError
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _PART = re.compile(r"(.+)\[(\d{1,4})/(\d{1,4})\]")
+STANZA_MARK = re.compile(r"(start|middle|end|unit)-(repr-)?id([0-9]{1,9})")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -19,6 +20,7 @@ class _OpenMention:
     start: int  # a place among the nodes
     values: dict[str, str]
     parts: list[range] = field(default_factory=list)  # of nodes
+    representative: bool = False
 
 
 class EntityBrackets:
@@ -32,9 +34,14 @@ class EntityBrackets:
         self.before = [0]  # the number of tokens before each node, and after the last
         self.open: dict[str, list[_OpenMention]] = {}
         self.unfinished: dict[str, list[_OpenMention]] = {}  # discontinuous, and waiting for a part
+        self.zeros: dict[int, Zero] = {}  # by node
+        self.strays: list[tuple[int, str]] = []  # each closing bracket that closes nothing, with its line
+        self.untold: tuple[int, str] | None = None  # the first bracket without a chain id, with its line
 
-    def add_node(self, line: int, *, empty: bool) -> None:
+    def add_node(self, line: int, *, empty: bool, zero: Zero | None = None) -> None:
         limits.TOKENS.check(len(self.before), self.file, line)
+        if zero:
+            self.zeros[len(self.before) - 1] = zero
         self.before.append(self.before[-1] + (not empty))
 
     def check_closed(self) -> None:
@@ -57,6 +64,24 @@ class EntityBrackets:
             if closed_at_once or not opened:
                 self._close(number, closed)
 
+    def read_stanza(self, number: int, marks: str) -> None:
+        """Marks such as start-repr-id0,unit-id1 on the latest node."""
+        matches = [match for mark in marks.split(",") if (match := STANZA_MARK.fullmatch(mark))]
+        if len(matches) <= marks.count(","):
+            raise InputError(self.file, number, f"{marks[:60]!r} is not a row of Stanza's coreference marks")
+        # A mention that starts here does not end here too: that would be a unit.
+        for match in sorted(matches, key=lambda match: match[1] != "end"):
+            if match[1] in ("start", "unit"):
+                self._push(number, match[3], {}).representative = bool(match[2])
+            if match[1] in ("end", "unit"):
+                self._close(number, match[3])
+
+    def _push(self, number: int, name: str, values: dict[str, str]) -> _OpenMention:
+        self.open_count += 1
+        limits.MENTION_DEPTH.check(self.open_count, self.file, number)
+        self.open.setdefault(name, []).append(_OpenMention(number, len(self.before) - 2, values))
+        return self.open[name][-1]
+
     def _open(self, number: int, content: str) -> str:
         parts = content.split("-")
         if self.fields is not None:
@@ -67,9 +92,10 @@ class EntityBrackets:
             values, name = {"etype": parts[0]}, f"{parts[0]}-{parts[1]}"
         else:
             values, name = dict(zip(("eid", "etype"), parts, strict=False)), parts[0]
-        self.open_count += 1
-        limits.MENTION_DEPTH.check(self.open_count, self.file, number)
-        self.open.setdefault(name, []).append(_OpenMention(number, len(self.before) - 2, values))
+        declared = not {"eid", "GRP"}.isdisjoint(self.fields or ())
+        if not declared and not any(map(str.isdecimal, name)):
+            self.untold = self.untold or (number, content)
+        self._push(number, name, values)
         return name
 
     def _close(self, number: int, content: str) -> None:
@@ -79,7 +105,8 @@ class EntityBrackets:
         names = content, "-".join(parts[:2]), parts[min(place, len(parts) - 1)]
         name = next((name for name in names if self.open.get(name)), None)
         if name is None:
-            raise InputError(self.file, number, f"a mention of {content[:40]!r} closes, but none is open")
+            self.strays.append((number, content))
+            return
         mention = self.open[name].pop()
         self.open_count -= 1
         nodes = range(mention.start, len(self.before) - 1)
@@ -99,19 +126,28 @@ class EntityBrackets:
     def _add_span(self, entity: str, mention: _OpenMention) -> None:
         before = self.before
         parts = [range(before[nodes.start], before[nodes.stop]) for nodes in mention.parts]
-        if not any(parts):
-            self.zero_mentions += 1
-            return
         # A range takes no memory, however long the mention is.
         tokens = parts[0] if len(parts) == 1 else sorted(set(chain(*parts)))
-        span = Span(entity, tokens, sem_class=mention.values.get("etype") or mention.values.get("entity", ""))
-        if head := mention.values.get("head"):
-            size = sum(map(len, mention.parts))
-            if not _NUMBER.fullmatch(head) or not 1 <= int(head) <= size:
-                cause = f"the mention of {entity[:40]!r} has {size} word(s), but its head is {head[:20]!r}"
-                raise InputError(self.file, mention.line, cause)
-            node = next(islice(chain(*mention.parts), int(head) - 1, None))
+        sem_class = mention.values.get("etype") or mention.values.get("entity", "")
+        span = Span(entity, tokens, sem_class=sem_class, representative=mention.representative)
+        node = self._head(entity, mention) if tokens else mention.parts[0][0]
+        if node is not None:
             span.zero = before[node] == before[node + 1]
             span.head = None if span.zero else before[node]
+            if zero := self.zeros.get(node):
+                zero.mention = span
+        if not tokens:
+            self.zero_mentions += 1
+            return
         self.spans.append(span)
         limits.MENTIONS.check(len(self.spans), self.file, mention.line)
+
+    def _head(self, entity: str, mention: _OpenMention) -> int | None:
+        """The node that is declared to be the head."""
+        if not (head := mention.values.get("head")):
+            return None
+        size = sum(map(len, mention.parts))
+        if not _NUMBER.fullmatch(head) or not 1 <= int(head) <= size:
+            cause = f"the mention of {entity[:40]!r} has {size} word(s), but its head is {head[:20]!r}"
+            raise InputError(self.file, mention.line, cause)
+        return next(islice(chain(*mention.parts), int(head) - 1, None))

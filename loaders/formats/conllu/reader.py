@@ -1,25 +1,30 @@
 """Read CoNLL-U, with coreference in the `Entity=` notation of CorefUD and GUM."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
-from verbmotif.loaders.formats.conllu.entity_brackets import EntityBrackets
+from verbmotif.loaders.formats.conllu.endings import Joints, comment, is_whole
+from verbmotif.loaders.formats.conllu.entity_brackets import STANZA_MARK, EntityBrackets
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_lines
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.english import universal_tag, words
+from verbmotif.loaders.syntax.labels import is_known, relation
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.parsing import parse_sentences
-from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Sentence, Token
+from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Sentence, Token, Zero
 from verbmotif.support.errors import InputError
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 UNIVERSAL_TAGS = words("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
-_NEWDOC = re.compile(r"#\s*newdoc(?:[\s_]+id\s*=(.*)|\s*$)")
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_OTHER_ID = re.compile(r"[0-9]+([-.])[0-9]+")
+_OTHER_ID = re.compile(r"[0-9]+([-.])([0-9]{1,9})")
+# Coreference in other notations: ClusterId=c1, Coref=(1), or the bare brackets of CoNLL-2012.
+_COREFERENCE_KEY = re.compile("coref|cluster|mention|chain|antecedent|entity_?id")
+_BARE_BRACKET = re.compile(r"\([0-9]+\)?|[0-9]+\)")
 _NER_TAG = re.compile(r"^[BIESLU]-|_\d+$")
 
 
@@ -28,62 +33,141 @@ def read_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Ite
     count = 0
     current = _DocumentReader(source.name, source.stem, None)
     for number, line in read_lines(source, options):
-        if line.startswith("#") and (newdoc := _NEWDOC.match(line)):
-            if current.started:
-                yield from report.attempt(current.finish, options, report)
+        key, value = comment(line) if line.startswith("#") else ("", "")
+        sign = current.joints.sign(key, value) if key else ""
+        if key == "newdoc" or (sign and current.has_rows):
+            earlier = current
+            if earlier.started:
+                yield from report.attempt(earlier.finish, options, report)
                 count += 1
-            doc_id = (newdoc[1] or "").strip() or source.fallback_id(count)
-            current = _DocumentReader(source.name, doc_id, current.entities.fields)
-            current.parsed.line = number
-        else:
-            current.read(number, line)
-    if not current.started:
+            doc_id = (value if key in ("newdoc", "doc_id") else "") or source.fallback_id(count)
+            current = _DocumentReader(source.name, doc_id, earlier.entities.fields, declared=key == "newdoc")
+            if key == "newdoc":
+                current.parsed.line = number
+            else:
+                current.joint = sign
+                current.joints.sign(key, value)
+                if not earlier.sentence.tokens:
+                    current.sentence = earlier.sentence  # with the speaker of the comments before this one
+        current.read(number, line, key, value)
+    if not current.started and not count:
         raise InputError(source.name, 1, "not CoNLL-U: it has no token lines")
-    yield from report.attempt(current.finish, options, report)
+    yield from report.attempt(current.finish, options, report, last=True)
+
+
+def _edges(deps: str) -> list[tuple[int, str]]:
+    """The heads and labels of a DEPS cell, without the root and empty nodes."""
+    edges = (edge.partition(":") for edge in deps.split("|"))
+    return [(int(head) - 1, label) for head, _, label in edges if _NUMBER.fullmatch(head) and int(head)]
+
+
+def _is_coreference(key: str, value: str) -> bool:
+    if not value:
+        return bool(_BARE_BRACKET.fullmatch(key))
+    return value not in ("_", "-") and bool(_COREFERENCE_KEY.search(key))
 
 
 class _DocumentReader:
-    def __init__(self, file: str, doc_id: str, fields: list[str] | None) -> None:
+    def __init__(self, file: str, doc_id: str, fields: list[str] | None, *, declared: bool = False) -> None:
         self.file, self.entities = file, EntityBrackets(file, fields)
         self.parsed = ParsedDocument(doc_id, spans=self.entities.spans)
         self.size = limits.Meter(limits.DOCUMENT_BYTES, file)
+        self.joints = Joints(declared=declared)
+        self.joint = ""  # what showed that this document began, if it was not `# newdoc`
+        self.has_rows = False
         self.error: InputError | None = None
+        self.unread: tuple[int, str] | None = None  # the first item of MISC that looks like coreference
         self.sentence = Sentence([])
+        # The sentence's `# text`, its tokens as the text has them, and the last word of a multiword token.
+        self.text, self.written, self.covered = "", list[str](), 0
+        self.line = 0
 
     @property
     def started(self) -> bool:
         return self.parsed.line is not None
 
-    def read(self, number: int, line: str) -> None:
+    def read(self, number: int, line: str, key: str, value: str) -> None:
+        is_row = bool(line.strip()) and not line.startswith("#")
+        self.line, self.has_rows = number, self.has_rows or is_row
         if self.error:
             return
         try:
             self.size.add(len(line.encode()) + 1, number)
-            if line.startswith("#"):
-                self._comment(number, line)
-            elif line.strip():
+            if is_row:
                 self.parsed.line = self.parsed.line or number
                 self._node(number, line)
+            elif line.strip():
+                self._comment(number, key, value)
             else:
                 self._end_sentence()
         except InputError as error:
             self.parsed.line, self.error = self.parsed.line or number, error
 
-    def finish(self, options: ReadOptions, report: ReadReport) -> Document:
+    def finish(self, options: ReadOptions, report: ReadReport, *, last: bool = False) -> Document:
+        if self.error and last and self.error.line == self.line:
+            raise InputError(
+                self.file, self.line, f"{self.error.cause} (the last line: is the file cut short?)"
+            )
         if self.error:
             raise self.error
+        if self.sentence.tokens or (last and self.text):
+            self._check_whole(report)
         self._end_sentence()
         self.entities.check_closed()
         if not self.parsed.sentences:
             raise InputError(
                 self.file, self.parsed.line, f"document {self.parsed.doc_id[:60]!r} has no tokens"
             )
-        self.parsed.annotated |= self.entities.fields is not None
+        self._check_coreference(options, report)
+        self._check_labels(report)
+        if self.joint:
+            report.tally(f"document(s) lack # newdoc, and begin where {self.joint}", self.parsed.doc_id)
         self._complete(options, report)
         if self.entities.zero_mentions and options.mentions:
             what = "mention(s) left out because they are empty nodes"
             report.tally(what, self.parsed.doc_id, self.entities.zero_mentions)
         return to_document(self.parsed, options, self.file)
+
+    def _check_whole(self, report: ReadReport) -> None:
+        whole = is_whole(self.sentence, "".join(self.written), self.text)
+        if whole is False:
+            raise InputError(self.file, self.line, "the last sentence is incomplete: is the file cut short?")
+        if whole is None:
+            what = "document(s) end without a full stop or a blank line, and may be cut short"
+            report.tally(what, self.parsed.doc_id)
+
+    def _check_coreference(self, options: ReadOptions, report: ReadReport) -> None:
+        entities = self.entities
+        line, cause = 0, ""
+        if entities.untold:
+            line, cause = entities.untold[0], f"Entity=({entities.untold[1][:40]} has a type, but no chain id"
+            cause += " (if it is one, declare `# global.Entity = eid`)"
+            entities.spans.clear()
+        elif self.unread and not self.parsed.annotated:
+            line, cause = self.unread[0], f"{self.unread[1][:40]} looks like coreference in a notation"
+            cause += " that is not read: convert it to the Entity= brackets of CorefUD 1.0"
+        if cause and options.annotated is not False:
+            raise InputError(self.file, line, f"{cause}; --not-annotated reads the file without chains")
+        self.parsed.annotated |= entities.fields is not None
+        for line, content in entities.strays:
+            report.warn(
+                self.file, line, f"a mention of {content[:40]!r} closes, but none is open: bracket dropped"
+            )
+
+    def _check_labels(self, report: ReadReport) -> None:
+        labels = Counter(token.label for s in self.parsed.sentences for token in s.tokens if token.label)
+        unknown = Counter({label: count for label, count in labels.items() if not is_known(label)})
+        has_subject = any(relation(label).startswith("nsubj") for label in labels)
+        if not has_subject and unknown.total() > labels.total() / 5:
+            names = ", ".join(label[:20] for label, _ in unknown.most_common(5))
+            cause = (
+                f"the dependency labels {names} are not those of Universal Dependencies, Stanford or spaCy"
+            )
+            raise InputError(
+                self.file, self.parsed.line, f"{cause}, so no subjects can be found: convert the trees"
+            )
+        for label, count in unknown.items():
+            report.tally("token(s) have an unknown dependency label, and so are no ports", label[:20], count)
 
     def _complete(self, options: ReadOptions, report: ReadReport) -> None:
         """Supply the trees and lemmas that the file lacks."""
@@ -112,8 +196,7 @@ class _DocumentReader:
             for token in tokens:
                 token.lemma = lemma(token.form, token.pos)
 
-    def _comment(self, number: int, line: str) -> None:
-        key, _, value = (part.strip() for part in line[1:].partition("="))
+    def _comment(self, number: int, key: str, value: str) -> None:
         if key == "global.Entity":
             self.entities.fields = value.split("-")
         elif key == "global.columns" and value.split() != COLUMNS:
@@ -121,36 +204,75 @@ class _DocumentReader:
             raise InputError(self.file, number, cause)
         elif key in ("meta::genre", "genre"):
             self.parsed.genre = value
+        elif key == "text":
+            self.text = value
         elif key == "speaker":
             self.sentence.speaker = value
         elif key == "addressee":
             self.sentence.addressee = value
 
     def _node(self, number: int, line: str) -> None:
-        columns = line.strip().split("\t")
-        if len(columns) != len(COLUMNS):
-            cause = f"CoNLL-U has 10 columns parted by tabs, but this line has {len(columns)}"
-            raise InputError(self.file, number, cause)
+        columns = self._columns(number, line)
         node_id, misc = columns[0], columns[9]
+        zero = None
         if is_token := node_id == str(len(self.sentence.tokens) + 1):
             self._token(number, columns)
-        elif other := _OTHER_ID.fullmatch(node_id):
-            if other[1] == "-":
-                if "Entity=" in misc:
-                    raise InputError(self.file, number, "Entity= belongs on a word, not on a multiword token")
-                return
-        else:
+        elif not (other := _OTHER_ID.fullmatch(node_id)):
             cause = f"token {len(self.sentence.tokens) + 1} is due, not {node_id[:20]!r}"
             raise InputError(self.file, number, cause + ": is a blank line missing, or one too many?")
-        self.entities.add_node(number, empty=not is_token)
+        elif other[1] == "-":
+            if "Entity=" in misc:
+                raise InputError(self.file, number, "Entity= belongs on a word, not on a multiword token")
+            self.written.append(columns[1])
+            self.covered = int(other[2])
+            return
+        else:
+            zero = self._zero(columns)
+        self.entities.add_node(number, empty=not is_token, zero=zero)
         if misc != "_":
             for item in misc.split("|"):
-                key, _, value = item.partition("=")
-                if key == "Entity":
-                    self.parsed.annotated = True
-                    self.entities.read(number, value)
-                elif key in ("NER", "ner", "NE") and is_token:
-                    self.sentence.tokens[-1].ner = _NER_TAG.sub("", value) or "O"
+                self._misc(number, item, is_token=is_token)
+
+    def _columns(self, number: int, line: str) -> list[str]:
+        columns = line.lstrip().split("\t")
+        while len(columns) > len(COLUMNS) and not columns[-1].strip():
+            columns.pop()
+        if len(columns) == len(COLUMNS):
+            columns[-1] = columns[-1].strip()
+            return columns
+        cause = f"CoNLL-U has 10 columns parted by tabs, but this line has {len(columns)}"
+        if len(columns) == 2 and not columns[1].strip():
+            cause = (
+                "this token is a line break, which splits its row: export without spaCy's whitespace tokens"
+            )
+        raise InputError(self.file, number, cause)
+
+    def _misc(self, number: int, item: str, *, is_token: bool) -> None:
+        key, _, value = item.partition("=")
+        key = key.lower()
+        if key == "entity":
+            self.parsed.annotated = True
+            self.entities.read(number, value)
+        # Some releases of Stanza write their chains under ner=.
+        elif key == "coref_chains" or (key == "ner" and STANZA_MARK.match(value)):
+            self.parsed.annotated = True
+            self.entities.read_stanza(number, value)
+        elif key in ("ner", "ne"):
+            if is_token:
+                self.sentence.tokens[-1].ner = _NER_TAG.sub("", value) or "O"
+        elif not self.unread and _is_coreference(key, value):
+            self.unread = number, item
+
+    def _zero(self, columns: list[str]) -> Zero | None:
+        """An empty node is a zero, unless it only repeats a word that an ellipsis left out."""
+        if "CopyOf=" in columns[9]:
+            return None
+        lemma, upos, pos, feats = ("" if value == "_" else value for value in columns[2:6])
+        token = Token(columns[1], lemma, pos, upos, feats=feats)
+        # The edge belongs in DEPS, but may stand in HEAD and DEPREL.
+        edges = _edges(columns[8]) or _edges(f"{columns[6]}:{columns[7]}")
+        self.sentence.zeros.append(Zero(token, len(self.sentence.tokens), edges))
+        return self.sentence.zeros[-1]
 
     def _token(self, number: int, columns: list[str]) -> None:
         sentence = self.sentence
@@ -162,12 +284,13 @@ class _DocumentReader:
             upos, pos = "", pos or upos
         if deps:
             sentence.enhanced = sentence.enhanced or []
-            for edge in deps.split("|"):
-                governor, _, name = edge.partition(":")
-                if _NUMBER.fullmatch(governor) and governor != "0":
-                    sentence.enhanced.append((int(governor) - 1, len(sentence.tokens), name))
+            sentence.enhanced += [(head, len(sentence.tokens), name) for head, name in _edges(deps)]
         sentence.line = sentence.line or number
         place = int(head) - 1 if head else ROOT
+        if place == len(sentence.tokens) and label.lower() == "root":
+            place = ROOT  # spaCy's root is its own head
+        if len(sentence.tokens) >= self.covered:
+            self.written.append(columns[1])
         sentence.tokens.append(Token(columns[1], lemma, pos, upos, place, label, feats=feats))
         limits.SENTENCE_TOKENS.check(len(sentence.tokens), self.file, number)
 
@@ -175,9 +298,14 @@ class _DocumentReader:
         sentence = self.sentence
         if not sentence.tokens:
             return
+        self.text, self.written, self.covered = "", [], 0
         for head, place, _ in sentence.enhanced or ():
             if not 0 <= head < len(sentence.tokens):
                 cause = f"DEPS of token {place + 1} names the head {head + 1}, which is not in its sentence"
                 raise InputError(self.file, sentence.line, cause)
+        if any(head >= len(sentence.tokens) for zero in sentence.zeros for head, _ in zero.edges):
+            raise InputError(
+                self.file, sentence.line, "DEPS of an empty node names a head that is not in its sentence"
+            )
         self.parsed.sentences.append(sentence)
         self.sentence = Sentence([])

@@ -1,7 +1,7 @@
 """Write a document's predicted chains as CorefUD CoNLL-U.
 
 A document keeps its words, but of its trees only verbs and their arguments. So the tree that is written is
-partial: a port depends on its verb, and every other token on the root.
+partial: a port depends on its verb, and every other token on the root. A zero is an empty node before its verb.
 """
 
 from collections import defaultdict
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.loaders.syntax.trees import ZERO
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write
 
@@ -28,12 +29,23 @@ class _Token:
     head: int = 0
     relation: str = "dep"
     brackets: list[tuple[int, int, str]] = field(default_factory=list)  # each with two keys to sort by
+    zeros: dict[str, "_Token"] = field(default_factory=dict)  # a verb's, by role
 
-    def line(self, number: int) -> str:
+    def lines(self, number: int) -> list[str]:
+        zeros = enumerate(self.zeros.values(), 1)
+        return [
+            *(
+                zero._line(f"{number - 1}.{place}", "", "", f"{number}:{zero.relation}")
+                for place, zero in zeros
+            ),
+            self._line(str(number), str(self.head), self.relation, ""),
+        ]
+
+    def _line(self, node_id: str, *syntax: str) -> str:
         entity = "".join(bracket for *_, bracket in sorted(self.brackets))
-        columns = [self.form, self.lemma, self.upos, self.pos, self.feats, str(self.head), self.relation, ""]
+        columns = [self.form, self.lemma, self.upos, self.pos, self.feats, *syntax]
         cells = [_one_line(cell) or "_" for cell in [*columns, entity and f"Entity={entity}"]]
-        return "\t".join([str(number), *cells])
+        return "\t".join([node_id, *cells])
 
 
 def write_corefud(document: Document, path: Path) -> None:
@@ -48,13 +60,17 @@ def write_corefud(document: Document, path: Path) -> None:
     for number, tokens in enumerate(sentences, 1):
         lines.append(f"# sent_id = {name.replace(' ', '_')}-{number}")
         lines.append(f"# text = {' '.join(_one_line(token.form) or '_' for token in tokens)}")
-        lines += [*(token.line(place) for place, token in enumerate(tokens, 1)), ""]
+        lines += [*(line for place, token in enumerate(tokens, 1) for line in token.lines(place)), ""]
     with atomic_write(path) as partial:
         partial.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _is_zero(port: Port) -> bool:
+    return port.tok == ZERO and port.tok_idx is None
 
 
 def _place(document: Document, verb: Verb, part: Verb | Port) -> tuple[int, int]:
@@ -93,11 +109,17 @@ def _sentences(document: Document) -> list[list[_Token]]:
         token = token_at(verb, verb)
         token.upos, token.relation = "VERB", token.relation if token.head else "root"
         for port in verb.ports:
-            token = token_at(verb, port)
+            if _is_zero(port):
+                lemma = "" if port.lemma == ZERO else port.lemma
+                token = token_at(verb, verb).zeros.setdefault(
+                    port.gram_fct, _Token(lemma=lemma, pos=port.pos)
+                )
+            else:
+                token = token_at(verb, port)
             token.upos = token.upos or port.upos
             feats = {"Gender": port.gender, "Number": port.number, "Person": port.person}
             token.feats = "|".join(f"{name}={value}" for name, value in feats.items() if value)
-            if not port.propagated and not token.head:
+            if (_is_zero(port) or not port.propagated) and not token.head:
                 relations = _RELATIONS[port.gram_fct]
                 token.head = _place(document, verb, verb)[1] + 1
                 token.relation = port.stanf_label if port.stanf_label in relations else relations[0]
@@ -107,12 +129,16 @@ def _sentences(document: Document) -> list[list[_Token]]:
 def _add_mentions(document: Document, sentences: list[list[_Token]]) -> None:
     """A mention spans its port's phrase, or else its head alone."""
     ports = [(verb, port) for verb in document.verbs for port in verb.ports]
-    chains: dict[int, dict[tuple[int, int], Port]] = defaultdict(dict)
+    chains: dict[int, dict[tuple[int, int, str], Port]] = defaultdict(dict)
     for (verb, port), entity in zip(ports, entities(len(ports), document.predicted), strict=True):
-        chains[entity].setdefault(_place(document, verb, port), port)
+        part, role = (verb, port.gram_fct) if _is_zero(port) else (port, "")
+        chains[entity].setdefault((*_place(document, verb, part), role), port)
     for number, chain in enumerate((chain for chain in chains.values() if len(chain) > 1), 1):
-        for (sentence, head), port in chain.items():
+        for (sentence, head, role), port in chain.items():
             tokens = sentences[sentence]
+            if role:
+                tokens[head].zeros[role].brackets.append((2, 0, f"(e{number}--1)"))
+                continue
             first = head if port.phrase_start is None else port.phrase_start
             last = first + port.phrase.count(" ")
             if not 0 <= first <= head <= last < len(tokens):

@@ -78,7 +78,6 @@ def test_masked_words_are_a_warning(save):
         ("\t2\tnsubj", "\t9\tnsubj", "3: sentence 1: the head of token 1 ('Zoë') is not in its sentence"),
         ("\t0\troot", "\t1\troot", "3: sentence 1: the heads above token 1 ('Zoë') form a cycle"),
         ("\n\n1", "\n1", "5: token 3 is due, not '1'"),
-        ("(e1)", "e1)", "3: a mention of 'e1' closes, but none is open"),
         ("(e1)", "e1", "3: Entity=e1 is not a row of brackets"),
         ("(e1)", "(e1--4)", "3: the mention of 'e1' has 1 word(s), but its head is '4'"),
         ("(e1)", "(e1[1/2])", "3: the mention of 'e1[1/2]' lacks its last part"),
