@@ -57,7 +57,8 @@ class _MarkupReader:
         self.open: list[tuple[str, dict[str, str], int, int]] = []  # tag, attributes, token, line
 
     def read(self, number: int, line: str) -> None:
-        text, tags, end = "", [], 0
+        text, end = "", 0
+        tags: list[tuple[int, re.Match[str]]] = []  # each with its place in the text
         for tag in _TAG.finditer(line):
             text, end = text + line[end : tag.start()], tag.end()
             if tag[2].upper() in ("DOC", "TEXT"):

@@ -127,6 +127,8 @@ class _TaggedTree:
             self.tokens[head].label = "obl"
 
     def _make_subject(self, head: int, verb: int) -> None:
+        if self.tokens[verb].label == "cop":
+            verb = self.tokens[verb].head
         others = [token for token in self.tokens if token.head == verb and token.label.startswith("nsubj")]
         passive = any(token.head == verb and token.label.endswith(":pass") for token in self.tokens)
         if self._link(head, verb, "nsubj:pass" if passive else "nsubj"):
