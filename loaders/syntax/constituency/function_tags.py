@@ -38,6 +38,10 @@ def _is_object(phrase: Phrase) -> bool:
     return phrase.label == "NP" and not phrase.tags & {*_ADVERBIAL, "PRD", "SBJ"}
 
 
+def _relabel(token: Token, relation: str) -> None:
+    token.label = token.relation = relation
+
+
 class _TaggedTree:
     def __init__(self, tokens: list[Token], phrases: list[Phrase]) -> None:
         self.tokens, self.phrases = tokens, phrases
@@ -100,13 +104,13 @@ class _TaggedTree:
             elif "SBJ" in phrase.tags:
                 self._subject(phrase, parent)
             elif "PRD" in phrase.tags and (token := self.tokens[self._head(phrase)]).label in _OBJECTS:
-                token.label = "xcomp"
+                _relabel(token, "xcomp")
 
     def _subject(self, phrase: Phrase, clause: Phrase) -> None:
         head = self._head(phrase)
         token = self.tokens[head]
         if any(_trace(child)[0] == "*EXP*" for child in phrase.children):
-            token.label = "expl"
+            _relabel(token, "expl")
         # A head outside the clause has taken it as its object: "made him go".
         elif clause.start <= token.head < clause.end and not token.label.startswith(("nsubj", "expl")):
             self._make_subject(head, self.verbs[clause])
@@ -124,7 +128,7 @@ class _TaggedTree:
         elif parent.label == "PP" and "LGS" in gap.tags | parent.tags and above and above in self.verbs:
             self._link(head, self.verbs[above], "obl:agent")
         elif self.tokens[head].label in _OBJECTS:
-            self.tokens[head].label = "obl"
+            _relabel(self.tokens[head], "obl")
 
     def _make_subject(self, head: int, verb: int) -> None:
         if self.tokens[verb].label == "cop":
@@ -133,11 +137,15 @@ class _TaggedTree:
         passive = any(token.head == verb and token.label.endswith(":pass") for token in self.tokens)
         if self._link(head, verb, "nsubj:pass" if passive else "nsubj"):
             for token in others:
-                token.label = token.label if token is self.tokens[head] else "obl"
+                if token is not self.tokens[head]:
+                    _relabel(token, "obl")
 
     def _make_object(self, head: int, gap: Phrase, phrase: Phrase) -> None:
         """Of two objects the first is the indirect one, whether it is the gap or not."""
         objects = [child for child in phrase.children if _is_object(child) and _trace(child)[0] != "*"]
+        token = self.tokens[head]
+        if len(objects) == 1 and token.head == self.verbs[phrase] and token.label in _OBJECTS:
+            return  # The verb has decided whether its lone object is an addressee.
         labels = ("iobj", "obj") if len(objects) > 1 else ("obj",)
         for child, label in zip(objects, labels, strict=False):
             if child is gap or not child.is_empty:
@@ -153,5 +161,6 @@ class _TaggedTree:
         while above not in (ROOT, place):
             above = self.tokens[above].head
         if above == ROOT:
-            self.tokens[place].head, self.tokens[place].label = head, label
+            self.tokens[place].head = head
+            _relabel(self.tokens[place], label)
         return above == ROOT
