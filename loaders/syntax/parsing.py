@@ -23,7 +23,10 @@ _BATCH = 20_000
 _CACHED_LEMMAS = 50_000
 # A line that is shorter than this was not ended by wrapping.
 _SHORT_LINE = 50
-_WORD = re.compile(r"[^\s\x00-\x1f\ufffe\uffff]{1,200}")
+# A dash is a word of its own: spaCy would leave it on the verb of "I know--".
+_WORD = re.compile(r"-{2,200}|\u2014|(?:[^\s\x00-\x1f\ufffe\uffff\u2014-]|-(?!-)){1,200}")
+# Whole tokens, as the parser's training data has them.
+_SPELLINGS = {"``": '"', "''": '"', "\N{EM DASH}": "--"}
 _COLUMNS = ["ORTH", "LEMMA", "TAG", "POS", "DEP", "MORPH", "ENT_TYPE"]
 _INFLECTED = ("VBD", "VBN", "VBG")
 _NO_SPACY = "spaCy, the extra [text], is missing: pip install spacy && python -m spacy download {0}"
@@ -54,7 +57,7 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
 
     def unparsed(sentence: Sentence) -> Any:
         words = [straighten(token.form) or "_" for token in sentence.tokens]
-        words = ['"' if word in ("``", "''") else word for word in words]
+        words = [_SPELLINGS.get(word, word) for word in words]
         return Doc(nlp.vocab, words=words, sent_starts=[place == 0 for place in range(len(words))])
 
     sized = ((s, sum(len(token.form) + 1 for token in s.tokens)) for s in sentences if s.tokens)
@@ -79,14 +82,14 @@ def parse_text(text: str, options: ReadOptions, file: str) -> tuple[list[Sentenc
     for batch in _batches((chunk, len(chunk[0])) for chunk in _chunks(text)):
         with _forgetting(nlp):
             docs = nlp.pipe([straighten(words) for words, _ in batch], batch_size=len(batch))
-            for (words, places), doc in zip(batch, docs, strict=True):
+            for (_, places), doc in zip(batch, docs, strict=True):
                 bounds = [(sentence.start, sentence.end) for sentence in doc.sents]
                 tokens = _tokens(doc, [start for start, end in bounds for _ in range(start, end)])
-                for token, first in zip(tokens, doc.to_array("IDX").tolist(), strict=True):
-                    end = first + len(token.form)
-                    offsets.append((places[first], places[end - 1]))
-                    if not words.startswith(token.form, first):
-                        token.form = words[first:end]
+                for token, index in zip(tokens, doc.to_array("IDX").tolist(), strict=True):
+                    first, last = places[index], places[index + len(token.form) - 1]
+                    offsets.append((first, last))
+                    if not text.startswith(token.form, first):
+                        token.form = text[first : last + 1]
                 sentences += [Sentence(tokens[start:end], automatic=True) for start, end in bounds]
     return sentences, offsets
 
@@ -127,6 +130,9 @@ def _chunks(text: str) -> Iterator[_Chunk]:
         if words and ends:
             yield " ".join(words), places
             words, places = [], []
+        if word == "\N{EM DASH}":
+            word = _SPELLINGS[word]
+            places.append(start)
         words.append(word)
         end = match.end()
         places += range(start, end + 1)

@@ -27,6 +27,12 @@ def test_typography_changes_the_text_alone(one, parser):
     assert "".join(curly.text.split()) == "".join(CURLY.split())
 
 
+def test_a_dash_is_a_token_however_it_is_typed(one, parser):
+    typed, printed = (one(f'"I know{dash}" she said.', "a.txt") for dash in ("--", "\u2014"))
+    assert graph(typed) == graph(printed) and typed.verbs[0].lemma == "know"
+    assert printed.text == typed.text.replace("--", "\u2014")
+
+
 def test_typography_in_given_tokens(one, parser):
     text = one(CURLY, "a.txt").text
     rows = [
