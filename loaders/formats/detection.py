@@ -49,6 +49,7 @@ _CORENLP_KEY = re.compile(
     r'"(?:corefs|basicDependencies|basic-dependencies)"\s*:|"sentences"\s*:\s*\[\s*[{\]]'
 )
 _TREE = re.compile(r"\((?:TOP|ROOT)?\s*\([A-Z][^\s()]*\s*\(")
+_NO_PROSE = re.compile(r'<doc[\s>]|\[?\s*\{\s*"', re.IGNORECASE)
 _CONLL2012_START = re.compile(r"#\s*begin document")
 _CONLLU_COMMENT = re.compile(r"#\s*(?:newdoc\b|sent_id\s*=|global\.(?:Entity|columns)\s*=)")
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){7}")
@@ -84,9 +85,9 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
         return options.format
     if (meant or (is_text and not entry.beside_corpus)) and (cause := _dependency_columns(text)):
         raise InputError(entry.name, 1, cause)
-    if is_text:
+    if is_text and (entry.beside_corpus or not _NO_PROSE.match(text)):
         return "text"
-    if not meant:
+    if not meant and not is_text:
         return None
     if not head.strip():
         raise InputError(entry.name, 1, "the file is empty")

@@ -57,6 +57,8 @@ WIKI = '<doc id="1" url="u" title="T">\nA <text> is read.\n</doc>\n'
         ("a.conll", table(SEMEVAL, framed=True), "dependency columns (heads in column 9 of 13)"),
         ("a.conll", table("0 Al (person);1 left _;2 Bo (person)", framed=True), "entity types"),
         ("wiki_00", WIKI, "not the <TEXT> of Gigaword"),
+        ("wiki.txt", WIKI, "not the <TEXT> of Gigaword"),
+        ("a.txt", '{"clusters": []}', "starts like JSON"),
         ("a.xml", "<doc><title>Hello</title></doc>", "not the <TEXT> of Gigaword"),
         ("a.sgm", '<DOC>\n<TEXT>\n<COREF ID="2" REF="1">He</COREF> left.\n</TEXT>\n</DOC>', "MUC"),
         ("a.name", NAME, "holds only names"),
