@@ -13,6 +13,7 @@ from verbmotif.loaders.sources.decoding import read_lines
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.english import universal_tag, words
 from verbmotif.loaders.syntax.labels import is_known, relation
+from verbmotif.loaders.syntax.language import require_english
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.parsing import parse_sentences
 from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Sentence, Token, Zero
@@ -179,6 +180,7 @@ class _DocumentReader:
             if masked:
                 cause = "the document has neither words nor dependency labels, so no verbs can be found"
                 raise InputError(self.file, self.parsed.line, cause)
+            require_english((token.form for token in tokens), options, self.file, self.parsed.line)
             report.tally(f"document(s) have no trees, and were parsed with {options.spacy_model}", doc_id)
             parse_sentences(sentences, options, self.file)
             return
