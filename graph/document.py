@@ -130,6 +130,7 @@ class Document:
     edges: list[Edge] = field(default_factory=list)
     predicted: list[Edge] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
+    trees: str = ""  # laid out like `text`, each token as UPOS|POS|relation|head|NER
 
     @property
     def ports(self) -> list[Port]:

@@ -24,6 +24,8 @@ _RELEASED = {
     "person gender sem_class is_argument",
     "COREF": "coref_chain repres verb_rel is_same_arg probability extra",
 }
+# Documents that were stored without their trees must not look changed.
+_UNHASHED = ("resolver", "trees")
 _VALUES = {label: attrgetter(*names.split()) for label, names in _RELEASED.items()}
 
 
@@ -64,7 +66,7 @@ def digest(document: Document) -> str:
 
 def _later_fields(label: str, parts: Sequence[Any]) -> dict[str, list[Any]]:
     """The values of each field that format 1 lacks, unless all are at its default."""
-    hashed = (*_RELEASED[label].split(), "resolver")
+    hashed = (*_RELEASED[label].split(), *_UNHASHED)
     model: type = type(parts[0]) if parts else Document
     later = [a for a in attributes(model) if a.field not in hashed]
     columns = ((a, [getattr(part, a.field) for part in parts]) for a in later)

@@ -1,4 +1,4 @@
-// The ports of a corpus with all their properties but `entity`, which follows from the edges.
+// The ports of a corpus with all their properties but their entities, which follow from the edges.
 // :param {corpus: 'train'}
 MATCH (d:Document) WHERE d.corpus = $corpus
 MATCH (d)-[:HAS_VERB]->(v:Verb)-[:HAS_PORT]->(p:Port)

@@ -1,6 +1,8 @@
 """The embedded store: a LadybugDB file."""
 
+import logging
 import os
+import shutil
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,24 +23,25 @@ from verbmotif.graph.ladybug.engine import (
     query_error,
 )
 from verbmotif.graph.ladybug.guards import check_one_statement, check_only_reads, check_spares
+from verbmotif.graph.ladybug.schema import in_stored_order, missing_schema
 from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, check_timeout, statements
-from verbmotif.graph.store.records import RELATIONSHIPS, to_records
-from verbmotif.graph.store.tables import Tables, place, to_tables
+from verbmotif.graph.store.migration import announce, migrate
+from verbmotif.graph.store.records import to_records
+from verbmotif.graph.store.tables import Tables, place
 from verbmotif.support.errors import StoreError
-from verbmotif.support.files import atomic_write
+from verbmotif.support.files import atomic_write, scratch_folder
 
-_TYPES = {
-    pa.int64(): "INT64",
-    pa.float64(): "DOUBLE",
-    pa.bool_(): "BOOLEAN",
-    pa.string(): "STRING",
-    pa.list_(pa.string()): "STRING[]",
-}
 _NO_LIMIT = 2**63 - 1
 _MAX_HOPS = 4096
 # Files that the engine keeps beside the store until a checkpoint is complete.
 _UNFINISHED = (".wal", ".wal.checkpoint", ".shadow", ".checkpoint.intent.lock", ".checkpoint.apply.lock")
 _IN_USE = "is in use by another program: wait for it to finish, or share a Neo4j server (--db bolt://...)"
+
+log = logging.getLogger("verbmotif")
+
+
+class _InUseError(StoreError):
+    pass
 
 
 class LadybugStore(Store):
@@ -108,7 +111,8 @@ class LadybugStore(Store):
             (first_seq,) = first_column(connection, self.read_query("store/reserve"), count)
             for label, records in to_records(place(tables, corpus, first_seq)).items():
                 if len(records):
-                    connection.execute(f"COPY {label} FROM $records", {"records": records.combine_chunks()})
+                    ordered = in_stored_order(connection, label, records).combine_chunks()
+                    connection.execute(f"COPY {label} FROM $records", {"records": ordered})
             if replaced:
                 execute(connection, self.read_query("store/set_replacing"), {"first": first_seq})
         if replaced:
@@ -171,7 +175,7 @@ class LadybugStore(Store):
         except RuntimeError as error:
             raise StoreError(f"{self.name}: {engine_message(str(error))}") from None
 
-    def _open(self, *, write: bool) -> ladybug.Database:
+    def _open(self, *, write: bool, in_place: bool = True) -> ladybug.Database:
         if self._path.is_dir():
             raise StoreError(f"{self.name} is a folder, and a store is a file: name a file with --db")
         if not write and not self._path.exists():
@@ -187,16 +191,21 @@ class LadybugStore(Store):
             self._lock(write=write)
             if not self._path.exists():
                 self._create()
-            database = open_database(self._path, write=write)
-            self._database, self._writable = self._held.enter_context(database), write
+            database = self._attach(self._path, write=write)
             with ladybug.Connection(database) as connection:
-                for found in first_column(connection, self.read_query("store/format"), {}):
+                formats = first_column(connection, self.read_query("store/format"), {})
+                for found in formats:
                     self.check_format(found)
                 if crashed:
                     connection.execute("CHECKPOINT")
                 replacing = first_column(connection, self.read_query("store/replacing"), {})
+                outdated = min(formats, default=FORMAT) < FORMAT or any(missing_schema(connection))
             if replacing and write:
                 self._finish_replacing(*replacing)
+            if outdated and write:
+                database = self._migrate_in_place(database)
+            elif outdated and not replacing:
+                database = self._open_outdated(database, in_place=in_place)
         except RuntimeError as error:
             self.close()
             cause = engine_message(str(error))
@@ -205,6 +214,41 @@ class LadybugStore(Store):
             self.close()
             raise
         return self._open_after_recovery() if replacing and not write else database
+
+    def _attach(self, path: Path, *, write: bool) -> ladybug.Database:
+        database = open_database(path, write=write)
+        self._database, self._writable = self._held.enter_context(database), write
+        return database
+
+    def _open_outdated(self, database: ladybug.Database, *, in_place: bool) -> ladybug.Database:
+        """A reader migrates the store if it can, and else reads a migrated copy."""
+        if in_place and os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK):
+            try:
+                return self._open_after_recovery()
+            except _InUseError:
+                return self._open(write=False, in_place=False)
+        log.warning("%s has an older format and cannot be changed now: reading a temporary copy", self.name)
+        copy = self._held.enter_context(scratch_folder()) / "store.db"
+        self._migrate(database, copy)
+        return self._attach(copy, write=False)
+
+    def _migrate_in_place(self, database: ladybug.Database) -> ladybug.Database:
+        """By way of a copy, so that a kill or a full disk leaves the old store as it was."""
+        with scratch_folder(self._path.parent) as folder:
+            self._migrate(database, copy := folder / "store.db")
+            shutil.copymode(self._path, copy)
+            copy.replace(self._path)
+        announce(self)
+        return self._attach(self._path, write=True)
+
+    def _migrate(self, database: ladybug.Database, copy: Path) -> None:
+        database.close()
+        shutil.copyfile(self._path, copy)
+        with self._attach(copy, write=True):
+            with self._transaction() as connection:
+                for statement in list(missing_schema(connection)):
+                    connection.execute(statement)
+            migrate(self)
 
     def _open_after_recovery(self) -> ladybug.Database:
         """Only a writer can finish or undo what a killed writer left."""
@@ -227,7 +271,7 @@ class LadybugStore(Store):
         try:
             self._held.enter_context(lock.write_lock() if write else lock.read_lock())
         except filelock.Timeout:
-            raise StoreError(f"{self.name} {_IN_USE}") from None
+            raise _InUseError(f"{self.name} {_IN_USE}") from None
 
     def _create(self) -> None:
         with (
@@ -235,19 +279,7 @@ class LadybugStore(Store):
             open_database(partial, write=True) as database,
             ladybug.Connection(database) as connection,
         ):
-            for statement in _schema():
+            for statement in list(missing_schema(connection)):
                 connection.execute(statement)
             execute(connection, self.read_query("store/stamp"), {"format": FORMAT})
             connection.execute("CHECKPOINT")
-
-
-def _schema() -> Iterator[str]:
-    yield "CREATE NODE TABLE VerbmotifStore(name STRING PRIMARY KEY, format INT64, nextSeq INT64, replacing INT64)"
-    yield "CREATE NODE TABLE VerbmotifUnfinished(id STRING PRIMARY KEY, corpus STRING, task STRING)"
-    for label, records in to_records(place(to_tables([]), "", 0)).items():
-        columns = [f"`{field.name}` {_TYPES[field.type]}" for field in records.schema]
-        if label in RELATIONSHIPS:
-            ends = "FROM {} TO {}".format(*RELATIONSHIPS[label])
-            yield f"CREATE REL TABLE {label}({', '.join([ends, *columns[2:]])})"
-        else:
-            yield f"CREATE NODE TABLE {label}({', '.join(columns)}, PRIMARY KEY (key))"

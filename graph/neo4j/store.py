@@ -1,6 +1,7 @@
 """The shared store: a Neo4j server, through the official driver."""
 
 import asyncio
+import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,7 @@ from verbmotif.graph.store.base import (
     statements,
     used_parameters,
 )
+from verbmotif.graph.store.migration import announce, migrate
 from verbmotif.graph.store.records import properties
 from verbmotif.graph.store.tables import Tables, place
 from verbmotif.support.errors import CHANGED, StoreError
@@ -43,6 +45,11 @@ _JOINS = {
 # removed one of the same documents.
 _LOST_RACE = {"Neo.ClientError.Schema.ConstraintValidationFailed", "Neo.ClientError.Statement.EntityNotFound"}
 _WRITE_ATTEMPTS = 5
+_MAY_NOT_WRITE = {
+    "Neo.ClientError.Security.Forbidden",
+    "Neo.ClientError.General.ForbiddenOnReadOnlyDatabase",
+    "Neo.ClientError.General.WriteOnReadOnlyAccessDatabase",
+}
 # Long enough for a server to restart.
 RETRY_SECONDS = 30
 # The server refuses its own procedures that write. A plugin's, such as apoc.export, count as reading though they
@@ -50,6 +57,8 @@ RETRY_SECONDS = 30
 _READING_PROCEDURE = re.compile(
     r"db\..+|dbms\.(components|info|list\w+|queryjmx|showcurrentuser)|apoc\.(meta|path)\..+|gds\..+\.(stream|stats)"
 )
+
+log = logging.getLogger("verbmotif")
 
 
 class Neo4jStore(Store):
@@ -89,6 +98,8 @@ class Neo4jStore(Store):
             self._connected = True
             for (found,) in self._run(self.read_query("store/format"), {}, write=False):
                 self.check_format(found)
+                if found < FORMAT:
+                    self._migrate()
         except BaseException:
             self.close()
             raise
@@ -162,6 +173,21 @@ class Neo4jStore(Store):
 
     def close(self) -> None:
         self._driver.close()
+
+    def _migrate(self) -> None:
+        """A user who may only read gets the store as it is."""
+        try:
+            migrate(self)
+        except StoreError as error:
+            if getattr(error.__context__, "code", None) not in _MAY_NOT_WRITE:
+                raise
+            self.outdated = True
+            log.warning(
+                "%s has an older format, without predicted entities: open it once with the right to write",
+                self.name,
+            )
+        else:
+            announce(self)
 
     def _complete_schema(self) -> None:
         """Schema commands need rights that a writer may lack, so a whole schema gets none."""

@@ -12,7 +12,7 @@ from verbmotif import cypher
 from verbmotif.graph.store.tables import Tables
 from verbmotif.support.errors import QueryError, StoreError
 
-FORMAT = 1
+FORMAT = 2
 # Thirty years. The engines count in whole milliseconds, which can overflow.
 _LONGEST_TIMEOUT = 10**9
 
@@ -38,6 +38,7 @@ class Store(ABC):
     parallel_writes: int
     verbs_per_read: int
     verbs_per_write: int
+    outdated = False  # of an older format, and we may not migrate it
 
     @abstractmethod
     def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:

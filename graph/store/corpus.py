@@ -41,7 +41,7 @@ _PART_QUERIES = {
     "COREF": "edges",
     "PREDICTED": "edges",
 }
-_NOT_READ_BACK = {"verbCount", "digest", "fingerprint", "entity"}
+_NOT_READ_BACK = {"verbCount", "digest", "fingerprint", "entity", "predictedEntity"}
 # LadybugDB compares each document in a range with each number in the list.
 _DOCUMENTS_PER_RANGE = 5000
 
@@ -71,9 +71,16 @@ class Corpus(DocumentSet):
         """Run a query that is written for a whole corpus on just these documents."""
         if not len(self):
             return schema.empty_table()
+        return self.store.table(cypher.for_documents(query), parameters | self._selection(), schema)
+
+    def execute(self, query: str, **parameters: Any) -> None:
+        """Likewise one of our own writes."""
+        if len(self):
+            self.store.execute(cypher.for_documents(query), parameters | self._selection())
+
+    def _selection(self) -> dict[str, Any]:
         numbers = self.catalog["seq"].tolist()
-        selection = {"documents": numbers, "first": numbers[0], "last": numbers[-1]}
-        return self.store.table(cypher.for_documents(query), parameters | selection, schema)
+        return {"documents": numbers, "first": numbers[0], "last": numbers[-1]}
 
     def parts(self, label: str) -> pa.Table:
         """All nodes or edges of one kind, as in `tables`, in no particular order."""

@@ -46,7 +46,14 @@ _EDGE_COLUMNS = {"idx": _INT, "target": _INT, "distance": _INT}
 _DERIVED = {
     "Document": {"verbCount": _INT, "digest": _STRING, "fingerprint": _INT},
     "Verb": {"idx": _INT, "frame": _STRING, "phrasal": _STRING},
-    "Port": {"idx": _INT, "verb": _INT, "entity": _INT, "role": _INT, "participant": pa.bool_()},
+    "Port": {
+        "idx": _INT,
+        "verb": _INT,
+        "entity": _INT,
+        "predictedEntity": _INT,
+        "role": _INT,
+        "participant": pa.bool_(),
+    },
     "Mention": {"idx": _INT},
     "COREF": _EDGE_COLUMNS,
     "PREDICTED": _EDGE_COLUMNS,
@@ -109,7 +116,9 @@ def place(tables: Tables, corpus: str, first_seq: int) -> Tables:
         .append_column("seq", documents["doc"])
     )
     # Unique in the store, so that `p.entity = q.entity` never joins two documents.
-    placed["Port"] = ports.set_column(ports.column_names.index("entity"), "entity", keys(ports, "entity"))
+    for name in ("entity", "predictedEntity"):
+        ports = ports.set_column(ports.column_names.index(name), name, keys(ports, name))
+    placed["Port"] = ports
     return placed
 
 
@@ -133,9 +142,9 @@ def _rows(document: Document, doc: int, label: str) -> list[Row]:
         return [(doc, i, *values(m)) for i, m in enumerate(document.mentions)]
     verb_of = document.port_verbs
     if label == "Port":
-        entity = entities(len(verb_of), document.edges)
+        entity, predicted = (entities(len(verb_of), edges) for edges in (document.edges, document.predicted))
         return [
-            (doc, i, verb_of[i], entity[i], ROLES.index(p.gram_fct), p.participant, *values(p))
+            (doc, i, verb_of[i], entity[i], predicted[i], ROLES.index(p.gram_fct), p.participant, *values(p))
             for i, p in enumerate(document.ports)
         ]
     edges = document.edges if label == "COREF" else document.predicted

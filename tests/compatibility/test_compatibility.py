@@ -3,16 +3,23 @@
 import dataclasses
 import json
 import lzma
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import brute_force
+import filelock
 import pandas as pd
 import pytest
 import releases
 from builders import put, story
 
 import verbmotif
+from verbmotif.graph.chains import entities
 from verbmotif.graph.identity import digest
+from verbmotif.graph.store.base import FORMAT
 from verbmotif.learning.resolver.background import Background
 from verbmotif.motifs.table import MotifTable
 
@@ -21,16 +28,21 @@ each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder
 
 
 def restore(kept, db):
+    put_back(kept, db)
+    return verbmotif.Graph(db)
+
+
+def put_back(kept, db):
     if "://" not in db:
         Path(db).write_bytes(lzma.decompress((kept / "store.db.xz").read_bytes()))
-        return verbmotif.Graph(db)
+        return
     graph, dump = verbmotif.Graph(db), json.loads((kept / "neo4j.json").read_text())
     nodes = "UNWIND $nodes AS row CREATE (n:$(row[1])) SET n = row[2], n.dumped = row[0]"
     relationships = """UNWIND $relationships AS row MATCH (a {dumped: row[0]}), (b {dumped: row[1]})
                        CREATE (a)-[r:$(row[2])]->(b) SET r = row[3]"""
     for query in nodes, relationships, "MATCH (n) REMOVE n.dumped":
         graph.query(query, dump, write=True)
-    return graph
+    graph.close()
 
 
 def holds(found, kept):
@@ -59,6 +71,60 @@ def test_a_store_opens_whole_and_takes_more(kept, db):
         result = put(graph, changed, "test")
         assert (result.unchanged, result.replaced, result.added) == (1, 1, 1)
         assert brute_force.rows(verbmotif.count_motifs(graph, "test")) == brute_force.motifs2(changed)
+
+
+def predicted_entities(graph):
+    query = """MATCH (d:Document)-[:HAS_VERB]->(:Verb)-[:HAS_PORT]->(p:Port)
+               RETURN d.id AS id, p.idx AS idx, p.predictedEntity - d.seq * 16777216 AS entity"""
+    return {(name, idx): entity for name, idx, entity in graph.query(query).to_numpy().tolist()}
+
+
+def check_migrated(graph):
+    expected = {
+        (f"{corpus}/{document.doc_id}", idx): entity
+        for corpus in graph.corpora()
+        for document in graph.documents(corpus)
+        for idx, entity in enumerate(entities(len(document.ports), document.predicted))
+    }
+    assert any(idx != entity for (_, idx), entity in expected.items())
+    assert predicted_entities(graph) == expected
+    assert graph.query("MATCH (s:VerbmotifStore) RETURN s.format AS format")["format"].tolist() == [FORMAT]
+
+
+def test_a_migrated_store_has_predicted_entities_and_takes_trees(db):
+    with restore(FORMATS[0], db) as graph:
+        check_migrated(graph)
+        new = story("new", "go S:x#1", "stay S:x#1")
+        new = dataclasses.replace(new, predicted=new.edges, resolver="model", trees="VERB|VB|root|0|O")
+        put(graph, [new], "more")
+        assert list(graph.documents("more")) == [new]
+        assert put(graph, [dataclasses.replace(new, trees="")], "more").unchanged == 1
+        check_migrated(graph)
+
+
+@pytest.mark.parametrize("hindrance", ["read-only", "another reader"])
+def test_an_old_store_that_cannot_be_changed_is_read_from_a_copy(hindrance, tmp_path, monkeypatch):
+    path = tmp_path / "store.db"
+    with restore(FORMATS[0], str(path)) as graph, ExitStack() as held:
+        before = path.read_bytes()
+        if hindrance == "read-only":
+            # Permissions do not bind root, who may be running the tests.
+            monkeypatch.setattr("os.access", lambda _, mode: mode != os.W_OK)
+        else:
+            held.enter_context(filelock.ReadWriteLock(f"{path}.lock", is_singleton=False).read_lock())
+        check_migrated(graph)
+    assert path.read_bytes() == before
+
+
+def test_a_migration_survives_a_kill(db):
+    put_back(FORMATS[0], db)
+    script = """import os, sys, verbmotif
+from verbmotif.graph.store import migration
+migration._FILLS = (*migration._FILLS, lambda part: os._exit(9))
+verbmotif.Graph(sys.argv[1]).corpora()"""
+    assert subprocess.run([sys.executable, "-c", script, db], check=False).returncode == 9
+    with verbmotif.Graph(db) as graph:
+        check_migrated(graph)
 
 
 @each_format
