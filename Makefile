@@ -4,8 +4,10 @@ DEMO = .venv-demo
 DEV = .venv
 # Each test process starts a Neo4j of its own.
 JOBS ?= 2
+# As `verbmotif download gum` leaves it.
+ONTOGUM ?= gum
 
-.PHONY: demo test kills lint bench
+.PHONY: demo test kills lint bench model
 
 demo: $(DEMO)/installed
 	$(DEMO)/bin/verbmotif demo
@@ -25,6 +27,10 @@ lint: $(DEV)/installed
 
 bench: $(DEV)/installed
 	$(DEV)/bin/python benchmarks/scale.py $(PARTS)
+
+# The bundled model learns from the parser's trees, which are what it will meet.
+model: $(DEV)/installed
+	$(DEV)/bin/python benchmarks/bundled_model.py $(ONTOGUM)
 
 $(DEMO)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)

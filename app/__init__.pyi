@@ -20,8 +20,8 @@ from .api.learning.training import (
     train as train,
     write_features as write_features,
 )
+from .api.motifs.batch import batch_motifs as batch_motifs
 from .api.motifs.counting import (
-    batch_motifs as batch_motifs,
     count_motifs as count_motifs,
     merge_motifs as merge_motifs,
     write_motifs as write_motifs,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.identity import fingerprint
-from verbmotif.loaders.inputs import InputFile, read_file
+from verbmotif.loaders.inputs import InputFile, read_documents
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.support.errors import InputError
 
@@ -25,13 +25,13 @@ class Listing(NamedTuple):
     checksum: int  # of its text and edges; a store's digest would slow a batch run by a quarter
 
     @classmethod
-    def of(cls, document: Document, file: object) -> "Listing":
+    def of(cls, document: Document, file: str) -> "Listing":
         edges = [
             [(edge.source, edge.target) for edge in kind] for kind in (document.edges, document.predicted)
         ]
         return cls(
             document.doc_id,
-            str(file).encode(errors="replace").decode(),
+            file.encode(errors="replace").decode(),
             document.genre,
             document.annotated,
             document.arguments,
@@ -73,6 +73,5 @@ class Admission:
         return False
 
     def read(self, files: Iterable[InputFile], options: ReadOptions) -> Iterator[Document]:
-        for file in files:
-            documents = read_file(file, options, self._report)
-            yield from (document for document in documents if self.admits(Listing.of(document, file.path)))
+        found = read_documents(files, options, self._report)
+        return (document for file, document in found if self.admits(Listing.of(document, file)))

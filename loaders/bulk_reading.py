@@ -10,7 +10,7 @@ from typing import NamedTuple
 from verbmotif.graph.document import Document, in_batches
 from verbmotif.graph.store.tables import Tables, to_tables
 from verbmotif.loaders.admission import Listing
-from verbmotif.loaders.inputs import InputFile, file_state, read_file
+from verbmotif.loaders.inputs import InputFile, file_state, read_documents
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.support.files import scratch_folder
 from verbmotif.support.parallel import map_ahead, process_pool
@@ -70,10 +70,9 @@ def _chunks(files: list[InputFile], options: ReadOptions, report: ReadReport) ->
     listings: list[Listing] = []
 
     def documents() -> Iterator[Document]:
-        for file in files:
-            for document in read_file(file, options, report):
-                listings.append(Listing.of(document, file.path))
-                yield document
+        for file, document in read_documents(files, options, report):
+            listings.append(Listing.of(document, file))
+            yield document
 
     for batch in in_batches(documents(), _CHUNK_VERBS):
         yield Chunk(to_tables(batch), listings.copy())

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from io import BufferedReader
+from itertools import repeat
 from pathlib import Path
 from typing import IO, Any
 
 from verbmotif.graph.document import Document
-from verbmotif.loaders import limits
+from verbmotif.loaders import kept, limits
 from verbmotif.loaders.formats.detection import format_of, reader
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources import selection
@@ -23,6 +24,8 @@ from verbmotif.loaders.sources.archives import (
     read_plain,
 )
 from verbmotif.loaders.sources.selection import Entry
+from verbmotif.loaders.syntax.parsing import parse_text
+from verbmotif.loaders.syntax.texts import Piece, RawText
 from verbmotif.support.errors import InputError
 
 
@@ -34,6 +37,7 @@ class InputFile:
     named: bool  # by the user, not found in a folder
     inner: str = ""  # its path below the folder in which it was found
     beside_corpus: bool = False  # that folder holds annotated files
+    kept: bool = False  # it holds the documents that a batch run has resolved
 
 
 def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
@@ -48,6 +52,9 @@ def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
                     filter(None, (_find(path, name) for name in selection.main_names(path.name))), path
                 )
                 found[os.path.realpath(path)] = InputFile(path, named=True)
+                continue
+            if (documents := kept.kept_documents(path)) is not None:
+                found |= {str(one): InputFile(one, named=True, kept=True) for one in documents}
                 continue
             members = sorted(_walk(path, visited), key=lambda member: member[0].split("/"))
         except FileNotFoundError:
@@ -76,13 +83,35 @@ def _walk(top: Path, visited: set[str]) -> Iterator[tuple[str, str]]:
             for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
                 target = os.path.realpath(entry) if entry.is_symlink() else f"{real}{os.sep}{entry.name}"
                 if Path(target).is_dir() if entry.is_symlink() else entry.is_dir():
-                    folders.append(f"{folder}{entry.name}/")
+                    # A run may be repeated with its output inside an input folder.
+                    folders += [f"{folder}{entry.name}/"] * (entry.name != kept.WORK_FOLDER)
                 else:
                     yield folder + entry.name, target
 
 
+def read_documents(
+    files: Iterable[InputFile], options: ReadOptions, report: ReadReport
+) -> Iterator[tuple[str, Document]]:
+    """Stream the documents, each with its file. Whatever cannot be read goes to the report and is never raised."""
+    for file in files:
+        try:
+            for origin, piece in read_pieces(file, options, report):
+                if isinstance(piece, Document):
+                    yield origin, piece
+                else:
+                    parse = parse_text(piece.text, options, piece.file)
+                    yield from ((origin, document) for document in piece.to_documents(parse, options, report))
+        except InputError as error:
+            # A missing parser ends the file, and is not reported again for each of its documents.
+            report.fail(error)
+
+
 def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    """Stream a file's documents. Whatever cannot be read goes to the report and is never raised."""
+    return (document for _, document in read_documents([file], options, report))
+
+
+def read_pieces(file: InputFile, options: ReadOptions, report: ReadReport) -> Iterator[tuple[str, Piece]]:
+    """As `read_documents`, but raw text is left unparsed."""
     path = file.path
     entry = Entry(
         str(path), file.inner or path.name, file.named, file.beside_corpus, partial(_neighbour, path, report)
@@ -95,13 +124,15 @@ def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iter
         if not file.named and not path.is_file() and path.exists():
             report.tally("pipe(s) or device(s) skipped", entry.name)
             return
+        if file.kept:
+            yield from kept.read_documents(path)
+            return
         with path.open("rb", buffering=BUFFER) as stream:
             assert isinstance(stream, BufferedReader)
+            read: Callable[..., Iterator[Piece]] = partial(_read_entry, options=options, report=report)
             if is_packed(stream.peek(512)):
-                read = partial(_read_entry, options=options, report=report)
-                yield from Unpacker(os.fstat(stream.fileno()).st_size, read, report).unpack(entry, stream)
-            else:
-                yield from _read_entry(entry, stream, options, report)
+                read = Unpacker(os.fstat(stream.fileno()).st_size, read, report).unpack
+            yield from zip(repeat(str(path)), read(entry, stream))
     except InputError as error:
         report.fail(error)
     except ExpansionError as error:
@@ -113,13 +144,12 @@ def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iter
 def read_inputs(
     inputs: Iterable[str | os.PathLike[str]], options: ReadOptions, report: ReadReport
 ) -> Iterator[Document]:
-    for file in list_files(inputs):
-        yield from read_file(file, options, report)
+    return (document for _, document in read_documents(list_files(inputs), options, report))
 
 
 def _read_entry(
     entry: Entry, stream: "BufferedReader[Any]", options: ReadOptions, report: ReadReport
-) -> Iterator[Document]:
+) -> Iterator[Piece]:
     if entry.file_name == selection.UNFINISHED:
         cause = (
             "its folder was left unfinished, so documents may be missing: run the command that wrote it again"
@@ -154,15 +184,20 @@ def _read_entry(
     if not stem.isascii():
         stem = stem.encode(errors="replace").decode()
     source = Source(entry.name, stem, stream, partial(_sibling, entry), entry.input)
-    for document in reader(kind)(source, options, report):
+    if kind == "graphml" and options.reparse:
+        raise InputError(entry.name, None, "GraphML has no tokens to parse again: leave out --reparse")
+    for piece in reader(kind)(source, options, report):
+        if isinstance(piece, RawText):
+            yield from report.attempt(piece.checked, options)
+            continue
         if options.annotated is not None:
-            document.annotated = options.annotated
-        if kind == "graphml" and options.arguments == "propagated" != document.arguments:
+            piece.annotated = options.annotated
+        if kind != "graphml":
+            report.check_verbs(piece)
+        elif options.arguments == "propagated" != piece.arguments:
             what = "GraphML document(s) keep their basic arguments: the format has no trees to propagate in"
-            report.tally(what, document.doc_id)
-        if kind != "graphml" and not document.verbs:
-            report.tally("document(s) have no verb with an argument", document.doc_id)
-        yield document
+            report.tally(what, piece.doc_id)
+        yield piece
 
 
 def file_state(path: Path | None) -> list[int]:

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, field
 from io import BufferedReader
 from typing import Any, ParamSpec, TypedDict, TypeVar
@@ -20,6 +20,7 @@ FORMATS = (
     "corenlp-json",
     "ace",
     "gigaword",
+    "wikiextractor",
     "text",
 )
 ARGUMENTS = ("basic", "propagated")
@@ -59,6 +60,7 @@ class ReadOptions:
     partition: str | None = None
     encoding: str | None = None  # of files that neither start with a byte order mark nor declare one
     spacy_model: str = "en_core_web_sm"
+    reparse: bool = False  # keep the tokens and chains, and take the trees from the parser
 
     def __post_init__(self) -> None:
         types = self.doc_types
@@ -85,6 +87,7 @@ class ReadKeywords(TypedDict, total=False):
     partition: str | None
     encoding: str | None
     spacy_model: str
+    reparse: bool
 
 
 def is_text_encoding(name: str) -> bool:
@@ -120,7 +123,7 @@ class ReadReport:
         return json.dumps([failures, self.warnings, tallies, self.neighbours, sorted(self._withdrawn)])
 
     @classmethod
-    def from_json(cls, text: bytes) -> "ReadReport":
+    def from_json(cls, text: str | bytes) -> "ReadReport":
         failures, warnings, tallies, neighbours, withdrawn = json.loads(text)
         counted = {what: _Tally(*tally) for what, tally in tallies.items()}
         return cls(
@@ -142,6 +145,10 @@ class ReadReport:
 
     def warn(self, file: str, line: int | None, message: str) -> None:
         self._add(str(InputError(file, line, message)))
+
+    def check_verbs(self, document: Document) -> None:
+        if not document.verbs:
+            self.tally("document(s) have no verb with an argument", document.doc_id)
 
     def tally(self, what: str, example: str, count: int = 1) -> None:
         """Count something that may happen in every file. One warning sums it up: "12 <what> (a, b, ...)"."""
@@ -193,7 +200,3 @@ def wants_type(doc_type: str, options: ReadOptions, report: ReadReport) -> bool:
         report.tally("document(s) skipped for their type", doc_type or "none")
         return False
     return True
-
-
-# A reader raises InputError to give up on a file, and uses `report.attempt` for each document of it.
-Reader = Callable[[Source, ReadOptions, ReadReport], Iterator[Document]]

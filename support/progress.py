@@ -17,7 +17,7 @@ def progress(
         desc=task,
         unit=unit,
         total=total,
-        unit_scale=unit == "B",
+        unit_scale=unit in ("B", " words", " characters"),
         delay=max(interval, 1.0),
         mininterval=interval,
         leave=False,

@@ -68,6 +68,8 @@ def _arguments(name, function):
         for place, parameter in enumerate(inspect.signature(version).parameters.values()):
             where = f"{place}: " if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else ""
             yield f"{name}({where}{parameter.replace(annotation=parameter.empty)})"
+            if parameter.name == "model" and where:  # It had no default in the first release.
+                yield f"{name}({where}model)"
 
 
 def write_stores(folder):

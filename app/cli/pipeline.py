@@ -14,25 +14,37 @@ from verbmotif.cli.read_options import read_options
 
 
 @main.command()
-@click.argument("train", type=click.Path(path_type=Path))
+@click.argument("train", metavar="INPUT", type=click.Path(path_type=Path))
 @click.option(
-    "--test", type=click.Path(path_type=Path), help="Documents to score.  [default: a fifth of TRAIN]"
+    "--test", type=click.Path(path_type=Path), help="Documents to score.  [default: a fifth of INPUT]"
 )
 @click.option("--out", type=options.FOLDER, required=True, help="The folder for the results.")
 @options.db
-@click.option("--train-corpus", "--corpus", default="train", help="The name to load TRAIN under.")
+@click.option(
+    "--train-corpus",
+    "--corpus",
+    help="The name to load INPUT under.  [default: texts, or train if it is annotated]",
+)
 @click.option("--test-corpus", default="test", help="The name to load the test documents under.")
+@click.option(
+    "--model", type=options.FILE, help="Resolves input without annotation.  [default: the bundled one]"
+)
 @preset
 @options.window
 @options.seed
+@options.workers
 @read_options
 def run(train: Path, test: Path | None, db: str, read: dict[str, Any], **settings: Any) -> None:
-    """Load, count motifs, train, rank and report.
+    """From texts to motif tables and a report.
 
-    Example: verbmotif run corpus/train --test corpus/dev --out out
+    Raw text is parsed, resolved, stored and counted; run it again to go on after an interruption. An annotated
+    corpus is stored and counted, and a model is trained on it and scored.
+
+    Example: verbmotif run texts/ --out out
     """
+    given = {name: value for name, value in settings.items() if value is not None}
     with verbmotif.Graph(db) as graph:
-        _summarise(verbmotif.run(graph, train, test, **settings, **read))
+        _summarise(verbmotif.run(graph, train, test, **given, **read))
 
 
 @main.command()
@@ -50,13 +62,19 @@ def demo(out: Path, db: str | None) -> None:
 
 
 def _summarise(result: "verbmotif.RunResult") -> None:
-    print_frame(result.stats[["part", "documents", "verbs", "ports", "edges"]])
+    edges = "edges" if result.evaluation else "predicted_edges"
+    print_frame(result.stats[["part", "documents", "verbs", "ports", edges]])
     click.echo(f"\n{result.motif_rows[2]} 2-way motifs and {result.motif_rows[3]} 3-way motifs\n")
-    print_frame(result.evaluation.systems[["system", "pair_f1", "top1_oracle", "link_f1"]])
-    click.echo(
-        f"\nThe window leaves out {result.evaluation.scores['edges_outside_window']:.1%} of the test edges."
-    )
-    click.echo(f"Motif tables, features, model and scores are in {result.out}")
+    if result.evaluation:
+        print_frame(result.evaluation.systems[["system", "pair_f1", "top1_oracle", "link_f1"]])
+        outside = result.evaluation.scores["edges_outside_window"]
+        click.echo(f"\nThe window leaves out {outside:.1%} of the test edges.")
+        click.echo(f"Motif tables, features, model and scores are in {result.out}")
+    else:
+        click.echo("They rest on predicted chains, so read the sentences behind a count before you cite it.")
+        click.echo(
+            f"The tables are in {result.out}, and the documents in the corpus {result.loads[0].corpus}"
+        )
     click.echo(f"Open {result.out / 'report.html'} in a browser to explore them.")
     warnings = [warning for load in result.loads for warning in load.warnings]
     print_problems(warnings, [failure for load in result.loads for failure in load.failures])

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from verbmotif.cli.options import together
 from verbmotif.loaders.reading import ARGUMENTS, FORMATS, PARTITIONS
 
 _FLAGS = {
@@ -60,6 +61,13 @@ _FLAGS = {
         metavar="NAME",
         help="The spaCy pipeline that parses inputs without syntax. The default is en_core_web_sm.",
     ),
+    "reparse": click.option(
+        "--reparse",
+        "read_reparse",
+        is_flag=True,
+        default=None,
+        help="Keep the tokens and chains, and take tags and trees from spaCy, as raw text gets them.",
+    ),
 }
 
 
@@ -72,6 +80,4 @@ def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
         read = {name: value for name, value in given.items() if value not in (None, ())}
         return command(*args, read=read, **kwargs)
 
-    for flag in reversed(_FLAGS.values()):
-        flag(with_read)
-    return with_read
+    return together(*_FLAGS.values())(with_read)

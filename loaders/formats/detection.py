@@ -6,10 +6,11 @@ from importlib import import_module
 from itertools import dropwhile, takewhile
 
 from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
-from verbmotif.loaders.reading import FORMATS, Reader, ReadOptions
+from verbmotif.loaders.reading import FORMATS, ReadOptions
 from verbmotif.loaders.sources import selection
 from verbmotif.loaders.sources.decoding import encoding_of
 from verbmotif.loaders.sources.selection import Entry
+from verbmotif.loaders.syntax.texts import Reader
 from verbmotif.support.errors import InputError
 
 # Imported on first use: a run over GraphML pays for no other reader.
@@ -23,6 +24,7 @@ _READERS = {
     "corenlp-json": ("corenlp.json_reader", "read_corenlp_json"),
     "ace": ("ace", "read_ace"),
     "gigaword": ("raw_text", "read_gigaword"),
+    "wikiextractor": ("raw_text", "read_wikiextractor"),
     "text": ("raw_text", "read_text"),
 }
 _ENDINGS = {
@@ -147,8 +149,9 @@ def _documents(text: str, *, wrapped: bool) -> str | None:
     if wrapped and not re.search(r"<TEXT>\s*(?:<P>\s*)?[^\s(<]", text):
         return "agiga"
     # WikiExtractor's articles may speak of a <text>.
-    is_article = re.search(r"\surl\s*=", first[0]) is not None
-    return "gigaword" if re.search(r"<TEXT[\s/>]", text, re.IGNORECASE) and not is_article else None
+    if re.search(r"\s(?:url|title)\s*=", first[0]):
+        return "wikiextractor"
+    return "gigaword" if re.search(r"<TEXT[\s/>]", text, re.IGNORECASE) else None
 
 
 def _dependency_columns(text: str) -> str | None:

@@ -1,47 +1,76 @@
-"""Read text without annotation: plain files, and raw Gigaword."""
+"""Read text without annotation: plain files, raw Gigaword and WikiExtractor's articles."""
 
 import html
 import io
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
-from verbmotif.graph.document import Document
+from verbmotif.graph.document import Extra
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
 from verbmotif.loaders.sources.decoding import read_lines
-from verbmotif.loaders.syntax.conversion import to_document
-from verbmotif.loaders.syntax.parsing import parse_text
-from verbmotif.loaders.syntax.trees import ParsedDocument
+from verbmotif.loaders.syntax.texts import RawText
 from verbmotif.support.errors import InputError
 
 # A "<" that opens no tag is text: SGML corpora do not always escape it.
 TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*+)((?:\s[^<>]*+)?)/?>")
 ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
+_ARTICLE = re.compile(r"<doc((?:\s.*)?)>")
+# Older releases do not escape a quotation mark in a title.
+_ARTICLE_ATTRIBUTE = re.compile(r'\s(\w++)="(.*?)"(?=\s\w++="|\s*+$)')
 
 
-def read_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+def read_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[RawText]:
     """A file is a document."""
     text = _Text(source.name)
     for number, line in read_lines(source, options):
         text.add(number, line + "\n")
     if not str(text).strip():
         raise InputError(source.name, 1, "the file is empty")
-    yield from _document(source.name, ParsedDocument(source.stem, 1), str(text), options, report)
+    yield RawText(source.name, 1, source.stem, str(text))
 
 
-def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
+def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[RawText]:
     """The `<TEXT>` of each `<DOC>`. Headlines and datelines are left out, as in Annotated Gigaword."""
     for count, (line, attributes, text) in enumerate(_blocks(source, options)):
         doc_id, doc_type = attributes.get("id") or source.fallback_id(count), attributes.get("type", "")
         if not attributes and source.name.lower().endswith(".sgm"):
             report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
         if wants_type(doc_type, options, report):
-            text = ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
-            yield from _document(
-                source.name, ParsedDocument(doc_id, line, genre=doc_type), text, options, report
+            yield RawText(source.name, line, doc_id, _unescaped(text), doc_type)
+
+
+def read_wikiextractor(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[RawText]:
+    """Each `<doc>`, whose tags stand on lines of their own. Its `title` and `url` stay on the document."""
+    article: RawText | None = None
+    text = _Text(source.name)
+    for number, line in read_lines(source, options):
+        if opening := _ARTICLE.fullmatch(line.strip()):
+            if article:
+                report.fail(InputError(source.name, article.line, "this <doc> is never closed"))
+            extra: Extra = {key: _unescaped(value) for key, value in _ARTICLE_ATTRIBUTE.findall(opening[1])}
+            article = RawText(
+                source.name, number, str(extra.pop("id", f"{source.stem}.{number}")), "", extra=extra or None
             )
+            text = _Text(source.name)
+        elif article and line.strip() == "</doc>":
+            yield replace(article, text=_unescaped(str(text)))
+            article = None
+        elif article:
+            text.add(number, line + "\n")
+        elif line.strip():
+            raise InputError(
+                source.name, number, "not WikiExtractor's output: there is text outside any <doc>"
+            )
+    if article:
+        raise InputError(source.name, article.line, "this <doc> is never closed: is the file cut short?")
+
+
+def _unescaped(text: str) -> str:
+    return ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
 
 
 def unescape_entity(entity: str) -> str:
@@ -81,14 +110,6 @@ def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, dict[st
         raise InputError(source.name, 1, "not Gigaword: it has no <DOC>")
 
 
-def _document(
-    file: str, parsed: ParsedDocument, text: str, options: ReadOptions, report: ReadReport
-) -> list[Document]:
-    # A missing parser ends the file, and is not reported again for each of its documents.
-    parsed.sentences, _ = parse_text(unicodedata.normalize("NFC", text), options, file)
-    return report.attempt(to_document, parsed, options, file)
-
-
 class _Text:
     """One document's text, refused before it fills the memory."""
 
@@ -101,4 +122,4 @@ class _Text:
         self.text.write(piece)
 
     def __str__(self) -> str:
-        return self.text.getvalue()
+        return unicodedata.normalize("NFC", self.text.getvalue())

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, Generic, TypeVar
 
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadReport
@@ -28,6 +28,8 @@ BUFFER = 1 << 16
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 Stream = io.BufferedReader
+T = TypeVar("T")
+
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -64,15 +66,15 @@ def damaged(name: str, error: Exception) -> InputError:
 
 
 @dataclass
-class Unpacker:
+class Unpacker(Generic[T]):
     """Hands each plain file inside one file on disk to `read`. A bad member does not stop the others."""
 
     size: int
-    read: Callable[[Entry, "Stream[Any]"], Iterator[Any]]
+    read: Callable[[Entry, "Stream[Any]"], Iterator[T]]
     report: ReadReport
     expanded: Counter[int] = field(default_factory=Counter)  # bytes, by depth of nesting
 
-    def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[Any]:
+    def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[T]:
         head = stream.peek(512)
         if not is_packed(head) or _OFFICE.search(entry.name):
             yield from self.read(entry, stream)
@@ -97,7 +99,7 @@ class Unpacker:
     def _metered(self, stream: IO[bytes], depth: int) -> "Stream[Any]":
         return io.BufferedReader(_Metered(stream, partial(self._count, depth)), BUFFER)
 
-    def _member(self, entry: Entry, open_member: Callable[[], IO[bytes]], depth: int) -> Iterator[Any]:
+    def _member(self, entry: Entry, open_member: Callable[[], IO[bytes]], depth: int) -> Iterator[T]:
         if is_hidden(entry.inner):
             self.report.tally("hidden file(s) skipped", entry.name)
             return
@@ -109,7 +111,7 @@ class Unpacker:
         except DAMAGE as error:
             self.report.fail(damaged(entry.name, error))
 
-    def _zip(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[Any]:
+    def _zip(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[T]:
         with ExitStack() as stack:
             whole: IO[bytes] = stream
             if not stream.seekable():
@@ -124,7 +126,7 @@ class Unpacker:
 
     def _zip_members(
         self, entry: Entry, archive: zipfile.ZipFile, names: Iterable[str], depth: int
-    ) -> Iterator[Any]:
+    ) -> Iterator[T]:
         members = sorted(
             (i for i in archive.infolist() if not i.filename.endswith("/")), key=lambda i: i.filename
         )
@@ -155,7 +157,7 @@ class Unpacker:
             )
             yield from self._member(member, partial(open_member, info), depth)
 
-    def _tar(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[Any]:
+    def _tar(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[T]:
         """A tar file is read once, in order. Members that depend on others wait in a temporary zip file."""
         corpus_names: list[str] = []
         with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as waiting:

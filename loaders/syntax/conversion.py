@@ -12,6 +12,7 @@ from verbmotif.loaders.syntax.coreference import CoreferenceLayer
 from verbmotif.loaders.syntax.labels import is_older_scheme
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.normalising import normalise
+from verbmotif.loaders.syntax.parsing import reparse
 from verbmotif.loaders.syntax.trees import (
     MAX_PHRASE_TOKENS,
     ROOT,
@@ -30,9 +31,11 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
     annotated = parsed.annotated if options.annotated is None else options.annotated
     document = Document(parsed.doc_id, annotated=annotated, genre=parsed.genre, arguments=options.arguments)
     limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
+    if options.reparse and not all(sentence.automatic for sentence in parsed.sentences):
+        reparse(parsed, options, file)
     labels = {token.label for sentence in parsed.sentences for token in sentence.tokens}
     treebank = not (parsed.unlabelled_agents or is_older_scheme(labels))
-    lines, depths, zeros = [], [], []
+    lines, trees, depths, zeros = [], [], [], []
     for sent_idx, sentence in enumerate(parsed.sentences):
         line = sentence.line or parsed.line
         limits.SENTENCE_TOKENS.check(len(sentence.tokens), file, line)
@@ -46,11 +49,12 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
             limits.check_verb(verb, file, line)
             document.verbs.append(verb)
         lines.append(" ".join(converter.words))
+        trees.append(" ".join([token.analysis for token in sentence.tokens]))
         depths += tree.depth
         zeros += converter.zeros
         limits.TOKENS.check(len(depths), file, line)
         limits.VERBS.check(len(document.verbs), file, line)
-    document.text = "\n".join(lines)
+    document.text, document.trees = "\n".join(lines), "\n".join(trees)
     layer = CoreferenceLayer(parsed, depths, document, zeros)
     document.edges = layer.edges()
     if options.mentions:

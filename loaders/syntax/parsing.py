@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from verbmotif.loaders.syntax import lemmas
 from verbmotif.loaders.syntax.english import PHRASE_OPENERS, straighten
 from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Sentence, Token
 from verbmotif.support.errors import InputError, VerbmotifError
+from verbmotif.support.hashing import hex_digest
 
 T = TypeVar("T")
 
@@ -39,6 +41,14 @@ def require_parser(options: ReadOptions) -> None:
     """Fail before the work starts if there is no parser. The model is looked for, but not loaded."""
     if cause := _missing(options.spacy_model):
         raise VerbmotifError(cause)
+
+
+def parser_version(options: ReadOptions) -> str:
+    """Changes when the same text may get other trees."""
+    model = options.spacy_model
+    found = find_spec(model) if model.isidentifier() else None
+    meta = (Path(found.origin).parent if found and found.origin else Path(model)) / "meta.json"
+    return f"{version('spacy')} {hex_digest(meta.read_text('utf-8'), 8) if meta.is_file() else model}"
 
 
 def reparse(parsed: ParsedDocument, options: ReadOptions, file: str) -> None:

@@ -1,5 +1,6 @@
 """What a reader hands to the conversion: sentences as dependency trees, and mentions as token spans."""
 
+import re
 from bisect import insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -30,6 +31,17 @@ class Token:
     def word(self) -> str:
         """The form in `Document.text`, where only spaces part tokens."""
         return "_".join(self.form.split()) or "_"
+
+    @property
+    def analysis(self) -> str:
+        """The token in `Document.trees`. Tags of other languages hold all kinds of signs."""
+        joined = f"{self.upos}|{self.pos}|{self.relation}|{self.head}|{self.ner}"
+        if joined.count("|") == 4 and " " not in joined and "\n" not in joined:
+            return joined
+        return "|".join(
+            re.sub(r"[\s|]", "_", str(part))
+            for part in (self.upos, self.pos, self.relation, self.head, self.ner)
+        )
 
     def agreement(self) -> tuple[str, str, str]:
         """Number, person and gender."""

@@ -1,31 +1,21 @@
-"""The steps of a batch run that workers do. Each writes one file, whole or not at all, and can be repeated."""
+"""A step of a batch run, and those that count. Each writes one file, whole or not at all, and can be repeated."""
 
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbmotif.loaders.admission import Listing
-from verbmotif.loaders.inputs import InputFile, read_file
-from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.motifs.columns import partial_schema
 from verbmotif.motifs.counting.kernel import Numbers, count_pairs, count_triples, link_bits
 from verbmotif.motifs.counting.merging import merge_partition
-from verbmotif.motifs.counting.skeletons import SKELETON, flatten, skeleton
+from verbmotif.motifs.counting.skeletons import SKELETON, flatten
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.files import atomic_write
-
-_REPORT_KEY = "report"
-_ROW_GROUP_DOCUMENTS = 500
-_TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int64()}
-CATALOG = pa.schema({name: _TYPES[kind] for name, kind in Listing.__annotations__.items()})
-_PARSED = pa.unify_schemas([CATALOG, SKELETON])
 
 
 @dataclass(frozen=True)
@@ -35,27 +25,6 @@ class Step(ABC):
 
     @abstractmethod
     def __call__(self) -> None: ...
-
-
-@dataclass(frozen=True)
-class Parse(Step):
-    """Files -> their documents' skeletons, with the report of the reading."""
-
-    files: list[InputFile]
-    options: ReadOptions
-    settings: CountSettings
-
-    def __call__(self) -> None:
-        report = ReadReport()
-        rows = (
-            Listing.of(document, file.path)._asdict() | skeleton(document, self.settings)
-            for file in self.files
-            for document in read_file(file, self.options, report)
-        )
-        with atomic_write(self.out) as partial, pq.ParquetWriter(partial, _PARSED) as writer:
-            while group := list(islice(rows, _ROW_GROUP_DOCUMENTS)):
-                writer.write_table(pa.Table.from_pylist(group, _PARSED))
-            writer.add_key_value_metadata({_REPORT_KEY: report.to_json()})
 
 
 @dataclass(frozen=True)
@@ -94,10 +63,6 @@ class Merge(Step):
 
     def __call__(self) -> None:
         merge_partition(self.partials, self.order, self.partition, self.out)
-
-
-def read_report(skeletons: Path) -> ReadReport:
-    return ReadReport.from_json(pq.read_metadata(skeletons).metadata[_REPORT_KEY.encode()])
 
 
 def _read_rows(path: Path, rows: Numbers) -> Iterator[pa.Table]:

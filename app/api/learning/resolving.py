@@ -13,13 +13,12 @@ import pyarrow.parquet as pq
 
 from verbmotif.api.graph import Graph, corpus_of, store_of
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.learning.training import as_model
+from verbmotif.api.learning.models import as_model, fitting
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import DEFAULT_CORPUS
 from verbmotif.graph.store.unfinished import load_task
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.prediction import check_arguments
 from verbmotif.learning.resolver.resolving import Resolved, resolve_corpus, resolve_documents
 from verbmotif.loaders.admission import Admission
 from verbmotif.loaders.bulk_reading import Chunk
@@ -54,7 +53,7 @@ class ResolveResult:
 @spelled_out
 def resolve(
     graph: Graph | None,
-    model: Model | PathLike,
+    model: Model | PathLike | None = None,
     corpus: str | None = None,
     *,
     inputs: Inputs = (),
@@ -65,7 +64,7 @@ def resolve(
     motifs: Inputs = (),
     **read: Unpack[ReadKeywords],
 ) -> ResolveResult:
-    """Predict the chains of a corpus in the graph, or of `inputs`.
+    """Predict the chains of a corpus in the graph, or of `inputs`, with `model` or else the bundled one.
 
     The folder `out` gets each format in `to`: a "graphml" or "conllu" file for each document, and the tables
     `candidates` and `chains` as "csv", "tsv" or "parquet". `top` limits the candidates of each port.
@@ -79,8 +78,9 @@ def resolve(
         found = corpus_of(graph, corpus)
         corpus, batches = found.name, resolve_corpus(found, loaded, tables)
     else:
-        check_arguments(loaded, read.setdefault("arguments", loaded.arguments), "the input")
-        batches = resolve_documents(_read(paths, ReadOptions(**read), report), loaded, tables)
+        batches = resolve_documents(
+            _read(paths, ReadOptions(**read | fitting(loaded, read)), report), loaded, tables
+        )
     with ExitStack() as stack:
         if out is not None:
             batches = _written(
@@ -107,7 +107,7 @@ def resolve(
 
 def rank_candidates(
     graph: Graph,
-    model: Model | PathLike,
+    model: Model | PathLike | None = None,
     corpus: str | None = None,
     *,
     top: int | None = None,

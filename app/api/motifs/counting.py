@@ -8,18 +8,13 @@ from typing import Unpack
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.keywords import BatchKeywords, spelled_out, split_keywords
+from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import Inputs, PathLike, input_list
-from verbmotif.loaders.inputs import list_files
-from verbmotif.motifs.batch.running import WORK_FOLDER, BatchResult, count_files
-from verbmotif.motifs.batch.workers import cluster_workers, local_workers
-from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting import in_graph
 from verbmotif.motifs.counting.merging import merge_tables
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.files import check_output, scratch_folder
-from verbmotif.support.parallel import worker_count
 from verbmotif.support.table_files import check_table_path
 
 
@@ -58,45 +53,6 @@ def write_motifs(
     found = corpus_of(graph, corpus).of_genres(genres)
     with _as_parquet(Path(out)) as path:
         return in_graph.count_motifs(found, order, CountSettings(**settings), path, min_count).rows
-
-
-@spelled_out
-def batch_motifs(
-    inputs: Inputs,
-    out: PathLike,
-    *,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    genres: Sequence[str] = (),
-    min_count: int = 1,
-    drop_duplicates: bool = False,
-    **options: Unpack[BatchKeywords],
-) -> BatchResult:
-    """Count both orders straight from files into `out`, on local cores or the Dask cluster at `scheduler`.
-
-    `options` are the settings of `count_motifs` and the reading options of `Graph.load`.
-    """
-    settings, read = split_keywords(options)
-    paths, folder = input_list(inputs), Path(out)
-    # A run may be repeated with its output inside an input folder.
-    ours = {WORK_FOLDER, *(f"motifs{order}.parquet" for order in ORDERS)}
-    files = [file for file in list_files(paths) if ours.isdisjoint(file.inner.split("/"))]
-    check_output(folder, (file.path for file in files), ["motifs?.parquet"])
-    if scheduler is None:
-        pool = local_workers(worker_count(workers))
-    else:
-        pool = cluster_workers(scheduler, [Path(path).absolute() for path in (*paths[:100], folder)])
-    with pool as run:
-        return count_files(
-            files,
-            folder,
-            run,
-            read,
-            settings,
-            genres=genres,
-            min_count=min_count,
-            drop_duplicates=drop_duplicates,
-        )
 
 
 def merge_motifs(tables: Inputs, out: PathLike, *, min_count: int = 1) -> int:

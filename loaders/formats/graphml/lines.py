@@ -1,5 +1,6 @@
 """GraphML as lines of text, for both writers. An XML tree would take ten times the memory."""
 
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -19,6 +20,8 @@ _TYPES = {str: "string", tuple: "string", bool: "boolean", int: "int", float: "d
 _ALWAYS = {"verbRels", "ner"}
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
+log = logging.getLogger("verbmotif")
+
 
 def written_values(part: Any) -> dict[str, Any]:
     """The attributes of a document, verb, port, edge or mention, under their GraphML names."""
@@ -28,6 +31,8 @@ def written_values(part: Any) -> dict[str, Any]:
         value = getattr(part, field)
         if kind == "extra":
             values.update(value or {})
+        elif name == "trees" and len(value) > limits.XML_VALUE_BYTES.most // 2:
+            log.warning("document %r is written without its trees, which are too long for XML", part.doc_id)
         elif value != default or name in _ALWAYS:
             values[name] = value
     return values

@@ -17,20 +17,21 @@ from reader_samples import ACE_ENTITIES, ACE_TEXT, ace
 
 import verbmotif
 from verbmotif import VerbmotifError, batch_motifs
-from verbmotif.motifs.batch import running as batch, workers as batch_workers
+from verbmotif.motifs.batch import running as batch, work, workers as batch_workers
 from verbmotif.motifs.table import MotifTable
 
 DOCUMENTS = [document for document in random_stories(1, 40) if len(document.verbs) > 2]
 # The command line with the small shards of `small_steps`.
 COMMAND = """from verbmotif.motifs.batch import running as batch
-batch.SHARD_BYTES, batch.VERBS_PER_COUNT, batch.VERBS_PER_PARTITION = 100_000, 1500, 3000
+from verbmotif.motifs.batch import work
+work.SHARD_BYTES, batch.VERBS_PER_COUNT, batch.VERBS_PER_PARTITION = 100_000, 1500, 3000
 from verbmotif.cli import main
 main()"""
 
 
 @pytest.fixture
 def small_steps(monkeypatch):
-    monkeypatch.setattr(batch, "SHARD_BYTES", 30_000)
+    monkeypatch.setattr(work, "SHARD_BYTES", 30_000)
     monkeypatch.setattr(batch, "VERBS_PER_COUNT", 150)
     monkeypatch.setattr(batch, "VERBS_PER_PARTITION", 200)
 
@@ -165,8 +166,8 @@ def test_tables_of_separate_runs_merge(cli, tmp_path):
 
 def test_a_table_of_a_newer_format_is_refused(tmp_path):
     table = pa.table({"a": [1]})
-    pq.write_table(table.replace_schema_metadata({"verbmotif": '{"format": 2}'}), tmp_path / "new.parquet")
-    with pytest.raises(VerbmotifError, match=r"format 2.*upgrade verbmotif"):
+    pq.write_table(table.replace_schema_metadata({"verbmotif": '{"format": 99}'}), tmp_path / "new.parquet")
+    with pytest.raises(VerbmotifError, match=r"format 99.*upgrade verbmotif"):
         MotifTable.open(tmp_path / "new.parquet")
 
 
@@ -229,7 +230,7 @@ def test_a_cluster_that_is_unfit_or_goes_away_is_named(folder, tmp_path, monkeyp
 
 
 def test_an_edited_ace_text_is_read_again(parser, tmp_path, monkeypatch):
-    monkeypatch.setattr(batch, "SHARD_BYTES", 1)
+    monkeypatch.setattr(work, "SHARD_BYTES", 1)
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.apf.xml").write_text(ace(ACE_TEXT, ACE_ENTITIES))
     for verb, lemma in ("thanked", "thank"), ("praised", "praise"):

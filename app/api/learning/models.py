@@ -1,0 +1,55 @@
+"""The model that comes with the package, and any model as the workers of a batch run need it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from verbmotif.api.paths import PathLike
+from verbmotif.graph.document import Document
+from verbmotif.learning.resolver.background import find_background
+from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.prediction import check_arguments
+from verbmotif.learning.resolver.resolving import resolve_documents
+from verbmotif.loaders.reading import ReadKeywords
+from verbmotif.motifs.batch.reading import Resolver
+from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import scratch_folder
+
+
+def as_model(model: Model | PathLike | None) -> Model:
+    """None stands for the bundled one."""
+    if model is None:
+        with as_file(files("verbmotif.learning.resolver") / "data" / "bundled.zip") as path:
+            return Model.load(path)
+    if not isinstance(model, Model | str | os.PathLike):
+        raise VerbmotifError(f"model must be a Model or the path of its file, not {type(model).__name__}")
+    return model if isinstance(model, Model) else Model.load(model)
+
+
+def fitting(model: Model, read: ReadKeywords) -> ReadKeywords:
+    """The reading options that the model needs. It refuses others."""
+    check_arguments(model, read.get("arguments", model.arguments), "the input")
+    return ReadKeywords(arguments=model.arguments)
+
+
+@contextmanager
+def shared_resolver(model: Model, motifs: list[PathLike], folder: Path) -> Iterator[Resolver]:
+    """The model reaches the workers as a file in `folder`, since it would be too large to send with each step."""
+    tables = [table.path.resolve() for table in find_background(model.background, motifs)]
+    with scratch_folder(folder.absolute()) as scratch:
+        model.save(scratch / "model.zip")
+        yield Resolver(model.fingerprint, partial(_resolve, scratch / "model.zip", tables))
+
+
+def _resolve(model: Path, motifs: list[Path], documents: list[Document]) -> list[Document]:
+    return [
+        one for resolved in resolve_documents(documents, _loaded(model), motifs) for one in resolved.documents
+    ]
+
+
+@lru_cache(maxsize=1)
+def _loaded(path: Path) -> Model:
+    return Model.load(path)
