@@ -13,13 +13,13 @@ import verbmotif
 DATA = Path(__file__).parents[1] / "learning" / "resolver" / "data"
 CARD = """# The bundled model
 
-`make model` writes `bundled.zip` and this page: `--preset bundled` with seed 0, trained on the {train} documents of
-OntoGUM's train partition, parsed anew by en_core_web_sm {parser}. It uses no motif feature. It holds single words and counts
-of verb pairs from that corpus, and none of its sentences.
+`make model` writes `bundled.zip` and this page. It is `--preset bundled` with seed 0, trained on the {train}
+documents of OntoGUM's train partition as en_core_web_sm {parser} parses them. It uses no motif feature. It holds
+words and counts of verb pairs from that corpus, and none of its sentences.
 
-OntoGUM (Zhu, Pradhan & Zeldes 2021) is the coreference of the Georgetown University Multilayer corpus in OntoNotes' scheme.
-GUM is by Amir Zeldes and its annotators (github.com/amir-zeldes/gum, commit 72ce5ac), and its annotations are under
-CC BY 4.0. Credit them with any result from this model.
+OntoGUM (Zhu, Pradhan & Zeldes 2021) is the coreference of the Georgetown University Multilayer corpus in
+OntoNotes' scheme. GUM is by Amir Zeldes and its annotators (github.com/amir-zeldes/gum, commit 72ce5ac), and its
+annotations are under CC BY 4.0. Credit them with any result from this model.
 
 On the {dev} documents of the dev partition, parsed the same way, over the ports that the parser finds:
 
@@ -43,6 +43,7 @@ def main(folder):
         f"| `{name}` | {value:.3f} | {low:.3f} to {high:.3f} |" for name, value, low, high in shown
     )
     sizes = {part: load.added for part, load in loads.items()}
+    DATA.mkdir(exist_ok=True)
     model.save(DATA / "bundled.zip")
     card = CARD.format(rows=rows, parser=version("en_core_web_sm"), fingerprint=model.fingerprint, **sizes)
     (DATA / "README.md").write_text(card)

@@ -131,16 +131,16 @@ def test_duplicates_and_unannotated_documents(folder, tmp_path):
 
 def test_unreadable_files_are_listed_and_other_files_left_alone(folder, cli, tmp_path):
     (folder / "broken.graphml").write_text("<graphml>\n<graph>")
-    work = tmp_path / "out" / "motifs-work"
-    work.mkdir(parents=True)
-    (work / "mine.parquet").write_text("mine")
+    kept = tmp_path / "out" / "motifs-work"
+    kept.mkdir(parents=True)
+    (kept / "mine.parquet").write_text("mine")
     for _ in range(2):
         assert (
             "broken.graphml:2: not well-formed"
             in cli("motifs", "batch", folder, "--out", "out", "--workers", 1, status=1).stderr
         )
-    assert "broken.graphml:2" in (work / "unreadable.txt").read_text()
-    assert (work / "mine.parquet").exists()
+    assert "broken.graphml:2" in (kept / "unreadable.txt").read_text()
+    assert (kept / "mine.parquet").exists()
     assert_counts(tmp_path / "out", DOCUMENTS)
 
 
