@@ -165,7 +165,8 @@ class _Grammar:
         sources, targets = (list(map(place.get, zip(ends[n], ends[n + 2], strict=True))) for n in (0, 1))
         _require(None not in sources and None not in targets)
         edges = list(map(Edge, sources, targets, *edge_fields))
-        (document,) = map(Document, *graph_fields, [verbs], [sorted(edges, key=lambda edge: edge.source)])
+        values = {field: column[0] for field, column in zip(_defaults("graph"), graph_fields, strict=True)}
+        document = Document(**values, verbs=verbs, edges=sorted(edges, key=lambda edge: edge.source))
         document.doc_id = graph_name(document.doc_id, graph_ids[0], fallback_id)
         _require(_is_regular(document, ports))
         return document
