@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -62,6 +63,18 @@ def digest(document: Document) -> str:
     for label, of_label in zip(_RELEASED, parts, strict=True):
         rows |= _later_fields(label, of_label)
     return hex_digest(json.dumps([own(document), rows], sort_keys=True), 16)
+
+
+def checksum(document: Document, its_digest: str) -> str:
+    """Of all that a store gives back: what the digest covers, the predictions and the trees."""
+    # A store keeps no order of edges.
+    edges, predicted = (sorted(of, key=attrgetter("source")) for of in (document.edges, document.predicted))
+    if edges != document.edges:
+        its_digest = digest(replace(document, edges=edges))
+    *_, of_edge = _VALUES.values()
+    # It gives a probability of 1 back as 1.0.
+    rows = [[e.source, e.target, *(float(v) if type(v) is int else v for v in of_edge(e))] for e in predicted]
+    return hex_digest(json.dumps([its_digest, document.resolver, document.trees, rows], sort_keys=True), 8)
 
 
 def _later_fields(label: str, parts: Sequence[Any]) -> dict[str, list[Any]]:

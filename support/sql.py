@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from verbmotif.support.errors import VerbmotifError, explained
 from verbmotif.support.files import scratch_folder
@@ -38,6 +39,13 @@ def connect(spill: Path | None = None, threads: int | None = None) -> Iterator[d
             if free is not None and isinstance(error, duckdb.OutOfMemoryException):
                 raise VerbmotifError(f"out of memory: {RAISE_LIMIT}") from None
             raise VerbmotifError(explained(str(error).splitlines()[0])) from None
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except (duckdb.Error, pa.ArrowException, UnicodeDecodeError) as error:
+            cause = str(error).partition("\n")[0]
+            raise VerbmotifError(
+                f"a table cannot be read, and may be damaged ({cause}): count it again"
+            ) from None
         except RuntimeError as error:
             # This is how DuckDB passes on Ctrl-C.
             if str(error) == "Query interrupted":

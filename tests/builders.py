@@ -1,6 +1,7 @@
 """Documents for tests."""
 
 import random
+from dataclasses import replace
 
 from verbmotif.api.graph import store_of
 from verbmotif.graph.attributes import attributes
@@ -44,6 +45,16 @@ def random_stories(seed, count=25):
         for verb in documents[-1].verbs:
             verb.particle = rng.choice(["", "", "up"])
     return documents
+
+
+def with_predictions(documents, **fields):
+    """Chains that have nothing to do with the annotated ones, with a few probabilities that thresholds can hit."""
+    rng, resolved = random.Random(0), []
+    for document in documents:
+        edges = chain_edges([rng.choice([None, 0, 0, 1, 2]) for _ in document.ports])
+        edges = [replace(edge, probability=rng.choice([None, 0.1, 0.3, 0.7, 0.9])) for edge in edges]
+        resolved.append(replace(document, predicted=edges, resolver="test", **fields))
+    return resolved
 
 
 def put(graph, documents, corpus="default"):

@@ -16,6 +16,7 @@ from verbmotif.support.memory import RAISE_LIMIT, free_address_space, threads_wi
 # The engine's own default is 80% of the machine's memory.
 _BUFFER_MB = 1024
 _SMALLEST = 64 << 20
+_DAMAGE = ("may be corrupted", "unordered_map::at", "UNREACHABLE_CODE")
 _NO_ROOM = ("buffer pool is full", "Mmap for size", "Maximum database size", "bad_alloc")
 
 
@@ -76,6 +77,8 @@ def engine_message(message: str) -> str:
     # After a short write the engine gives a stale cause, or fails only when it reads the page back.
     if failed := re.search("IO exception: Cannot (write to|read from) file", message):
         return f"{failed[0]}. If the disk is full, {FREE_SPACE}"
+    if any(sign in message for sign in _DAMAGE):
+        return f"the file seems to be damaged: put back a copy of it, or load into a new store ({message})"
     return explained(message)
 
 

@@ -78,6 +78,7 @@ class LadybugStore(Store):
             if write:
                 stack.enter_context(self.writing())
                 check_spares(query, self._path)
+                self.count_edit(query)
             else:
                 check_only_reads(query)
             connection = stack.enter_context(self._connection())
@@ -125,6 +126,15 @@ class LadybugStore(Store):
     def execute(self, query: str, parameters: Parameters) -> None:
         with self._transaction() as connection:
             execute(connection, query, parameters)
+
+    def may_be_edited(self) -> bool:
+        found = self.table(self.read_query("store/edits"), {}, pa.schema({"edits": pa.int64()}))
+        return bool(found["edits"].to_pylist() != [0])
+
+    def adds_up(self) -> bool:
+        with self._connection() as connection:
+            rows = list(execute(connection, self.read_query("store/census"), {}))
+        return all(verbs == counted and not garbled for verbs, counted, garbled in rows)
 
     def close(self) -> None:
         self._database, self._writable, self._failure = None, False, None

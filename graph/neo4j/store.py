@@ -128,6 +128,8 @@ class Neo4jStore(Store):
         for name in procedures(query):
             if not write and not _READING_PROCEDURE.fullmatch(name):
                 raise needs_write(f"CALL {name}")
+        if write:
+            self.count_edit(query)
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
         with self._translated(timeout), self._session(mode) as session:
             try:

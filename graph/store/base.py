@@ -1,5 +1,6 @@
 """What the rest of verbmotif needs from a graph database."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -9,12 +10,16 @@ import numpy as np
 import pyarrow as pa
 
 from verbmotif import cypher
+from verbmotif.cypher.tokens import code
 from verbmotif.graph.store.tables import Tables
 from verbmotif.support.errors import QueryError, StoreError
 
 FORMAT = 2
 # Thirty years. The engines count in whole milliseconds, which can overflow.
 _LONGEST_TIMEOUT = 10**9
+_CHANGING = re.compile(
+    r"\b(ALTER|CALL|COPY|CREATE|DELETE|DROP|IMPORT|INSERT|MERGE|REMOVE|SET)\b", re.IGNORECASE
+)
 
 Parameters = Mapping[str, Any]
 
@@ -68,6 +73,19 @@ class Store(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def may_be_edited(self) -> bool:
+        """Whether anything but our own writes may have changed the graph. On a server, any client can."""
+        return True
+
+    def adds_up(self) -> bool:
+        """Whether no document is lost or nameless, as far as a store that only we write can tell."""
+        return True
+
+    def count_edit(self, query: str) -> None:
+        """Call before a user's query that is allowed to write, so that no kill leaves a change uncounted."""
+        if _CHANGING.search(code(query)):
+            self.execute(self.read_query("store/count_edit"), {})
 
     def read_query(self, name: str) -> str:
         return cypher.read(name, self.engine)

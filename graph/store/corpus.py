@@ -12,7 +12,7 @@ import pyarrow as pa
 from verbmotif import cypher
 from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.graph.identity import document_id
+from verbmotif.graph.identity import checksum, digest, document_id
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.tables import SCHEMAS, to_documents
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unfinished_tasks, unmark
@@ -41,7 +41,7 @@ _PART_QUERIES = {
     "COREF": "edges",
     "PREDICTED": "edges",
 }
-_NOT_READ_BACK = {"verbCount", "digest", "fingerprint", "entity", "predictedEntity"}
+_NOT_READ_BACK = {"verbCount", "digest", "fingerprint", "checksum", "entity", "predictedEntity"}
 # LadybugDB compares each document in a range with each number in the list.
 _DOCUMENTS_PER_RANGE = 5000
 
@@ -93,6 +93,41 @@ class Corpus(DocumentSet):
             tables = {label: part.parts(label) for label in _PART_QUERIES}
             part.check_unchanged()
             yield from to_documents(tables)
+
+    def checked_documents(self) -> Iterator[Document]:
+        """`documents`, each compared with the hashes that it was stored with.
+
+        A difference is an error, or a warning if a user's query may have made it.
+        """
+        damaged = f"{self.store.name} is damaged"
+        fix = "put back a copy of it, or load the corpus into a new store"
+        edited, changed = self.store.may_be_edited(), []
+        try:
+            if not edited and not self.store.adds_up():
+                raise StoreError(f"{damaged}, and has lost or garbled whole documents: {fix}")
+            for name, document, intact in self._compared():
+                if not intact and not edited:
+                    raise StoreError(f"{damaged}: document {name!r} is not as it was stored; {fix}")
+                changed += [name] * (not intact)
+                yield document
+        except (LookupError, TypeError, ValueError, pa.ArrowException):
+            cause = f"{damaged}, or was edited beyond repair" if edited else damaged
+            raise StoreError(f"{cause}: the parts of a document do not fit together; {fix}") from None
+        if changed:
+            message = (
+                "%d document(s), such as %r, are not as they were loaded: unless a query edited them, %s"
+            )
+            log.warning(message, len(changed), changed[0], damaged)
+
+    def _compared(self) -> Iterator[tuple[str, Document, bool]]:
+        query = self.store.read_query("store/checksums")
+        for part in self.ranges(self.store.verbs_per_write):
+            found = part.table(query, pa.schema({"seq": pa.int64(), "checksum": pa.string()})).sort_by("seq")
+            stored = part.catalog["name"], part.catalog["digest"], found["checksum"].to_pylist()
+            for document, name, its_digest, its_checksum in zip(part.documents(), *stored, strict=True):
+                hashed = digest(document)
+                intact = checksum(document, hashed) == its_checksum if its_checksum else hashed == its_digest
+                yield name, document, intact
 
     def check_unchanged(self) -> None:
         """Call after reading in several queries: on a shared server, documents can change between them."""

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
-from verbmotif.graph.identity import digest, fingerprint
+from verbmotif.graph.identity import checksum, digest, fingerprint
 
 Tables = dict[str, pa.Table]
 Row = tuple[Any, ...]
@@ -44,7 +44,7 @@ _TYPES = {
 }
 _EDGE_COLUMNS = {"idx": _INT, "target": _INT, "distance": _INT}
 _DERIVED = {
-    "Document": {"verbCount": _INT, "digest": _STRING, "fingerprint": _INT},
+    "Document": {"verbCount": _INT, "digest": _STRING, "fingerprint": _INT, "checksum": _STRING},
     "Verb": {"idx": _INT, "frame": _STRING, "phrasal": _STRING},
     "Port": {
         "idx": _INT,
@@ -135,7 +135,8 @@ def _getter(model: type) -> "attrgetter[Row]":
 def _rows(document: Document, doc: int, label: str) -> list[Row]:
     values = _getter(MODELS[label])
     if label == "Document":
-        return [(doc, len(document.verbs), digest(document), fingerprint(document), *values(document))]
+        hashes = (hashed := digest(document)), fingerprint(document), checksum(document, hashed)
+        return [(doc, len(document.verbs), *hashes, *values(document))]
     if label == "Verb":
         return [(doc, i, v.frame, v.phrasal, *values(v)) for i, v in enumerate(document.verbs)]
     if label == "Mention":
@@ -160,10 +161,12 @@ def _table(label: str, rows: list[Row]) -> pa.Table:
         # An unknown value is null in the graph, but the frame of a verb without ports is known: it is "".
         if field.type not in (_STRING, _TYPES["list"]) or field.name == "frame":
             columns.append(pa.array(values, field.type))
+        elif field.name == "extra":
+            columns.append(
+                pa.array([None if value is None else json.dumps(value) for value in values], _STRING)
+            )
         elif not any(values):
             columns.append(pa.nulls(len(rows), field.type))
-        elif field.name == "extra":
-            columns.append(pa.array([json.dumps(value) if value else None for value in values], _STRING))
         else:
             columns.append(pa.array([value or None for value in values], field.type))
     return pa.table(columns, schema=schema)

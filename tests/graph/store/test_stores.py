@@ -95,7 +95,7 @@ def test_two_documents_with_one_id_are_reported(embedded):
 def test_a_corpus_keeps_one_kind_of_arguments(embedded):
     put(embedded, [ARREST])
     result = put(embedded, [replace(ARREST, doc_id="b", arguments="propagated")])
-    assert "load it into another --corpus" in str(result.failures[0])
+    assert "another --corpus" in str(result.failures[0])
     assert embedded.stats()["documents"][0] == 1
 
 
@@ -145,9 +145,9 @@ def test_other_peoples_nodes_are_left_alone(empty_neo4j):
 def test_a_newer_format_is_refused(db):
     with Graph(db) as graph:
         put(graph, [ARREST])
-        assert graph.query("MATCH (s:VerbmotifStore) RETURN s.format AS format")["format"].tolist() == [1]
-        graph.query("MATCH (s:VerbmotifStore) SET s.format = 2", write=True)
-    with pytest.raises(StoreError, match=r"store format 2.*upgrade verbmotif"), Graph(db) as graph:
+        assert graph.query("MATCH (s:VerbmotifStore) RETURN s.format AS format")["format"].tolist() == [2]
+        graph.query("MATCH (s:VerbmotifStore) SET s.format = 3", write=True)
+    with pytest.raises(StoreError, match=r"store format 3.*upgrade verbmotif"), Graph(db) as graph:
         graph.stats()
 
 
