@@ -9,6 +9,12 @@ import pandas as pd
 
 from verbmotif.support.errors import VerbmotifError
 
+_PREDICT = (
+    "predict chains with `verbmotif resolve --store`, or straight from files with "
+    "`verbmotif motifs batch --resolve` or `verbmotif run`"
+)
+_MARK = "If it is annotated after all, read it with --annotated"
+
 log = logging.getLogger("verbmotif")
 
 
@@ -31,18 +37,28 @@ class DocumentSet:
     def verbs(self) -> int:
         return int(self.catalog["verbs"].sum())
 
+    @property
+    def has_chains(self) -> bool:
+        return bool((self.catalog["annotated"] | (self.catalog["resolver"] != "")).any())
+
+    @property
+    def lack_of_chains(self) -> str:
+        return f"no document of {self.owner} has coreference annotation or predictions: {_PREDICT}. {_MARK}"
+
     def where(self, keep: Any) -> Self:
         """The documents for which the mask over `catalog` is true."""
         return replace(self, catalog=self.catalog[keep].reset_index(drop=True))
 
     def annotated(self) -> Self:
         """The documents with coreference annotation. In the others, a missing edge means nothing."""
-        fix = "give --annotated when reading it, if that is wrong"
+        fix = f"its predictions can be counted and explored with --chains predicted. {_MARK}"
+        if not self.has_chains:
+            raise VerbmotifError(self.lack_of_chains)
         return self._only(self.catalog["annotated"], "coreference annotation", fix)
 
     def resolved(self) -> Self:
         """The documents that a model has predicted edges for."""
-        found = self._only(self.catalog["resolver"] != "", "predictions", "run `verbmotif resolve` on it")
+        found = self._only(self.catalog["resolver"] != "", "predictions", _PREDICT)
         if (models := found.catalog["resolver"].nunique()) > 1:
             fix = "to have one model's, run `verbmotif resolve --store` on all of it"
             log.warning("the predictions in %s come from %d models: %s", self.owner, models, fix)

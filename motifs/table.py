@@ -4,7 +4,7 @@ import base64
 import json
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,10 @@ class Stamp:
     left_out: int = 0  # documents without annotation
     min_count: int = 1
 
+    def __post_init__(self) -> None:
+        # Tables that do not name their chains were counted on annotation.
+        object.__setattr__(self, "settings", replace(self.settings, chains=self.settings.chains or "gold"))
+
     @classmethod
     def of(cls, documents: DocumentSet, order: int, settings: CountSettings, min_count: int) -> "Stamp":
         return cls(
@@ -50,6 +54,11 @@ class Stamp:
     def to_json(self, format: int = FORMAT) -> str:
         packed = base64.b64encode(np.sort(self.fingerprints).astype("<i8").tobytes()).decode()
         settings = hashed_fields(self.settings, "window relation skip_participants particles")
+        if self.settings.predicted and self.settings.relation == "coref":
+            settings["relation"] = "predicted"
+        # Models know their tables by the text of format 1, where the relation alone told the chains.
+        if format == 1 and (settings["relation"] == "predicted" or not self.settings.predicted):
+            del settings["chains"]
         stamp = hashed_fields(self, "order settings arguments fingerprints left_out min_count")
         return json.dumps({"format": format, **stamp, "settings": settings, "fingerprints": packed})
 
@@ -97,6 +106,7 @@ class MotifTable:
     def export(self, path: Path) -> None:
         """Write the rows as CSV or TSV, which have no room for the stamp."""
         write_table(self.parts(), path)
+        self.stamp.settings.announce()
 
 
 def _is_readable(path: Path) -> bool:

@@ -13,10 +13,11 @@ SHAPES = {
 }
 
 
-def verb_graph(document, window, relation="coref", skip_participants=False):
+def verb_graph(document, window, relation="coref", skip_participants=False, chains="gold", min_probability=0):
     """An edge joins two linked verbs, and has their links as (earlier role, later role)."""
     ports = [(idx, port) for idx, verb in enumerate(document.verbs) for port in verb.ports]
-    edges = document.predicted if relation == "predicted" else document.edges
+    edges = document.predicted if "predicted" in (relation, chains) else document.edges
+    edges = [edge for edge in edges if edge.probability is None or edge.probability >= min_probability]
     joined = nx.Graph((edge.source, edge.target) for edge in edges)
     if relation == "entity":
         joined = nx.Graph(

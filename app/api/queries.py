@@ -27,9 +27,22 @@ def query(
     *,
     corpus: str | None = None,
     timeout: float | None = None,
+    chains: str | None = None,
+    min_probability: float = 0.0,
 ) -> pd.DataFrame:
-    """Run a named query or read-only Cypher. `$corpus` is `corpus`, or else the store's only corpus."""
-    with open_query(store_of(graph), query, parameters or {}, corpus=corpus, timeout=timeout) as result:
+    """Run a named query or read-only Cypher. `$corpus` is `corpus`, or else the store's only corpus.
+
+    A named query follows the `chains` "gold" or "predicted", as in `count_motifs`.
+    """
+    with open_query(
+        store_of(graph),
+        query,
+        parameters or {},
+        corpus=corpus,
+        timeout=timeout,
+        chains=chains,
+        min_probability=min_probability,
+    ) as result:
         return pd.DataFrame(list(result.rows), columns=result.columns)
 
 
@@ -40,6 +53,8 @@ def query_network(
     *,
     corpus: str | None = None,
     timeout: float | None = None,
+    chains: str | None = None,
+    min_probability: float = 0.0,
 ) -> "nx.MultiDiGraph":
     """`query` as a networkx graph of the nodes, relationships and paths that it returns.
 
@@ -49,7 +64,15 @@ def query_network(
     import networkx as nx
 
     network = nx.MultiDiGraph()
-    with open_query(store_of(graph), query, parameters or {}, corpus=corpus, timeout=timeout) as result:
+    with open_query(
+        store_of(graph),
+        query,
+        parameters or {},
+        corpus=corpus,
+        timeout=timeout,
+        chains=chains,
+        min_probability=min_probability,
+    ) as result:
         for row in result.rows:
             if elements := list(_elements(row)):
                 for element in elements:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from verbmotif.motifs.settings import DEFAULT_WINDOW, MAX_WINDOW, RELATIONS
+from verbmotif.motifs.settings import CHAINS, DEFAULT_WINDOW, MAX_WINDOW, RELATIONS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -52,7 +52,21 @@ def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda decorated, flag: flag(decorated), reversed(flags), command)
 
 
+chain_settings = together(
+    click.option(
+        "--chains",
+        type=click.Choice(CHAINS),
+        help="The annotation's chains or a model's.  [default: gold if any document is annotated]",
+    ),
+    click.option(
+        "--min-probability",
+        type=click.FloatRange(0, 1),
+        default=0.0,
+        help="Drop predicted edges that are less likely than this.",
+    ),
+)
 link_settings = together(
+    chain_settings,
     click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
     click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
 )
@@ -60,7 +74,7 @@ _relation = click.option(
     "--relation",
     type=click.Choice(RELATIONS),
     default="coref",
-    help="What links ports: a COREF edge, being of one entity, or a PREDICTED edge.",
+    help="What links ports: an edge, or being of one entity. predicted is coref with --chains predicted.",
 )
 # The fields of `CountSettings`.
 count_settings = together(window, _relation, link_settings)

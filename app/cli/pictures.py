@@ -42,6 +42,7 @@ def report(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
     "--model", type=options.FILE, help="Judge this model's predictions.  [default: any stored ones]"
 )
 @moved_motifs
+@options.chain_settings
 @click.option("--start", type=click.IntRange(0), default=0, help="The first verb to show, counted from 0.")
 @click.option("--limit", type=click.IntRange(1), default=300, help="The most verbs to show.")
 @click.option("--out", type=options.OUTPUT, help="Draw into an .html, .svg, .png or .pdf file.")
@@ -61,6 +62,7 @@ def show(document: str, db: str, corpus: str | None, out: Path | None, **setting
             )
             return
         picture = document_picture(graph, document, corpus, **settings)
+    click.echo(f"based on {picture.basis}", err=True)
     for line in picture.lines:
         click.echo(results.marked_line(line))
     if len(picture.shown) < (verbs := len(picture.document.verbs)):

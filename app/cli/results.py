@@ -52,14 +52,25 @@ def rows(limit: int | None, path: Path | None) -> int | None:
 def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> None:
     """A printed table leaves out the columns that `motif` repeats."""
     if path:
-        from verbmotif.support.table_files import write_table
-
-        click.echo(f"{write_table([frame], path)} rows written to {path}")
+        click.echo(f"{write_frames([frame], path)} rows written to {path}")
         return
     if output_format == "table" and "motif" in frame:
         repeated = [name for name in frame if name.split("_")[0] in _PART_OF_MOTIF]
         frame = frame.drop(columns=repeated)
     print_frame(with_none(frame), output_format)
+
+
+def write_frames(frames: Iterable["pd.DataFrame"], path: Path) -> int:
+    """Parquet keeps the frames' `attrs`, which name the chains."""
+    import pyarrow as pa
+
+    from verbmotif.support.table_files import write_table
+
+    def noted(frame: "pd.DataFrame") -> pa.Table:
+        table = pa.Table.from_pandas(frame, preserve_index=False)
+        return table.replace_schema_metadata(table.schema.metadata | frame.attrs)
+
+    return write_table(map(noted, frames), path)
 
 
 def with_none(frame: "pd.DataFrame") -> "pd.DataFrame":

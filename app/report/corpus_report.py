@@ -14,6 +14,7 @@ from verbmotif.graph.store.totals import corpus_stats, edges_by_distance
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.motifs.columns import ROLE_PAIRS, SHAPES
+from verbmotif.motifs.counting.links import on_chains
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.motifs.table import MotifTable
 from verbmotif.report import figures
@@ -46,7 +47,8 @@ class Report:
 
     def write(self, out: Path) -> None:
         settings = self.tables[2].stamp.settings
-        edges, role_links = edges_by_distance(self.corpus), _role_links(self.tables[2])
+        edges = edges_by_distance(self.corpus, lambda query: on_chains(query, settings))
+        role_links = _role_links(self.tables[2])
         triples = _shape_counts(self.tables[3])
         data = motif_data(self.corpus, self.tables, settings)
         write_page(
@@ -57,6 +59,7 @@ class Report:
             left_out=self.corpus.left_out,
             genres=self.genres,
             settings=settings,
+            edges=int(edges.sum()),
             links=sum(role_links.values()),
             triples=triples.total(),
             beyond_window=edges[edges.index > settings.window].sum() / max(edges.sum(), 1),
@@ -79,6 +82,8 @@ class Report:
         ]
         options += ["--window", str(settings.window)] * (settings.window != DEFAULT_WINDOW)
         options += ["--relation", settings.relation] * (settings.relation != "coref")
+        options += ["--chains", "predicted"] * settings.predicted
+        options += ["--min-probability", str(settings.min_probability)] * bool(settings.min_probability)
         return (
             options
             + ["--skip-participants"] * settings.skip_participants

@@ -69,11 +69,14 @@ def _diagram(picture: Picture) -> Figure:
     axes.set_axis_off()
     heading: dict[str, Any] = {"color": MUTED, "size": 9, "va": "center"}
     axes.text(_VERB_X, _TOP / 2, "verb", ha="right", **heading)
-    axes.text(_ROLE_X - 5, _TOP / 2, "port", **heading)
+    axes.text(
+        _ROLE_X - 5, _TOP / 2, f"port ({picture.settings.chains} chains)" if panels else "port", **heading
+    )
     y_of = _draw_verbs(axes, picture, width)
     for place, panel in enumerate(panels):
         x = _ARCS_X + place * _ARCS_WIDTH
-        axes.text(x - 3, _TOP / 2, panel, **heading)
+        least = picture.settings.min_probability if panel == "predicted" else 0
+        axes.text(x - 3, _TOP / 2, f"{panel} ≥ {least:g}" if least else panel, **heading)
         axes.scatter([x] * len(y_of), list(y_of.values()), s=7, color=PALE, zorder=3)
         if panel == "annotated":
             for edge in (edge for edge in document.edges if edge.source in y_of):

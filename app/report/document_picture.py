@@ -1,7 +1,7 @@
 """One document as its text with coloured chains, and as a diagram of verbs, ports and edges."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,11 +26,11 @@ class Judged(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """The verbs `shown` of a document. An annotated link can be missed only within `window`."""
+    """The verbs `shown` of a document. An annotated link can be missed only within the window."""
 
     document: Document
     shown: range
-    window: int
+    settings: CountSettings
 
     @cached_property
     def layout(self) -> Layout:
@@ -42,8 +42,17 @@ class Picture:
 
     @property
     def edges(self) -> list[Edge]:
-        """Those that make the chains: annotated ones, or else a model's."""
-        return self.document.edges if self.document.annotated else self.document.predicted
+        """Those that make the coloured chains."""
+        return self.predicted if self.settings.predicted else self.document.edges
+
+    @cached_property
+    def predicted(self) -> list[Edge]:
+        """The model's edges that are sure enough."""
+        return list(Concordance(self.document, replace(self.settings, chains="predicted")).edges.values())
+
+    @property
+    def basis(self) -> str:
+        return self.settings.basis if self.document.annotated or self.document.resolver else "no chains"
 
     @cached_property
     def chain(self) -> dict[int, int]:
@@ -61,7 +70,7 @@ class Picture:
         """The predicted edges from the shown ports, and the links that they miss."""
         document, verb_of = self.document, self.document.port_verbs
         entity = entities(len(verb_of), document.edges)
-        gold, said = ({(e.source, e.target) for e in edges} for edges in (document.edges, document.predicted))
+        gold, said = ({(e.source, e.target) for e in edges} for edges in (document.edges, self.predicted))
 
         def verdict(edge: Edge) -> str:
             if not document.annotated:
@@ -70,13 +79,13 @@ class Picture:
                 return "right"
             return "same entity" if entity[edge.source] == entity[edge.target] else "wrong"
 
-        concordance = Concordance(document, CountSettings(window=self.window))
+        concordance = Concordance(document, CountSettings(window=self.settings.window))
         links = {link for of_verbs in concordance.links.values() for link in of_verbs}
         unsaid = (
             edge for edge in document.edges if document.resolver and (edge.source, edge.target) not in said
         )
         missed = [Judged(edge, "missed") for edge in unsaid if (edge.target, edge.source) in links]
-        judged = [*(Judged(edge, verdict(edge)) for edge in document.predicted), *missed]
+        judged = [*(Judged(edge, verdict(edge)) for edge in self.predicted), *missed]
         return [each for each in judged if verb_of[each.edge.source] in self.shown]
 
     @property

@@ -40,6 +40,7 @@ class _Examples:
     documents: list[str] = field(default_factory=list)
     sentences: list[list[Any]] = field(default_factory=list)  # document, line, whether it is real text, words
     examples: list[list[int]] = field(default_factory=list)  # sentence, token and mark of each marked word
+    links: list[str] = field(default_factory=list)  # of each example, with their probabilities
 
     def begin(self, concordance: Concordance) -> None:
         self._concordance = concordance
@@ -52,6 +53,7 @@ class _Examples:
             self._example_of[verbs] = len(self.examples)
             marks = sorted(self._concordance.marks(verbs).items())
             self.examples.append([n for at, mark in marks for n in (self._sentence(at.line), at.token, mark)])
+            self.links.append(self._concordance.label_with_probabilities(verbs))
         return self._example_of[verbs]
 
     def _sentence(self, line: int) -> int:
@@ -82,6 +84,7 @@ def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: Count
         "documents": store.documents,
         "sentences": store.sentences,
         "examples": store.examples,
+        "links": store.links if settings.predicted else [],
     }
 
 

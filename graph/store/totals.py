@@ -1,5 +1,6 @@
 """How much a corpus holds."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -8,12 +9,19 @@ import pyarrow as pa
 from verbmotif.graph.store.corpus import Corpus
 
 
-def edges_by_distance(corpus: Corpus) -> pd.Series:
-    return _counts(corpus, "distances", "distance", "edges").groupby("distance")["edges"].sum()
+def edges_by_distance(corpus: Corpus, adapt: Callable[[str], str] = str) -> pd.Series:
+    """Of the annotation, unless `adapt` turns the query to other edges."""
+    return (
+        _counts(corpus, adapt(corpus.store.read_query("store/distances")), "distance", "edges")
+        .groupby("distance")["edges"]
+        .sum()
+    )
 
 
 def corpus_stats(corpus: Corpus) -> dict[str, Any]:
-    totals, edges = _counts(corpus, "stats", "verbs", "ports").sum(), edges_by_distance(corpus)
+    totals = _counts(corpus, corpus.store.read_query("store/stats"), "verbs", "ports").sum()
+    edges = edges_by_distance(corpus)
+    predicted = edges_by_distance(corpus, lambda query: query.replace(":COREF]", ":PREDICTED]"))
     corpus.check_unchanged()
     return {
         "corpus": corpus.name,
@@ -24,9 +32,11 @@ def corpus_stats(corpus: Corpus) -> dict[str, Any]:
         "edges": int(edges.sum()),
         "arguments": corpus.catalog["arguments"].iloc[0],
         "complete": not corpus.unfinished,
+        "resolved": int((corpus.catalog["resolver"] != "").sum()),
+        "predicted_edges": int(predicted.sum()),
     }
 
 
-def _counts(corpus: Corpus, name: str, *columns: str) -> pd.DataFrame:
-    query, schema = corpus.store.read_query(f"store/{name}"), pa.schema(dict.fromkeys(columns, pa.int64()))
+def _counts(corpus: Corpus, query: str, *columns: str) -> pd.DataFrame:
+    schema = pa.schema(dict.fromkeys(columns, pa.int64()))
     return pa.concat_tables(part.table(query, schema) for part in corpus.ranges()).to_pandas()

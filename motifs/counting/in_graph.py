@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ from verbmotif.motifs.counting.links import adapt, link_parameters
 from verbmotif.motifs.counting.merging import check_min_count, merge_partials
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
+from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 from verbmotif.support.parallel import map_ahead
 from verbmotif.support.progress import progress
@@ -31,9 +33,24 @@ from verbmotif.support.progress import progress
 Documents = TypeVar("Documents", bound=DocumentSet)
 
 
-def countable(corpus: Documents, settings: CountSettings) -> Documents:
+def settled(documents: DocumentSet, settings: CountSettings) -> CountSettings:
+    """With the default chains filled in: gold, unless these documents have nothing but predictions."""
+    if settings.chains:
+        return settings
+    if documents.catalog["annotated"].any():
+        return replace(settings, chains="gold")
+    if not documents.has_chains:
+        raise VerbmotifError(documents.lack_of_chains)
+    return replace(settings, chains="predicted")
+
+
+def countable(documents: Documents, settings: CountSettings) -> Documents:
     """The documents in which a missing edge means "not linked"."""
-    return corpus.resolved() if settings.relation == "predicted" else corpus.annotated()
+    if not (settings := settled(documents, settings)).predicted:
+        return documents.annotated()
+    found = documents.resolved()
+    settings.announce()
+    return found
 
 
 def count_motifs(
@@ -42,6 +59,7 @@ def count_motifs(
     """Write the table of the corpus's countable documents to the Parquet file `out`."""
     check_order(order)
     check_min_count(min_count)
+    settings = settled(corpus, settings)
     corpus = countable(corpus, settings)
     with (
         scratch_folder(out.parent) as spill,

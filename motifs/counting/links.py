@@ -5,8 +5,10 @@ that the link which the settings ask for, since Cypher can bind neither a relati
 """
 
 import re
+from itertools import count
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from verbmotif.graph.document import ROLES
@@ -14,6 +16,12 @@ from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.settings import CountSettings
 
 _LINK = re.compile(r"\((?P<source>\w+):Port\)-\[:COREF\]->\((?P<target>\w+):Port\).*\n *WHERE ")
+_CLAUSE = re.compile(r"(?P<match>MATCH .*?\))(?=\s+(?:[A-Z]{4,}\b|\}))(?P<where>\s+WHERE )?", re.DOTALL)
+# Each engine has its own way to put a condition on every edge of a path.
+_SURE_PATHS = {
+    "neo4j": "[{edge}:PREDICTED WHERE {sure}]->{{1,{hops}}}",
+    "ladybug": "[:PREDICTED*1..{hops} ({edge}, _ | WHERE {sure})]->",
+}
 
 
 def link_pattern(later: str, earlier: str) -> str:
@@ -31,11 +39,48 @@ def link_parameters(settings: CountSettings) -> dict[str, Any]:
 def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
     if settings.skip_participants:
         query = _LINK.sub(r"\g<0>NOT (\g<source>.participant AND \g<target>.participant) AND ", query)
-    if settings.relation == "predicted":
-        query = query.replace("[:COREF]", "[:PREDICTED]")
-    elif settings.relation == "entity" and "[:COREF]" in query:
-        # Two ports of an entity are joined by a path, which at most passes every port in the window.
-        widest = corpus.table(corpus.store.read_query("store/widest_verb"), pa.schema({"ports": pa.int64()}))
-        hops = (widest["ports"][0].as_py() or 1) * (settings.window + 1) - 1
-        query = query.replace("[:COREF]", f"[:COREF*1..{hops}]")
+    if settings.relation == "entity" and "[:COREF]" in query:
+        query = _as_paths(query, corpus, settings)
+    else:
+        query = on_chains(query, settings)
     return query.replace(".lemma", ".phrasal") if settings.particles else query
+
+
+def on_chains(query: str, settings: CountSettings) -> str:
+    """One of our queries about COREF edges and `entity`, made to ask about the chains of `settings`."""
+    # One that names predictions itself sets them against the annotation.
+    if settings.predicted and ":PREDICTED]" not in query:
+        query = re.sub(r"\.entity\b", ".predictedEntity", query.replace(":COREF]", ":PREDICTED]"))
+    if not settings.min_probability:
+        return query
+    numbers = count(1)
+    query = re.sub(r"\[:PREDICTED\]", lambda _: f"[edge{next(numbers)}:PREDICTED]", query)
+
+    def narrowed(clause: re.Match[str]) -> str:
+        edges = re.findall(r"\[(\w+):PREDICTED\]", clause["match"])
+        if not (sure := " AND ".join(_sure(edge, settings) for edge in edges)):
+            return clause[0]
+        return f"{clause[0]}{sure} AND " if clause["where"] else f"{clause[0]} WHERE {sure}"
+
+    return _CLAUSE.sub(narrowed, query)
+
+
+def _as_paths(query: str, corpus: Corpus, settings: CountSettings) -> str:
+    """Two ports of an entity are joined by a path, which at most passes every port in the window."""
+    widest = corpus.table(corpus.store.read_query("store/widest_verb"), pa.schema({"ports": pa.int64()}))
+    hops = (widest["ports"][0].as_py() or 1) * (settings.window + 1) - 1
+    numbers = count(1)
+
+    def path(_: re.Match[str]) -> str:
+        if not settings.min_probability:
+            return f"[:{'PREDICTED' if settings.predicted else 'COREF'}*1..{hops}]->"
+        edge = f"edge{next(numbers)}"
+        return _SURE_PATHS[corpus.store.engine].format(edge=edge, hops=hops, sure=_sure(edge, settings))
+
+    return re.sub(r"\[:COREF\]->", path, query)
+
+
+def _sure(edge: str, settings: CountSettings) -> str:
+    # The number stands in the text, so that a printed query needs no further parameter.
+    least = np.format_float_positional(settings.min_probability, trim="0")
+    return f"coalesce({edge}.probability, 1.0) >= {least}"

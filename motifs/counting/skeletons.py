@@ -18,34 +18,47 @@ SKELETON = pa.schema(
         "verb": _NUMBERS,
         "role": _NUMBERS,
         "antecedent": _NUMBERS,
-        "participant": _NUMBERS,  # the ports that are one, if links between them are left out
+        "predicted": _NUMBERS,  # the antecedent that a model gave
+        "probability": pa.list_(pa.float64()),  # of that edge; 1 if it has none
+        "participant": _NUMBERS,  # the ports that are one
     }
 )
 _ROLE = {role: place for place, role in enumerate(ROLES)}
 
 
+def skeleton_settings(settings: CountSettings) -> CountSettings:
+    """The part of the settings that a skeleton depends on. It serves every choice of the rest."""
+    return CountSettings(particles=settings.particles)
+
+
 def skeleton(document: Document, settings: CountSettings) -> dict[str, Any]:
     """A row of SKELETON."""
     verbs, ports = document.verbs, document.ports
-    antecedent = [-1] * len(ports)
-    for edge in document.predicted if settings.relation == "predicted" else document.edges:
+    antecedent, predicted, probability = [-1] * len(ports), [-1] * len(ports), [1.0] * len(ports)
+    for edge in document.edges:
         antecedent[edge.source] = edge.target
+    for edge in document.predicted:
+        predicted[edge.source] = edge.target
+        probability[edge.source] = 1.0 if edge.probability is None else edge.probability
     return {
         "signature": [f"{verb.phrasal if settings.particles else verb.lemma}.{verb.frame}" for verb in verbs],
         "verb": document.port_verbs,
         "role": [_ROLE[port.gram_fct] for port in ports],
         "antecedent": antecedent,
-        "participant": [n for n, port in enumerate(ports) if port.participant]
-        if settings.skip_participants
-        else [],
+        "predicted": predicted,
+        "probability": probability,
+        "participant": [n for n, port in enumerate(ports) if port.participant],
     }
 
 
 def flat_corpus(documents: Iterable[Document], settings: CountSettings) -> FlatCorpus:
-    return flatten(pa.Table.from_pylist([skeleton(document, settings) for document in documents], SKELETON))
+    rows = [skeleton(document, settings) for document in documents]
+    return flatten(pa.Table.from_pylist(rows, SKELETON), settings)
 
 
-def flatten(skeletons: pa.Table) -> FlatCorpus:
+def flatten(skeletons: pa.Table, settings: CountSettings) -> FlatCorpus:
+    """With the edges of the chosen chains. Doubtful ones go here, so that they join no entity either."""
+
     def lengths(column: str) -> Numbers:
         return np.asarray(pc.list_value_length(skeletons[column]), np.int64)
 
@@ -57,9 +70,12 @@ def flatten(skeletons: pa.Table) -> FlatCorpus:
 
     verbs, ports = lengths("signature"), lengths("verb")
     signatures = pc.list_flatten(skeletons["signature"]).combine_chunks().dictionary_encode()
-    antecedent = values("antecedent")
+    antecedent = values("predicted" if settings.predicted else "antecedent")
+    if settings.min_probability:
+        sure = np.asarray(pc.list_flatten(skeletons["probability"])) >= settings.min_probability
+        antecedent = np.where(sure, antecedent, -1)
     participant = np.zeros(len(antecedent), bool)
-    participant[values("participant") + offsets(ports, "participant")] = True
+    participant[values("participant") + offsets(ports, "participant")] = settings.skip_participants
     return FlatCorpus(
         signatures=signatures.dictionary,
         signature=np.asarray(signatures.indices, np.int64),

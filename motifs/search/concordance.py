@@ -77,8 +77,10 @@ class Concordance:
     def __init__(self, document: Document, settings: CountSettings) -> None:
         self.document, self._settings = document, settings
         self.ports = document.ports
-        self._edges = document.predicted if settings.relation == "predicted" else document.edges
-        self._entity = entities(len(self.ports), self._edges)
+        self._flat = flat_corpus([document], settings)
+        given = document.predicted if settings.predicted else document.edges
+        self.edges = {edge.source: edge for edge in given if self._flat.antecedent[edge.source] >= 0}
+        self._entity = entities(len(self.ports), self.edges.values())
 
     @cached_property
     def layout(self) -> Layout:
@@ -88,7 +90,7 @@ class Concordance:
     def links(self) -> dict[Verbs, list[Link]]:
         """The links of each linked pair of verbs."""
         verb_of, links = self.document.port_verbs, defaultdict(list)
-        for sources, targets in kernel.links(flat_corpus([self.document], self._settings), self._settings):
+        for sources, targets in kernel.links(self._flat, self._settings):
             for earlier, later in zip(targets.tolist(), sources.tolist(), strict=True):
                 links[verb_of[earlier], verb_of[later]].append((earlier, later))
         return dict(links)
@@ -121,12 +123,33 @@ class Concordance:
 
     def label(self, verbs: Verbs) -> str:
         """The links as the 3-way table writes them."""
-        labels = {
-            f"{pair[0]}.{self.roles(link)[1]}>{pair[1]}.{self.roles(link)[0]}"
-            for pair, links in self.links_among(verbs).items()
-            for link in links
+        return " ".join(self._labelled(verbs))
+
+    def probabilities(self, verbs: Verbs) -> dict[str, float | None]:
+        """For each link in `label`, the highest --min-probability that keeps it. None if its edges have none."""
+        return {
+            label: max(map(self._probability, links), key=lambda found: 2 if found is None else found)
+            for label, links in self._labelled(verbs).items()
         }
-        return " ".join(sorted(labels))
+
+    def label_with_probabilities(self, verbs: Verbs) -> str:
+        found = self.probabilities(verbs).items()
+        return " ".join(label if value is None else f"{label} ({value:.2f})" for label, value in found)
+
+    def _labelled(self, verbs: Verbs) -> dict[str, list[Link]]:
+        labelled = defaultdict(list)
+        for pair, links in self.links_among(verbs).items():
+            for link in links:
+                labelled[f"{pair[0]}.{self.roles(link)[1]}>{pair[1]}.{self.roles(link)[0]}"].append(link)
+        return dict(sorted(labelled.items()))
+
+    def _probability(self, link: Link) -> float | None:
+        """Two ports of an entity are joined as surely as the weakest edge between them."""
+        (earlier, port), found = link, []
+        while port != earlier:
+            found.append(self.edges[port].probability)
+            port = self.edges[port].target
+        return min((value for value in found if value is not None), default=None)
 
     def shape(self, verbs: Verbs) -> str:
         linked = set(self.links_among(verbs))

@@ -43,7 +43,7 @@ def pasteable_query(corpus: Corpus, pattern: Pattern, settings: CountSettings, g
 def _query(pattern: Pattern, settings: CountSettings, by_genre: bool = False) -> tuple[str, dict[str, Any]]:
     """Lemmas and frames are bound. Roles stand in the text: the notation lets through nothing else."""
     start = "MATCH (d:Document) WHERE d.corpus = $corpus"
-    start += " AND d.resolver IS NOT NULL" if settings.relation == "predicted" else " AND d.annotated"
+    start += " AND d.resolver IS NOT NULL" if settings.predicted else " AND d.annotated"
     start += " AND d.genre IN $genres" if by_genre else ""
     branches = ("\n".join([start, *_branch(pattern, pairs, settings)]) for pairs in pattern.structures)
     parameters = link_parameters(settings)

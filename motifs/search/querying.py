@@ -8,7 +8,8 @@ from typing import Any
 
 from verbmotif import cypher
 from verbmotif.graph.store.base import Result, Store
-from verbmotif.graph.store.corpus import corpus_names, open_corpus, warn_if_unfinished
+from verbmotif.graph.store.corpus import Corpus, corpus_names, open_corpus, warn_if_unfinished
+from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
 from verbmotif.motifs.search.questions import find_question
 from verbmotif.motifs.settings import CountSettings
@@ -27,14 +28,20 @@ def open_query(
     write: bool = False,
     timeout: float | None = None,
     any_corpus: bool = False,
+    chains: str | None = None,
+    min_probability: float = 0.0,
 ) -> Iterator[Result]:
     """Stream the rows. `$corpus` must be in the store, unless Cypher writes or `any_corpus` allows another."""
     if not query.strip():
         raise QueryError("the query is empty: give Cypher, or a name from `verbmotif query --list`")
-    bound = dict(parameters)
+    bound, settings = dict(parameters), CountSettings(chains=chains, min_probability=min_probability)
     corpus = bound.pop("corpus", corpus)
     if question := find_question(query):
         query, bound = question.text(store.engine), question.bind(bound)
+    elif settings != CountSettings():
+        log.warning(
+            "--chains and --min-probability are for named queries: your own Cypher runs as it is written"
+        )
     if "corpus" not in cypher.parameters(query):
         if corpus is not None and corpus_names(store) != [corpus]:
             log.warning("the query does not use $corpus, so it sees the whole store and not just %r", corpus)
@@ -47,8 +54,26 @@ def open_query(
         warn_if_unfinished(store, corpus)
     if question and "document" in bound:
         named_document(open_corpus(store, corpus), bound["document"])
+    if question and question.follows_chains:
+        query = question.text(store.engine, _chains_of(open_corpus(store, corpus), settings))
+    elif question and question.judges_predictions:
+        query = question.text(store.engine, settings)
+    if store.outdated and "predictedEntity" in query:
+        raise QueryError(f"{store.name} has no predicted entities yet: open it once with the right to write")
     with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:
         first = list(islice(result.rows, 1))
         yield Result(result.columns, chain(first, result.rows))
     if question and "verb" in bound and not first:
         warn_of_absent_verbs(open_corpus(store, corpus), [bound["verb"]], CountSettings())
+
+
+def _chains_of(corpus: Corpus, settings: CountSettings) -> CountSettings:
+    """A named query covers all documents, so it asks only that some have the chains."""
+    if settings == CountSettings() and not corpus.has_chains:
+        log.warning("%s", corpus.lack_of_chains)
+        return settings
+    settings = settled(corpus, settings)
+    if settings.predicted or not corpus.catalog["annotated"].any():
+        countable(corpus, settings)
+    settings.announce()
+    return settings

@@ -9,6 +9,8 @@ from typing import Any
 
 from verbmotif import cypher
 from verbmotif.graph.document import ROLE_CHOICES, ROLES
+from verbmotif.motifs.counting.links import on_chains
+from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import QueryError, suggestion
 
 _SAMPLES = re.compile(r"^// :param \{(.*)\}$", re.MULTILINE)
@@ -33,8 +35,21 @@ class Question:
         """The parameters, such as `verb=? role=D`."""
         return " ".join(f"{name}={self.defaults.get(name, '?')}" for name in self.samples)
 
-    def text(self, engine: str = "") -> str:
-        return cypher.read(f"questions/{self.name}", engine)
+    @property
+    def follows_chains(self) -> bool:
+        return bool(re.search(r":COREF\]|\.entity\b", self.text())) and not self.judges_predictions
+
+    @property
+    def judges_predictions(self) -> bool:
+        return ":PREDICTED]" in self.text()
+
+    def text(self, engine: str = "", settings: CountSettings | None = None) -> str:
+        """As in its file, or for the chains of `settings`."""
+        if settings is None:
+            return cypher.read(f"questions/{self.name}", engine)
+        # Stored entities hold doubtful edges too, so a question about them has a twin that cuts them.
+        cut = settings.min_probability and self.follows_chains and ".entity" in self.text()
+        return on_chains(cypher.read(f"questions/{'cut/' if cut else ''}{self.name}", engine), settings)
 
     def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The given parameters and the defaults, each with its sample's type, so the verb "1" stays text."""

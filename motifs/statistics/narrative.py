@@ -109,7 +109,8 @@ def similar_verbs(table: MotifTable, lemma: str, min_count: int, limit: int | No
 
 @contextmanager
 def _event_pairs(table: MotifTable) -> Iterator[duckdb.DuckDBPyConnection]:
-    if table.stamp.order != 2 or table.stamp.settings.relation == "coref":
+    settings = table.stamp.settings
+    if table.stamp.order != 2 or not (settings.relation == "entity" or settings.predicted):
         raise VerbmotifError(f"{table.path} does not fit: count with --order 2 --relation entity")
     check_complete(table, "PMI")
     with sql.connect() as connection:

@@ -63,7 +63,7 @@ class NullModel:
 def read_flat(corpus: Corpus, settings: CountSettings, merge_frames: bool) -> FlatCorpus:
     """Documents go by name, so that results do not depend on the order of loading."""
     rows = {document.doc_id: skeleton(document, settings) for document in corpus.documents()}
-    flat = flatten(pa.Table.from_pylist([rows[name] for name in sorted(rows)], SKELETON))
+    flat = flatten(pa.Table.from_pylist([rows[name] for name in sorted(rows)], SKELETON), settings)
     names = pd.Series(flat.signatures.to_pylist(), dtype="str")
     place, signatures = pd.factorize(names.str.rstrip(ROLES) if merge_frames else names, sort=True)
     return replace(

@@ -55,7 +55,7 @@ def top_motifs(
         verbs=verbs, role=role, shape=shape, min_count=min_count, skip_repeats=skip_repeats, limit=limit
     )
     with _table(source, corpus, _asked_order(order, shape), genres, settings) as table:
-        return rank_motifs(table, sort, selection, merge_frames)
+        return table.stamp.settings.noted_on(rank_motifs(table, sort, selection, merge_frames))
 
 
 @spelled_out
@@ -96,7 +96,7 @@ def compare_motifs(
         _table(first, first_corpus, order, first_genres, settings) as one,
         _table(second, second_corpus, order, second_genres, settings) as other,
     ):
-        return compare_tables(one, other, selection, merge_frames)
+        return one.stamp.settings.noted_on(compare_tables(one, other, selection, merge_frames))
 
 
 @spelled_out
@@ -116,7 +116,7 @@ def narrative_chain(
     """
     seed = parse_slot(event)
     with _table(source, corpus, 2, genres, _by_entity(source, settings)) as table:
-        return narrative.narrative_chain(table, seed, size, min_count)
+        return table.stamp.settings.noted_on(narrative.narrative_chain(table, seed, size, min_count))
 
 
 @spelled_out
@@ -132,7 +132,7 @@ def similar_verbs(
 ) -> pd.DataFrame:
     """The verbs whose arguments take part in the same events as `verb`'s, if they have `min_count` links."""
     with _table(source, corpus, 2, genres, _by_entity(source, settings)) as table:
-        return narrative.similar_verbs(table, verb, min_count, limit)
+        return table.stamp.settings.noted_on(narrative.similar_verbs(table, verb, min_count, limit))
 
 
 def _asked_order(order: int | None, shape: str | None) -> int | None:
@@ -155,18 +155,26 @@ def _table(
     if isinstance(source, Graph):
         found = corpus_of(source, corpus).of_genres(genres)
         with scratch_folder() as folder:
-            yield count_motifs(found, order or 2, CountSettings(**settings), folder / "motifs.parquet")
+            table = count_motifs(found, order or 2, CountSettings(**settings), folder / "motifs.parquet")
+            table.stamp.settings.announce()
+            yield table
     elif corpus is not None or genres:
         raise VerbmotifError(f"{source} is counted already: --corpus and --genre choose documents in a store")
     else:
-        yield _open_table(Path(source), order, settings)
+        table = _open_table(Path(source), order, settings)
+        table.stamp.settings.announce()
+        yield table
 
 
 def _open_table(path: Path, order: int | None, settings: CountKeywords) -> MotifTable:
-    CountSettings(**settings)
+    asked = asdict(CountSettings(**settings))
+    # The relation "predicted" names the chains too.
+    given = {
+        name: value for name, value in asked.items() if value is not None and name in (*settings, "chains")
+    }
     table = MotifTable.open(path / f"motifs{order or 2}.parquet" if path.is_dir() else path)
     counted = {"order": table.stamp.order, **asdict(table.stamp.settings)}
-    for name, value in {"order": order or table.stamp.order, **settings}.items():
+    for name, value in {"order": order or table.stamp.order, **given}.items():
         if counted[name] != value:
             flag = f"--{name.replace('_', '-')}"
             raise VerbmotifError(

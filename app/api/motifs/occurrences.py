@@ -9,7 +9,7 @@ import pandas as pd
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.keywords import spelled_out
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.motifs.counting.in_graph import countable
+from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
 from verbmotif.motifs.search.notation import LETTERS, parse_pattern
 from verbmotif.motifs.search.occurrences import find_places, pasteable_query
@@ -27,9 +27,9 @@ class Search:
         self, graph: Graph, motif: str, corpus: str | None, genres: Sequence[str], settings: CountSettings
     ) -> None:
         pattern = parse_pattern(motif)
-        self.order, self._settings = len(pattern.verbs), settings
-        self._corpus = _searched(graph, corpus, genres, settings)
-        self.places = find_places(self._corpus, pattern, settings)
+        self.order = len(pattern.verbs)
+        self._corpus, self.settings = chosen(graph, corpus, genres, settings)
+        self.places = find_places(self._corpus, pattern, self.settings)
 
     @property
     def columns(self) -> dict[str, str]:
@@ -37,7 +37,8 @@ class Search:
         types = {"document": "str", "genre": "str"} | ({"shape": "str"} if self.order == 3 else {})
         for letter in LETTERS[: self.order]:
             types |= {f"{name}_{letter}": kind for name, kind in _VERB_COLUMNS.items()}
-        return types | {"links": "str", "marked": "str", "text": "str"}
+        types |= {"links": "str", "marked": "str", "text": "str"}
+        return types | ({"probabilities": "str", "probability": "float64"} if self.settings.predicted else {})
 
     def occurrences(self, limit: int | None) -> Iterator[tuple[Concordance, Verbs]]:
         """By the document's name, then in text order."""
@@ -48,7 +49,7 @@ class Search:
         batches = catalog["verbs"].cumsum() // self._corpus.store.verbs_per_write
         for _, batch in places.groupby(places["document"].map(batches)):
             part = self._corpus.where(self._corpus.catalog["name"].isin(batch["document"]))
-            read = {document.doc_id: Concordance(document, self._settings) for document in part.documents()}
+            read = {document.doc_id: Concordance(document, self.settings) for document in part.documents()}
             for name, *verbs in batch.itertuples(index=False):
                 yield read[name], tuple(verbs)
 
@@ -60,8 +61,11 @@ class Search:
             yield frame
 
     def _frame(self, occurrences: Iterable[tuple[Concordance, Verbs]]) -> pd.DataFrame:
-        rows = list(starmap(_row, occurrences))
-        return pd.DataFrame(rows, columns=list(self.columns)).astype(self.columns)
+        rows = [
+            _row(*found) + (_probabilities(*found) if self.settings.predicted else [])
+            for found in occurrences
+        ]
+        return self.settings.noted_on(pd.DataFrame(rows, columns=list(self.columns)).astype(self.columns))
 
 
 @spelled_out
@@ -76,7 +80,8 @@ def find_motif(
 ) -> pd.DataFrame:
     """A row for each occurrence of a motif such as "arrest.D < charge.D". `settings` are those of `count_motifs`.
 
-    `text` has the verbs' sentences, and `marked` has them with *verbs* and [linked words]1 marked.
+    `text` has the verbs' sentences, and `marked` has them with *verbs* and [linked words]1 marked. With predicted
+    chains, `probabilities` has one for each of the `links`, and `probability` is the lowest of them.
     """
     search = Search(graph, motif, corpus, genres, CountSettings(**settings))
     return pd.concat(search.frames(limit), ignore_index=True)
@@ -92,12 +97,26 @@ def motif_cypher(
     **settings: Unpack[CountKeywords],
 ) -> str:
     """The Cypher behind `find_motif`. Its first line is a comment with the parameters."""
-    pattern, counted = parse_pattern(motif), CountSettings(**settings)
-    return pasteable_query(_searched(graph, corpus, genres, counted), pattern, counted, list(genres))
+    pattern = parse_pattern(motif)
+    found, counted = chosen(graph, corpus, genres, CountSettings(**settings))
+    return pasteable_query(found, pattern, counted, list(genres))
 
 
-def _searched(graph: Graph, corpus: str | None, genres: Sequence[str], settings: CountSettings) -> Corpus:
-    return countable(corpus_of(graph, corpus).of_genres(genres), settings)
+def chosen(
+    graph: Graph, corpus: str | None, genres: Sequence[str], settings: CountSettings
+) -> tuple[Corpus, CountSettings]:
+    """The documents that count, and the settings with their chains, of which the user is told."""
+    found = corpus_of(graph, corpus).of_genres(genres)
+    settings = settled(found, settings)
+    found = countable(found, settings)
+    settings.announce()
+    return found, settings
+
+
+def _probabilities(concordance: Concordance, verbs: Verbs) -> list[Any]:
+    found = concordance.probabilities(verbs).values()
+    written = " ".join("?" if value is None else f"{value:.3f}" for value in found)
+    return [written, min((value for value in found if value is not None), default=None)]
 
 
 def _row(concordance: Concordance, verbs: Verbs) -> list[Any]:

@@ -6,10 +6,10 @@ from typing import Unpack
 import pandas as pd
 
 from verbmotif.api.checks import check_whole_number
-from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.graph import Graph
 from verbmotif.api.keywords import spelled_out
+from verbmotif.api.motifs.occurrences import chosen
 from verbmotif.motifs.columns import check_order
-from verbmotif.motifs.counting.in_graph import countable
 from verbmotif.motifs.counting.merging import check_min_count
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics import significance
@@ -44,7 +44,7 @@ def motif_significance(
     check_order(order)
     check_min_count(min_count)
     model = _null_model(graph, corpus, genres, sample, settings, merge_frames, shuffles, neighbourhood, seed)
-    return significance.motif_significance(model, order, min_count, merge_frames)
+    return model.settings.noted_on(significance.motif_significance(model, order, min_count, merge_frames))
 
 
 @spelled_out
@@ -61,7 +61,7 @@ def shape_significance(
 ) -> pd.DataFrame:
     """The count of each 3-way shape beside its shuffles, with two-sided p-values. See `motif_significance`."""
     model = _null_model(graph, corpus, genres, sample, settings, True, shuffles, neighbourhood, seed)
-    return significance.shape_significance(model)
+    return model.settings.noted_on(significance.shape_significance(model))
 
 
 def _null_model(
@@ -78,6 +78,7 @@ def _null_model(
     check_whole_number("--shuffles", shuffles, _FEWEST_SHUFFLES)
     check_whole_number("--neighbourhood", neighbourhood, 2)
     check_whole_number("--seed", seed, 0)
-    counted = CountSettings(**settings)
-    found = countable(corpus_of(graph, corpus).of_genres(genres), counted).sample(sample, seed)
-    return NullModel(read_flat(found, counted, merge_frames), counted, shuffles, neighbourhood, seed)
+    found, counted = chosen(graph, corpus, genres, CountSettings(**settings))
+    return NullModel(
+        read_flat(found.sample(sample, seed), counted, merge_frames), counted, shuffles, neighbourhood, seed
+    )

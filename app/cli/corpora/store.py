@@ -39,7 +39,7 @@ def load(inputs: tuple[Path, ...], db: str, corpus: str, workers: int | None, re
 @click.option("--corpus", help="Which corpus.  [default: all]")
 @options.output_format
 def stats(db: str, corpus: str | None, output_format: str) -> None:
-    """Count documents, verbs, ports and edges.
+    """Count documents, verbs, ports, and annotated and predicted edges.
 
     Example: verbmotif stats --corpus train --format json
     """

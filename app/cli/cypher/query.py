@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,10 @@ import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_rows
+from verbmotif.motifs.settings import CountSettings
+
+if TYPE_CHECKING:
+    from verbmotif.motifs.search.questions import Question
 
 corpus_option = click.option("--corpus", help="Sets $corpus. May be left out if the store has only one.")
 write_option = click.option("--write", is_flag=True, help="Let queries change the store.")
@@ -30,6 +34,7 @@ timeout_option = click.option(
 )
 @click.option("--list", "list_names", is_flag=True, help="List the named queries.")
 @click.option("--show-cypher", is_flag=True, help="Print the named query instead of running it.")
+@options.chain_settings
 @write_option
 @timeout_option
 @results.output
@@ -62,7 +67,11 @@ def query(
     text = sys.stdin.read() if text == "-" else text
     question = find_question(text)
     if show_cypher:
-        click.echo((question.text() if question else text).rstrip())
+        click.echo(
+            question_text(question, settings["chains"], settings["min_probability"])
+            if question
+            else text.rstrip()
+        )
         return
     words = dict(map(split_parameter, given))
     parameters = words if question else json_values(words)
@@ -71,6 +80,12 @@ def query(
             click.echo(f"{results.write_rows(result.columns, result.rows, out)} rows written to {out}")
         else:
             print_rows(result.columns, result.rows, output_format)
+
+
+def question_text(question: "Question", chains: str | None, min_probability: float) -> str:
+    """No store is asked, so the chains are gold unless an option speaks of predictions."""
+    chains = chains or ("predicted" if min_probability else "gold")
+    return question.text("", CountSettings(chains=chains, min_probability=min_probability)).rstrip()
 
 
 def split_parameter(given: str) -> tuple[str, str]:

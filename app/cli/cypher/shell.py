@@ -13,6 +13,7 @@ from verbmotif.cli import options
 from verbmotif.cli.cypher.query import (
     corpus_option,
     json_values,
+    question_text,
     split_parameter,
     timeout_option,
     write_option,
@@ -36,6 +37,7 @@ NAME KEY=VALUE ...         a named query, such as: what-next verb=arrest role=D
 @main.command()
 @options.db
 @corpus_option
+@options.chain_settings
 @write_option
 @timeout_option
 @options.output_format
@@ -62,6 +64,8 @@ class Session:
     write: bool
     timeout: float | None
     output_format: str
+    chains: str | None = None
+    min_probability: float = 0.0
     parameters: dict[str, str] = field(default_factory=dict)
 
     def check_store(self) -> None:
@@ -107,6 +111,7 @@ class Session:
         from verbmotif.motifs.search.querying import open_query
 
         settings: dict[str, Any] = {"corpus": self.corpus, "write": self.write, "timeout": self.timeout}
+        settings |= {"chains": self.chains, "min_probability": self.min_probability}
         with (
             verbmotif.Graph(self.db) as graph,
             open_query(store_of(graph), query, parameters, **settings) as result,
@@ -122,7 +127,7 @@ class Session:
             case ["list"]:
                 print_frame(verbmotif.named_queries(), self.output_format)
             case ["show", name] if question := find_question(name):
-                click.echo(question.text().rstrip())
+                click.echo(question_text(question, self.chains, self.min_probability))
             case ["param"]:
                 print_rows(["name", "value"], self.parameters.items(), self.output_format)
             case ["param", *given]:

@@ -45,7 +45,7 @@ _by_entity = click.option(
     "--relation",
     type=click.Choice(["entity", "predicted"]),
     default="entity",
-    help="What links ports: being of one annotated entity, or a PREDICTED edge.",
+    help="What links ports: being of one entity, or just a predicted edge.",
 )
 _narrative_settings = options.together(
     options.db, options.corpus, _table, options.window, _by_entity, options.link_settings, options.genres

@@ -54,7 +54,6 @@ def find(
     """
 
     from verbmotif.api.motifs.occurrences import Search
-    from verbmotif.support.table_files import write_table
 
     if extra := click.get_current_context().args:
         raise click.UsageError(f"put the motif in quotes: {shlex.quote(' '.join([motif, *extra]))}")
@@ -66,7 +65,8 @@ def find(
             return
         search = Search(graph, motif, corpus, genres, CountSettings(**settings))
         if out:
-            click.echo(f"{write_table(search.frames(limit or None), out)} occurrences written to {out}")
+            written = results.write_frames(search.frames(limit or None), out)
+            click.echo(f"{written} occurrences written to {out}")
         elif output_format == "table":
             _print_occurrences(search, results.rows(limit, None))
         else:
@@ -78,7 +78,8 @@ def find(
 def _print_occurrences(search: "Search", limit: int | None) -> None:
     for concordance, verbs in search.occurrences(limit):
         signatures = ", ".join(map("{}[{}]".format, concordance.lemmas(verbs), concordance.frames(verbs)))
-        heading = f"{concordance.document.doc_id}  {signatures}: {concordance.label(verbs) or 'not linked'}"
+        links = concordance.label_with_probabilities(verbs) or "not linked"
+        heading = f"{concordance.document.doc_id}  {signatures}: {links}"
         click.secho(printable(heading), dim=True)
         for line in concordance.layout.passage(concordance.marks(verbs)):
             click.echo(f"  {results.marked_line(line)}")

@@ -79,7 +79,8 @@ function markedWord(word, mark) {
   return element("mark", `c${((mark - 1) % COLOURS) + 1}`, word, element("sub", "", mark));
 }
 
-function example(marks) {
+function example(place) {
+  const marks = data.examples[place];
   const sentences = new Map();
   for (let at = 0; at < marks.length; at += 3) {
     if (!sentences.has(marks[at])) sentences.set(marks[at], new Map());
@@ -95,14 +96,14 @@ function example(marks) {
   }
   const [source, , isText] = data.sentences[marks[0]];
   const origin = data.documents[source] + (isText ? "" : " (no text: verbs and arguments only)");
-  return element("li", "", passage, element("cite", "", origin));
+  return element("li", "", passage, element("cite", "", [origin, data.links[place]].filter(Boolean).join(" · ")));
 }
 
 function examples(row, width) {
   const quoted = `'${row.motif.replaceAll("'", "'\\''")}'`;
   const command = element("code", "", `verbmotif motifs find ${quoted} ${data.findOptions}`);
   const all = element("p", "muted", `${row.examples.length} of ${number(row.count)} shown. All of them, with your --db: `, command);
-  const holder = element("td", "", element("ol", "", ...row.examples.map((at) => example(data.examples[at]))), all);
+  const holder = element("td", "", element("ol", "", ...row.examples.map(example)), all);
   holder.colSpan = width;
   return element("tr", "examples", holder);
 }

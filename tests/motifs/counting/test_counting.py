@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 import brute_force
 import pandas as pd
 import pytest
 from brute_force import rows
-from builders import put, random_stories, story
+from builders import put, random_stories, story, with_predictions
 
 import verbmotif
 from verbmotif.api.graph import corpus_of, store_of
@@ -20,12 +18,9 @@ VARIANTS = [
     {"relation": "entity", "skip_participants": True, "window": 3},
     {"skip_participants": True},
     {"particles": True},
-    {"relation": "predicted"},
+    {"relation": "predicted", "min_probability": 0.3},
+    {"relation": "entity", "chains": "predicted", "min_probability": 0.7, "skip_participants": True},
 ]
-
-
-def with_predictions(documents):
-    return [replace(document, predicted=document.edges[::2], resolver="test") for document in documents]
 
 
 def kernel_rows(documents, order, **options):
@@ -92,8 +87,10 @@ def test_other_settings_equal_brute_force(graph, settings):
 
 @pytest.mark.parametrize("seed", range(30, 50))
 def test_kernel_equals_brute_force_on_more_corpora(seed):
-    documents = random_stories(seed, 8)
+    documents = with_predictions(random_stories(seed, 8))
     settings = {"window": seed % 10 + 1, "relation": ["coref", "entity"][seed // 40]}
+    if seed % 3:
+        settings |= {"chains": "predicted", "min_probability": [0, 0.3, 0.8, 1][seed % 4]}
     for order, twin in TWINS.items():
         assert kernel_rows(documents, order, **settings) == twin(documents, **settings)
 

@@ -154,7 +154,7 @@ def test_an_empty_answer_names_its_likely_cause(folder, cli, monkeypatch, argume
     monkeypatch.chdir(folder)
     result = cli("motifs", *arguments, "--format", "json")
     assert json.loads(result.stdout) == []
-    assert hint in result.stderr if hint else not result.stderr
+    assert hint in result.stderr if hint else result.stderr == "based on gold chains\n"
 
 
 @pytest.mark.parametrize(
