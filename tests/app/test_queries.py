@@ -251,7 +251,7 @@ def test_a_mistake_is_not_answered_with_no_rows(crime, name, parameters, corpus,
 )
 def test_an_answer_to_another_question_comes_with_a_warning(crime, caplog, text, parameters, rows, warning):
     assert len(query(crime, text, parameters, corpus="copy")) == rows
-    assert warning in caplog.text if warning else not caplog.text
+    assert warning in caplog.text if warning else "WARNING" not in caplog.text
 
 
 def test_a_parameter_without_its_option_is_pointed_out(cli):

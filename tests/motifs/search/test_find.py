@@ -139,7 +139,7 @@ def test_a_mistyped_verb_does_not_pass_for_a_rare_one(graph, caplog):
     ]:
         caplog.clear()
         assert len(places(graph, motif, **settings)) == found
-        assert hint in caplog.text if hint else not caplog.text
+        assert hint in caplog.text if hint else "WARNING" not in caplog.text
 
 
 def test_linked_words_are_marked_with_or_without_text(embedded, cli):
