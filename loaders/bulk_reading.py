@@ -67,10 +67,15 @@ def read_chunks(
 
 
 def _chunks(files: list[InputFile], options: ReadOptions, report: ReadReport) -> Iterator[Chunk]:
+    return in_chunks(read_documents(files, options, report))
+
+
+def in_chunks(found: Iterable[tuple[str, Document]]) -> Iterator[Chunk]:
+    """Each document comes with its file."""
     listings: list[Listing] = []
 
     def documents() -> Iterator[Document]:
-        for file, document in read_documents(files, options, report):
+        for file, document in found:
             listings.append(Listing.of(document, file))
             yield document
 

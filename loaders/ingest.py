@@ -16,6 +16,7 @@ from verbmotif.graph.store.tables import Tables, join, select
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unmark
 from verbmotif.loaders.admission import Admission, Listing
 from verbmotif.loaders.bulk_reading import Chunk
+from verbmotif.loaders.predictions import INPUT_RESOLVER
 from verbmotif.loaders.reading import ReadReport
 from verbmotif.support.errors import InputError
 from verbmotif.support.parallel import map_ahead
@@ -77,7 +78,9 @@ class Intake:
             self.result.added += 1
             return True
         stored_digest, stored_resolver = self._stored[listing.name]
-        if digest == stored_digest and listing.resolver in ("", stored_resolver):
+        # No digest covers predictions, and those of another system may differ under one name.
+        same_predictions = listing.resolver in ("", stored_resolver) and listing.resolver != INPUT_RESOLVER
+        if digest == stored_digest and same_predictions:
             self.result.unchanged += 1
             return False
         self.result.replaced += 1

@@ -11,7 +11,9 @@ from typing import IO, Any
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import kept, limits
-from verbmotif.loaders.formats.detection import format_of, reader
+from verbmotif.loaders.formats.detection import format_of, is_annotation, reader
+from verbmotif.loaders.formats.texts.columns import NoTextsError
+from verbmotif.loaders.predictions import as_declared
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources import selection
 from verbmotif.loaders.sources.archives import (
@@ -20,6 +22,7 @@ from verbmotif.loaders.sources.archives import (
     ExpansionError,
     Unpacker,
     damaged,
+    head_of,
     is_packed,
     read_plain,
 )
@@ -61,12 +64,16 @@ def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
             raise InputError(str(path), None, "no such file or folder") from None
         except OSError as error:
             raise damaged(str(error.filename or path), error) from None
-        beside_corpus = selection.holds_corpus(inner for inner, _ in members)
+        beside_corpus = selection.holds_corpus((inner for inner, _ in members), partial(_is_annotation, path))
         for inner, real in members:
             # A hidden file is not read, so it must not stand in for a visible link to it.
             key = f"{path}/{inner}\0" if selection.is_hidden(inner) else real
             found.setdefault(key, InputFile(path / inner, False, inner, beside_corpus))
     return list(found.values())
+
+
+def _is_annotation(folder: Path, inner: str) -> bool:
+    return (path := folder / inner).is_file() and is_annotation(head_of(lambda: path.open("rb")))
 
 
 def _walk(top: Path, visited: set[str]) -> Iterator[tuple[str, str]]:
@@ -94,16 +101,22 @@ def read_documents(
 ) -> Iterator[tuple[str, Document]]:
     """Stream the documents, each with its file. Whatever cannot be read goes to the report and is never raised."""
     for file in files:
-        try:
-            for origin, piece in read_pieces(file, options, report):
-                if isinstance(piece, Document):
-                    yield origin, piece
-                else:
-                    parse = parse_text(piece.text, options, piece.file)
-                    yield from ((origin, document) for document in piece.to_documents(parse, options, report))
-        except InputError as error:
-            # A missing parser ends the file, and is not reported again for each of its documents.
-            report.fail(error)
+        yield from parsed_documents(read_pieces(file, options, report), options, report)
+
+
+def parsed_documents(
+    pieces: Iterable[tuple[str, Piece]], options: ReadOptions, report: ReadReport
+) -> Iterator[tuple[str, Document]]:
+    try:
+        for origin, piece in pieces:
+            if isinstance(piece, Document):
+                yield origin, piece
+            else:
+                parse = parse_text(piece.text, options, piece.file)
+                yield from ((origin, document) for document in piece.to_documents(parse, options, report))
+    except InputError as error:
+        # A missing parser ends the file, and is not reported again for each of its documents.
+        report.fail(error)
 
 
 def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
@@ -125,13 +138,14 @@ def read_pieces(file: InputFile, options: ReadOptions, report: ReadReport) -> It
             report.tally("pipe(s) or device(s) skipped", entry.name)
             return
         if file.kept:
-            yield from kept.read_documents(path)
+            for origin, document in kept.read_documents(path):
+                yield origin, as_declared(document, options, report) if options.predicted else document
             return
         with path.open("rb", buffering=BUFFER) as stream:
             assert isinstance(stream, BufferedReader)
             read: Callable[..., Iterator[Piece]] = partial(_read_entry, options=options, report=report)
             if is_packed(stream.peek(512)):
-                read = Unpacker(os.fstat(stream.fileno()).st_size, read, report).unpack
+                read = Unpacker(os.fstat(stream.fileno()).st_size, read, report, is_annotation).unpack
             yield from zip(repeat(str(path)), read(entry, stream))
     except InputError as error:
         report.fail(error)
@@ -186,18 +200,29 @@ def _read_entry(
     source = Source(entry.name, stem, stream, partial(_sibling, entry), entry.input)
     if kind == "graphml" and options.reparse:
         raise InputError(entry.name, None, "GraphML has no tokens to parse again: leave out --reparse")
-    for piece in reader(kind)(source, options, report):
+    try:
+        yield from finished(reader(kind)(source, options, report), options, report, graphml=kind == "graphml")
+    except NoTextsError:
+        if entry.named:
+            raise
+        # Metadata, or the results of an earlier run.
+        report.tally("table(s) without texts skipped; --text-column names their column", entry.name)
+
+
+def finished(
+    pieces: Iterable[Piece], options: ReadOptions, report: ReadReport, *, graphml: bool = False
+) -> Iterator[Piece]:
+    """The checks and options that hold for every source."""
+    for piece in pieces:
         if isinstance(piece, RawText):
             yield from report.attempt(piece.checked, options)
             continue
-        if options.annotated is not None:
-            piece.annotated = options.annotated
-        if kind != "graphml":
+        if not graphml:
             report.check_verbs(piece)
         elif options.arguments == "propagated" != piece.arguments:
             what = "GraphML document(s) keep their basic arguments: the format has no trees to propagate in"
             report.tally(what, piece.doc_id)
-        yield piece
+        yield as_declared(piece, options, report)
 
 
 def file_state(path: Path | None) -> list[int]:

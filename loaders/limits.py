@@ -44,6 +44,8 @@ VERB_PORTS = Limit(64, "ports on one verb", "keep one port for each argument")
 ID_BYTES = Limit(4000, "bytes in a document's id", "shorten it")
 LEMMA_BYTES = Limit(4000, "bytes in a verb's lemma", "shorten it")
 LINE_CHARACTERS = Limit(10_000_000, "characters in one line", "are the line breaks missing?")
+# Above TEXT_BYTES, so that a text that is too long costs only its row.
+ROW_CHARACTERS = Limit(100_000_000, "characters in one line of CSV or TSV", "are the line breaks missing?")
 
 # This keeps the summed length of the mentions linear in that of the text.
 MENTION_DEPTH = Limit(200, "mentions inside each other", "are closing brackets missing?")

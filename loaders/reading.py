@@ -22,6 +22,10 @@ FORMATS = (
     "gigaword",
     "wikiextractor",
     "text",
+    "json",
+    "csv",
+    "tsv",
+    "parquet",
 )
 ARGUMENTS = ("basic", "propagated")
 PARTITIONS = ("train", "dev", "test")
@@ -61,6 +65,11 @@ class ReadOptions:
     encoding: str | None = None  # of files that neither start with a byte order mark nor declare one
     spacy_model: str = "en_core_web_sm"
     reparse: bool = False  # keep the tokens and chains, and take the trees from the parser
+    # Of a table of texts. None: the column with the usual name.
+    text_column: str | None = None
+    id_column: str | None = None
+    genre_column: str | None = None
+    predicted: bool = False  # the chains are a system's output
 
     def __post_init__(self) -> None:
         types = self.doc_types
@@ -72,6 +81,11 @@ class ReadOptions:
             value = getattr(self, name)
             if value not in allowed and (value is not None or name == "arguments"):
                 raise VerbmotifError(f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
+        if self.predicted and self.annotated:
+            raise VerbmotifError("chains are either --predicted or --annotated: leave out one of them")
+        for name in "text_column", "id_column", "genre_column":
+            if not isinstance(value := getattr(self, name), str | None):
+                raise VerbmotifError(f"{name} is {value!r}, but must be a column's name as a string")
         if self.encoding is not None and not is_text_encoding(self.encoding):
             raise VerbmotifError(f"unknown encoding {self.encoding!r}: try utf-8 or latin-1")
 
@@ -88,6 +102,10 @@ class ReadKeywords(TypedDict, total=False):
     encoding: str | None
     spacy_model: str
     reparse: bool
+    text_column: str | None
+    id_column: str | None
+    genre_column: str | None
+    predicted: bool
 
 
 def is_text_encoding(name: str) -> bool:

@@ -27,12 +27,14 @@ from typing import NamedTuple
 import reader_samples as samples
 
 from verbmotif.graph.chains import are_chains
+from verbmotif.graph.document import Document
 from verbmotif.graph.store.tables import to_tables
 from verbmotif.loaders.formats.conllu.writer import write_corefud
 from verbmotif.loaders.formats.detection import reader
 from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
 from verbmotif.loaders.formats.graphml.reader import parse_graphml
 from verbmotif.loaders.formats.graphml.writer import write_graphml
+from verbmotif.loaders.inputs import parsed_documents
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_blocks
 from verbmotif.motifs.search.notation import parse_pattern, parse_slot, write_verb
@@ -126,7 +128,15 @@ def check_graphml(content):
 
 
 def check_gigaword(content):
-    return check_documents(read(reader("gigaword"), content, options_for(content, "en_core_web_sm"))[0])
+    options = options_for(content, "en_core_web_sm")
+    pieces = [("in", raw) for raw in read(reader("gigaword"), content, options)[0]]
+    return check_documents([document for _, document in parsed_documents(pieces, options, ReadReport())])
+
+
+def check_table(name, content):
+    """The parser is left out: what counts is the rows, and that their other columns survive."""
+    pieces = read(reader(name), content, options_for(content))[0]
+    return check_documents([Document(raw.doc_id, False, raw.genre, extra=raw.extra) for raw in pieces])
 
 
 def check_ontonotes(content):
@@ -237,6 +247,8 @@ def file_seeds():
     return [tar, samples.zipped(members), nested, *packed, *marked, *story.values()]
 
 
+JSON_ROW = '{"id": 1, "text": "Al left.", "clusters": [[[0, 2]]], "year": 1.5, "by": {"a": [null]}}\n'
+
 TARGETS = {
     "graphml": Target(check_graphml, graphml_seeds),
     "conllu": Target(partial(check_reader, "conllu"), conllu_seeds),
@@ -271,6 +283,14 @@ TARGETS = {
     ),
     "ace": Target(
         check_ace, lambda: [f"{samples.ace(samples.ACE_TEXT, samples.ACE_ENTITIES)}\f{samples.ACE_TEXT}"]
+    ),
+    "json": Target(partial(check_table, "json"), lambda: [JSON_ROW * 3, f"[{JSON_ROW},{JSON_ROW}]"]),
+    "csv": Target(
+        partial(check_table, "csv"),
+        lambda: [
+            'id,text,year\n1,"Al, ""Bo""\nleft.",1999\n2,Cy left.,0.5\n',
+            "sep=;\nTitle\nID;Text\n;\n1;Al left.\n",
+        ],
     ),
     "files": Target(check_file, file_seeds),
     "notation": Target(

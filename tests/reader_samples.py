@@ -7,7 +7,7 @@ import tarfile
 import zipfile
 from xml.sax.saxutils import escape, unescape
 
-from verbmotif.loaders.inputs import read_inputs
+from verbmotif.loaders.inputs import list_files, read_inputs, read_pieces
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 
 _UPOS = {"VB": "VERB", "NN": "NOUN", "PR": "PRON", "WP": "PRON", "WD": "PRON", "IN": "ADP", "DT": "DET"}
@@ -16,6 +16,12 @@ _UPOS = {"VB": "VERB", "NN": "NOUN", "PR": "PRON", "WP": "PRON", "WD": "PRON", "
 def read(path, **options):
     report = ReadReport()
     return list(read_inputs([path], ReadOptions(**options), report)), report
+
+
+def unparsed(path, **options):
+    """As `read`, but raw text stays as it is."""
+    report, settings = ReadReport(), ReadOptions(**options)
+    return [piece for file in list_files([path]) for _, piece in read_pieces(file, settings, report)], report
 
 
 def frames(document):

@@ -1,7 +1,7 @@
 """The entry object: an open store."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -9,14 +9,14 @@ from typing import Any, Self, Unpack
 import pandas as pd
 
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.api.loading import chunks_of, split_inputs
+from verbmotif.api.paths import Inputs, PathLike
 from verbmotif.graph.document import Document
 from verbmotif.graph.engines import open_store
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
 from verbmotif.graph.store.totals import corpus_stats
 from verbmotif.graph.store.unfinished import load_task
-from verbmotif.loaders.bulk_reading import read_chunks
 from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
 from verbmotif.loaders.formats.graphml.writer import write_graphml
 from verbmotif.loaders.ingest import LoadResult, ingest
@@ -52,7 +52,7 @@ class Graph:
     @spelled_out
     def load(
         self,
-        inputs: Inputs,
+        inputs: Inputs | Document | pd.DataFrame | Iterable[Any],
         corpus: str | None = None,
         *,
         workers: int | None = None,
@@ -60,14 +60,16 @@ class Graph:
     ) -> LoadResult:
         """Add new documents and replace changed ones. `read` takes the options of docs/formats.md.
 
-        A bad file does not stop the others and raises nothing: look at the result's `failures`.
+        `inputs` is a path, a `Document`, a spaCy `Doc`, a DataFrame of texts, or an iterable of any of these.
+        A bad file, row or document does not stop the others and raises nothing: look at the result's `failures`.
         """
-        paths, report = input_list(inputs), ReadReport()
-        chunks = read_chunks(list_files(paths), ReadOptions(**read), report, worker_count(workers))
+        (paths, rest), report = split_inputs(inputs), ReadReport()
+        chunks = chunks_of(list_files(paths), rest, ReadOptions(**read), report, worker_count(workers))
         name = DEFAULT_CORPUS if corpus is None else corpus
+        given = paths if rest is None else [*paths, "Python objects"]
         with closing(chunks):
-            result = ingest(self._store, name, chunks, report, load_task(paths))
-        result.check_found(paths)
+            result = ingest(self._store, name, chunks, report, load_task(given))
+        result.check_found(given)
         return result
 
     def remove(self, corpus: str) -> int:

@@ -68,6 +68,31 @@ _FLAGS = {
         default=None,
         help="Keep the tokens and chains, and take tags and trees from spaCy, as raw text gets them.",
     ),
+    "text_column": click.option(
+        "--text-column",
+        "read_text_column",
+        metavar="NAME",
+        help="The column of a table that holds the texts. By default it is text, body or content.",
+    ),
+    "id_column": click.option(
+        "--id-column",
+        "read_id_column",
+        metavar="NAME",
+        help="The column that names the documents. By default it is id or doc_id; else ids come from the texts.",
+    ),
+    "genre_column": click.option(
+        "--genre-column",
+        "read_genre_column",
+        metavar="NAME",
+        help="The column that holds the genres. By default it is genre.",
+    ),
+    "predicted": click.option(
+        "--predicted",
+        "read_predicted",
+        is_flag=True,
+        default=None,
+        help="The input's chains are a system's output: keep them as predictions, never as annotation.",
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from verbmotif.loaders.formats.safe_xml import Element, XmlStream
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import decode, read_blocks
 from verbmotif.loaders.syntax.conversion import to_document
-from verbmotif.loaders.syntax.coreference import check_nesting
+from verbmotif.loaders.syntax.coreference import TokenOffsets, check_nesting
 from verbmotif.loaders.syntax.language import require_english
 from verbmotif.loaders.syntax.parsing import parse_text
 from verbmotif.loaders.syntax.trees import ROOT, ParsedDocument, Span
@@ -146,17 +146,18 @@ def _document(
 ) -> Document:
     require_english(text.plain.split(), options, file, parsed.line)
     parsed.sentences, offsets = parse_text(text.plain, options, file)
-    firsts, lasts = [first for first, _ in offsets], [last for _, last in offsets]
+    places = TokenOffsets(offsets)
     heads: list[int] = []
     for sentence in parsed.sentences:
         start = len(heads)
-        turn = bisect_right(text.speakers, lasts[start + len(sentence.tokens) - 1], key=lambda turn: turn[0])
+        turn = bisect_right(
+            text.speakers, places.lasts[start + len(sentence.tokens) - 1], key=lambda turn: turn[0]
+        )
         sentence.speaker = text.speakers[turn - 1][1] if turn else ""
         heads += [ROOT if token.head == ROOT else start + token.head for token in sentence.tokens]
 
     def tokens(span: _Characters) -> range:
-        first, last = text.locate(span)
-        return range(bisect_left(lasts, first), bisect_right(firsts, last))
+        return places.tokens(*text.locate(span))
 
     for mention in sorted(mentions, key=lambda mention: mention.extent.last):
         extent, head = tokens(mention.extent), tokens(mention.head)

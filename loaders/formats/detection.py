@@ -6,6 +6,7 @@ from importlib import import_module
 from itertools import dropwhile, takewhile
 
 from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
+from verbmotif.loaders.formats.texts.columns import text_columns
 from verbmotif.loaders.reading import FORMATS, ReadOptions
 from verbmotif.loaders.sources import selection
 from verbmotif.loaders.sources.decoding import encoding_of
@@ -26,6 +27,10 @@ _READERS = {
     "gigaword": ("raw_text", "read_gigaword"),
     "wikiextractor": ("raw_text", "read_wikiextractor"),
     "text": ("raw_text", "read_text"),
+    "json": ("texts.json_rows", "read_json"),
+    "csv": ("texts.csv_rows", "read_csv"),
+    "tsv": ("texts.csv_rows", "read_tsv"),
+    "parquet": ("texts.parquet_rows", "read_parquet"),
 }
 _ENDINGS = {
     (".graphml",): "graphml",
@@ -33,8 +38,15 @@ _ENDINGS = {
     ("conll", "_skel"): "conll2012",
     (".parse", ".coref"): "ontonotes",
     (".apf.xml",): "ace",
-    (".json", ".jsonl"): "corenlp-json",
+    (".json",): "json",
 }
+_TABLE_ENDINGS = {
+    (".jsonl", ".jsonlines", ".ndjson"): "json",
+    (".csv",): "csv",
+    (".tsv", ".tab"): "tsv",
+    (".parquet",): "parquet",
+}
+_TABLES = tuple(_TABLE_ENDINGS.values())
 _ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "source_file": "ace"}
 _USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
 XML_COMMENT = r"<!--.*?-->"
@@ -50,6 +62,10 @@ XML_START = re.compile(
 _CORENLP_KEY = re.compile(
     r'"(?:corefs|basicDependencies|basic-dependencies)"\s*:|"sentences"\s*:\s*\[\s*[{\]]'
 )
+_JSON_ROWS = re.compile(r'\[?\s*\{\s*"')
+_JSON_KEY = re.compile(r'"([^"\\]{1,100})"\s*:\s*"')
+_JSON_TOKENS = re.compile(r'"sentences"\s*:\s*\[\s*\[\s*"')
+_JSON_CHAINS = re.compile(r'"(?:predicted_)?clusters(?:_\w+_offsets)?"\s*:\s*\[\s*\[\s*\[')
 _TREE = re.compile(r"\((?:TOP|ROOT)?\s*\([A-Z][^\s()]*\s*\(")
 _NO_PROSE = re.compile(r'<doc[\s>]|\[?\s*\{\s*"', re.IGNORECASE)
 _CONLL2012_START = re.compile(r"#\s*begin document")
@@ -68,18 +84,26 @@ def reader(name: str) -> Reader:
 def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     """The format to read a file in, or None for a stray file."""
     name = entry.file_name
+    if options.format == "wikiextractor" and _JSON_ROWS.match(_text(head, options)):
+        return "json"
     if options.format and entry.named:
         return options.format
     if not options.format and _USUAL_GRAPHML.match(head):
         return "graphml"
     text = _text(head, options)
-    if detected := _detect(text, entry):
+    if detected := _detect(text, trees=entry.named or name.lower().endswith(".parse")):
         # Any file would pass for text, annotation and all.
         return None if options.format == "text" else options.format or detected
     meant = entry.named or selection.is_corpus_name(name)
     if not meant and selection.is_paperwork(name):
         return None
     lower = name.lower()
+    if head.strip(b"\0") and (table := _table(lower, head, text, options)):
+        # Asking for one kind of file leaves the tables of other kinds alone.
+        if options.format in (None, table):
+            return table
+        if options.format in ("text", *_TABLES) or not selection.may_be_corpus_name(name):
+            return None
     is_text = lower.endswith((".txt", ".text"))
     # Data that a crash or a full disk has cut off is no stray file.
     meant |= selection.may_be_corpus_name(name) and not head.strip(b"\0")
@@ -101,14 +125,35 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     raise InputError(entry.name, 1, cause)
 
 
+def is_annotation(head: bytes) -> bool:
+    """Whether a file starts like a corpus with trees or chains, beside which text files are no documents."""
+    text = _text(head, ReadOptions())
+    found = _detect(text, trees=False)
+    return found not in (None, "gigaword", "wikiextractor") or bool(
+        _JSON_ROWS.match(text) and _JSON_CHAINS.search(text)
+    )
+
+
+def _table(name: str, head: bytes, text: str, options: ReadOptions) -> str | None:
+    if head.startswith(b"PAR1\x15"):
+        return "parquet"
+    if _JSON_ROWS.match(text) and (
+        text_columns(_JSON_KEY.findall(text), options)
+        or _JSON_TOKENS.search(text)
+        or _JSON_CHAINS.search(text)
+    ):
+        return "json"
+    return next((kind for endings, kind in _TABLE_ENDINGS.items() if name.endswith(endings)), None)
+
+
 def _text(head: bytes, options: ReadOptions) -> str:
     return head.decode(encoding_of(head, options), errors="replace").lstrip()
 
 
-def _detect(text: str, entry: Entry) -> str | None:
+def _detect(text: str, *, trees: bool) -> str | None:
     """The format that a file starts like. Anything could be plain text, so that is never the answer."""
     # Other corpora keep trees beside the same documents in a richer format.
-    if _TREE.match(text) and (entry.named or entry.file_name.lower().endswith(".parse")):
+    if _TREE.match(text) and trees:
         return "ontonotes"
     if text.startswith("<"):
         return _markup(text)
@@ -168,7 +213,11 @@ def _likeness(name: str, text: str) -> str:
     if selection.is_unread_layer(name):
         return " (of OntoNotes, the .parse and .coref files are read)"
     if text.startswith(("{", "[")):
-        return " (it starts like JSON, but not like CoreNLP's, which has objects under 'sentences')"
+        return (
+            " (it starts like JSON, but is not CoreNLP's, and no key is plainly the text: see --text-column)"
+        )
+    if name.lower().endswith((".xlsx", ".xls", ".ods")):
+        return " (save the sheet as CSV)"
     if re.match(r"<doc[\s>]", text, re.IGNORECASE):
         return " (it has a <doc>, but not the <TEXT> of Gigaword)"
     return ""

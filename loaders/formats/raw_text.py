@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 
 from verbmotif.graph.document import Extra
 from verbmotif.loaders import limits
@@ -40,7 +39,7 @@ def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> I
         if not attributes and source.name.lower().endswith(".sgm"):
             report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
         if wants_type(doc_type, options, report):
-            yield RawText(source.name, line, doc_id, _unescaped(text), doc_type)
+            yield RawText(source.name, line, doc_id, unescaped(text), doc_type)
 
 
 def read_wikiextractor(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[RawText]:
@@ -51,13 +50,16 @@ def read_wikiextractor(source: Source, options: ReadOptions, report: ReadReport)
         if opening := _ARTICLE.fullmatch(line.strip()):
             if article:
                 report.fail(InputError(source.name, article.line, "this <doc> is never closed"))
-            extra: Extra = {key: _unescaped(value) for key, value in _ARTICLE_ATTRIBUTE.findall(opening[1])}
+            extra: Extra = {key: unescaped(value) for key, value in _ARTICLE_ATTRIBUTE.findall(opening[1])}
             article = RawText(
                 source.name, number, str(extra.pop("id", f"{source.stem}.{number}")), "", extra=extra or None
             )
             text = _Text(source.name)
         elif article and line.strip() == "</doc>":
-            yield replace(article, text=_unescaped(str(text)))
+            article.text = unescaped(str(text))
+            title = str((article.extra or {}).get("title", ""))
+            if has_body(title, article.text, f"{source.name}:{article.line}", report):
+                yield article
             article = None
         elif article:
             text.add(number, line + "\n")
@@ -69,7 +71,15 @@ def read_wikiextractor(source: Source, options: ReadOptions, report: ReadReport)
         raise InputError(source.name, article.line, "this <doc> is never closed: is the file cut short?")
 
 
-def _unescaped(text: str) -> str:
+def has_body(title: str, text: str, where: str, report: ReadReport) -> bool:
+    """Whether an article is read. The others are counted."""
+    if text.strip() in ("", unicodedata.normalize("NFC", title.strip())):
+        report.tally("article(s) without text skipped, such as redirects", where)
+        return False
+    return True
+
+
+def unescaped(text: str) -> str:
     return ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
 
 

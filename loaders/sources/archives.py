@@ -12,7 +12,7 @@ import tempfile
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -59,6 +59,19 @@ def read_plain(stream: IO[bytes], most: int) -> bytes:
     return content
 
 
+def head_of(open_file: Callable[[], IO[bytes]]) -> bytes:
+    """The start of a file that may be compressed. It is empty for a damaged one, whose reader will tell the cause."""
+    try:
+        with open_file() as stream:
+            magic = stream.read(8)
+            stream.seek(0)
+            opener = next((o for known, o in _DECOMPRESSORS.items() if magic.startswith(known)), _same)
+            with opener(stream) as plain:
+                return bytes(plain.read(BUFFER))
+    except (*DAMAGE, InputError):
+        return b""
+
+
 def damaged(name: str, error: Exception) -> InputError:
     if isinstance(error, OSError) and error.strerror:
         return InputError(name, None, f"cannot be read: {error.strerror}")
@@ -72,11 +85,14 @@ class Unpacker(Generic[T]):
     size: int
     read: Callable[[Entry, "Stream[Any]"], Iterator[T]]
     report: ReadReport
+    is_annotation: Callable[[bytes], bool]  # judges by a file's start
     expanded: Counter[int] = field(default_factory=Counter)  # bytes, by depth of nesting
+    last_head: bytes = b""  # of the plain file that was read last
 
     def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[T]:
-        head = stream.peek(512)
+        head = stream.peek(BUFFER)
         if not is_packed(head) or _OFFICE.search(entry.name):
+            self.last_head = head
             yield from self.read(entry, stream)
             return
         limits.ARCHIVE_DEPTH.check(depth + 1, entry.name, None)
@@ -122,16 +138,13 @@ class Unpacker(Generic[T]):
                 archive = stack.enter_context(zipfile.ZipFile(whole))
             except (NotImplementedError, ValueError, OverflowError) as error:
                 raise damaged(entry.name, error) from None
-            yield from self._zip_members(entry, archive, archive.namelist(), depth)
+            yield from self._zip_members(entry, archive, depth)
 
-    def _zip_members(
-        self, entry: Entry, archive: zipfile.ZipFile, names: Iterable[str], depth: int
-    ) -> Iterator[T]:
+    def _zip_members(self, entry: Entry, archive: zipfile.ZipFile, depth: int) -> Iterator[T]:
         members = sorted(
             (i for i in archive.infolist() if not i.filename.endswith("/")), key=lambda i: i.filename
         )
         by_name = {posixpath.normpath(info.filename).lower(): info for info in members}
-        beside_corpus = entry.beside_corpus or holds_corpus(names)
 
         def open_member(info: zipfile.ZipInfo) -> IO[bytes]:
             name = f"{entry.name}/{info.filename}"
@@ -149,6 +162,10 @@ class Unpacker(Generic[T]):
             info = by_name.get(posixpath.normpath(posixpath.join(folder, name)).lower())
             return partial(open_member, info) if info else None
 
+        def is_annotation(name: str) -> bool:
+            return self.is_annotation(head_of(partial(open_member, archive.getinfo(name))))
+
+        beside_corpus = entry.beside_corpus or holds_corpus(archive.namelist(), is_annotation)
         for info in members:
             member = replace(
                 entry.member(info.filename),
@@ -159,22 +176,24 @@ class Unpacker(Generic[T]):
 
     def _tar(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[T]:
         """A tar file is read once, in order. Members that depend on others wait in a temporary zip file."""
-        corpus_names: list[str] = []
+        beside_corpus = entry.beside_corpus
         with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as waiting:
             try:
                 for name, content in tar_members(stream):
                     if content is None:
                         self.report.tally("link(s) or device(s) in archives skipped", f"{entry.name}/{name}")
                         continue
-                    if not corpus_names and holds_corpus([name]):
-                        corpus_names.append(name)
+                    self.last_head = b""
                     if needs_neighbours(name):
                         self._spool(entry, name, self._metered(content, depth), waiting)
                     else:
                         yield from self._member(entry.member(name), partial(_same, content), depth)
+                    beside_corpus = beside_corpus or holds_corpus(
+                        [name], lambda _: self.is_annotation(self.last_head)
+                    )
             except DAMAGE as error:
                 self.report.fail(damaged(entry.name, error))
-            yield from self._zip_members(entry, waiting, corpus_names, depth)
+            yield from self._zip_members(replace(entry, beside_corpus=beside_corpus), waiting, depth)
 
     def _spool(self, entry: Entry, name: str, content: IO[bytes], waiting: zipfile.ZipFile) -> None:
         if name in waiting.NameToInfo:

@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions, Source, is_text_encoding
@@ -80,6 +81,27 @@ def read_lines(source: Source, options: ReadOptions) -> Iterator[tuple[int, str]
                 number += 1
     if begun.tell():
         yield number, begun.getvalue().removeprefix("\ufeff")
+
+
+def unchecked_lines(source: Source, options: ReadOptions, most: int) -> Iterator[tuple[int, str | None]]:
+    """Where a bad line costs only itself: ask `line_fault`. None is a line of more than `most` characters."""
+    number, begun, size = 1, list[str](), 0
+    for block in chain(decoded_blocks(source, options), ["\n"]):
+        for place, piece in enumerate(block.split("\n")):
+            if place:
+                yield number, "".join(begun).removeprefix("\ufeff") if size <= most else None
+                number, begun, size = number + 1, [], 0
+            if (size := size + len(piece)) <= most:
+                begun.append(piece)
+
+
+def line_fault(file: str, line: int, text: str, head: bytes, options: ReadOptions) -> InputError | None:
+    """The error for a bad byte in this text, which starts on `line`."""
+    try:
+        list(checked_blocks(file, iter([text]), head, options, line))
+    except InputError as error:
+        return error
+    return None
 
 
 def decode(file: str, content: bytes, options: ReadOptions) -> str:

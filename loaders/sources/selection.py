@@ -12,7 +12,7 @@ _PACKING = re.compile(r"(\.(gz|bz2|xz))+$", re.IGNORECASE)
 _CORPUS = re.compile(
     r"([._](conll[up]*|skel)|\.(graphml|apf\.xml|parse|coref))(\.(gz|bz2|xz))?$", re.IGNORECASE
 )
-_MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+_MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?|jsonlines)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 _PAPERWORK = re.compile(
     r"(^|[-_. ])(read_?me|licen[cs]e)([-_. ]|$)"
     r"|^(authors|changelog|changes|citation|copying|manifest|metadata|notice|requirements)(\.|$)",
@@ -78,11 +78,13 @@ def may_be_corpus_name(name: str) -> bool:
     return _MAYBE_CORPUS.search(name) is not None
 
 
-def holds_corpus(paths: Iterable[str]) -> bool:
+def holds_corpus(paths: Iterable[str], is_annotation: Callable[[str], bool]) -> bool:
+    """XML and JSON may hold anything, so `is_annotation` has to look inside."""
     return any(
         (is_corpus_name(path) or may_be_corpus_name(path))
         and not is_hidden(path)
         and not is_paperwork(path.rpartition("/")[2])
+        and (is_corpus_name(path) or is_annotation(path))
         for path in paths
     )
 

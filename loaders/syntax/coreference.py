@@ -1,6 +1,6 @@
 """From mention spans to the edges, mentions and semantic classes of a converted document."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from verbmotif.graph.chains import chain_edges
@@ -15,6 +15,22 @@ def check_nesting(parsed: ParsedDocument, file: str) -> None:
     ends = [(span.tokens[-1] + 1, -1) for span in parsed.spans]
     depth = max(accumulate(step for _, step in sorted(starts + ends)), default=0)
     limits.MENTION_DEPTH.check(depth, file, parsed.line)
+
+
+class TokenOffsets:
+    """Finds the parser's tokens for spans of characters. Both ends of a span are inclusive."""
+
+    def __init__(self, offsets: list[tuple[int, int]]) -> None:
+        self.firsts, self.lasts = [first for first, _ in offsets], [last for _, last in offsets]
+
+    def tokens(self, first: int, last: int) -> range:
+        """All that the span touches."""
+        return range(bisect_left(self.lasts, first), bisect_right(self.firsts, last))
+
+    def is_whole(self, first: int, last: int) -> bool:
+        """Whether it starts and ends with a token."""
+        found = self.tokens(first, last)
+        return bool(found) and (self.firsts[found[0]], self.lasts[found[-1]]) == (first, last)
 
 
 class CoreferenceLayer:

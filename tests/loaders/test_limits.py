@@ -160,6 +160,7 @@ EXCEEDED = {
         }.items()
     },
     "TEXT_BYTES": lambda n: {"a.txt": many_lines("", n), "a.sgml": many_lines("<DOC><TEXT>", n)},
+    "ROW_CHARACTERS": lambda n: {"a.csv": long_line("text", n)},
     "JSON_DEPTH": lambda n: {"a.json": '{"corefs":' + "[" * 200 * n},
     "XML_DEPTH": lambda n: in_xml("<a>" * (n + 1) + "</a>" * (n + 1)),
     "XML_VALUE_BYTES": lambda n: (

@@ -109,7 +109,7 @@ class DocumentBuilder:
             report.tally("token(s) have two heads, and keep the first", parsed.doc_id, self.second_heads)
         check_nesting(parsed, self.file)
         document = to_document(parsed, options, self.file)
-        if options.annotated is None:
+        if options.annotated is None and not options.predicted:
             self._doubt_annotation(report)
         return document
 

@@ -12,6 +12,7 @@ FAULTS = {
     "corenlp-seven-columns.conll": "CoreNLP's conll output",
     "craft-discontinuous.conll": None,
     "dependency-columns-in-conll2012-frame.conll": "dependency columns",
+    "e2e-jsonlines.jsonlines": None,
     "foreign-words-english-parser.conll": "not English",
     "gum-typed-chain-ids.conll": None,
     "ontonotes-coref-sgml.coref": None,
@@ -40,7 +41,6 @@ def table(rows, framed=False):
 
 SEVEN = "1 Al Al NNP PERSON 2 nsubj;2 left leave VBD O 0 ROOT"
 SEMEVAL = "1 Al Al Al NNP NNP _ _ 2 2 SBJ SBJ (1);2 left leave leave VBD VBD _ _ 0 0 ROOT ROOT _"
-WIKI = '<doc id="1" url="u" title="T">\nA <text> is read.\n</doc>\n'
 
 
 @pytest.mark.parametrize(
@@ -56,14 +56,14 @@ WIKI = '<doc id="1" url="u" title="T">\nA <text> is read.\n</doc>\n'
         ),
         ("a.conll", table(SEMEVAL, framed=True), "dependency columns (heads in column 9 of 13)"),
         ("a.conll", table("0 Al (person);1 left _;2 Bo (person)", framed=True), "entity types"),
-        ("wiki_00", WIKI, "not the <TEXT> of Gigaword"),
-        ("wiki.txt", WIKI, "not the <TEXT> of Gigaword"),
         ("a.txt", '{"clusters": []}', "starts like JSON"),
         ("a.xml", "<doc><title>Hello</title></doc>", "not the <TEXT> of Gigaword"),
         ("a.sgm", '<DOC>\n<TEXT>\n<COREF ID="2" REF="1">He</COREF> left.\n</TEXT>\n</DOC>', "MUC"),
         ("a.name", NAME, "holds only names"),
         ("a.onf", "-----\nPlain sentence:\n", "the .parse and .coref files are read"),
-        ("a.jsonl", '{"sentences": [["Al"]]}\n' * 3, "taken for CoreNLP's JSON, but 3 of its 3 value(s)"),
+        ("a.jsonl", '{"words": [["Al"]]}\n' * 3, "The columns are 'words'"),
+        ("a.jsonl", '{"corefs": {}}\n' * 3, "taken for CoreNLP's JSON, but 3 of its 3 value(s)"),
+        ("a.xlsx", "PK\3\4", "save the sheet as CSV"),
         ("a.json", '{"sentences": [{"words": []}]}', "taken for CoreNLP's JSON: sentence 1"),
         ("a.data", '{"clusters": []}', "starts like JSON"),
     ],

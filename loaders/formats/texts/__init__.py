@@ -1,0 +1,1 @@
+"""Tables of texts, a document a row, with the chains that other systems write beside them."""

@@ -1,0 +1,136 @@
+"""Read texts from CSV and TSV, as programs write them and as spreadsheets save them."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from verbmotif.loaders import limits
+from verbmotif.loaders.formats.texts import columns
+from verbmotif.loaders.formats.texts.rows import Row, Table
+from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.sources.decoding import line_fault, unchecked_lines
+from verbmotif.loaders.syntax.texts import Piece
+from verbmotif.support.errors import InputError
+
+_SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.IGNORECASE)
+_HEADER_LINES = 20
+
+
+class _Header(NamedTuple):
+    separator: str
+    cells: list[str]
+    first: int  # line
+    last: int
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
+
+def read_csv(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
+    return _read(source, options, report, ",;\t|")
+
+
+def read_tsv(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
+    return _read(source, options, report, "\t,;|")
+
+
+def _read(source: Source, options: ReadOptions, report: ReadReport, separators: str) -> Iterator[Piece]:
+    # The csv module has one limit for the whole process. A text over our own must still be read to its end.
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS.most))
+    file, head, lines = source.name, source.stream.peek(200), _lines(source, options)
+    top = list(islice(lines, _HEADER_LINES))
+    if top and (named := _SEPARATOR_LINE.fullmatch(top[0])):
+        separators, top[0] = named[1], "\n"
+    header = _header(top, separators, options)
+    if fault := line_fault(file, header.first, "".join(header.cells), head, options):
+        kind = InputError if columns.text_columns(header.cells, options) else columns.NoTextsError
+        raise kind(file, fault.line, fault.cause)
+    names = columns.distinct(header.cells)
+    columns.text_column(names, options, file, header.first)
+    columns.check_named(names, options, file, header.first)
+    if titles := [line for line in top[: header.first - 1] if line.strip(f'{header.separator}" \n')]:
+        report.tally("line(s) above a table's header skipped", file, len(titles))
+    # Spreadsheets pad rows with empty cells, and some programs end each with a separator.
+    width = max(place for place, cell in enumerate(header.cells, 1) if cell.strip())
+
+    def rows() -> Iterator[Row | InputError]:
+        for line, cells in _records(chain(top[header.last :], lines), header):
+            if isinstance(cells, str):
+                yield InputError(file, line, cells)
+            elif not (content := "".join(cells)).strip():
+                continue
+            elif fault := line_fault(file, line, content, head, options):
+                yield fault
+            elif cells == header.cells:
+                report.tally("repeated header(s) skipped", f"{file}:{line}")
+            elif len(cells) < width or "".join(cells[len(names) :]).strip():
+                cause = f"the row has {len(cells)} cell(s), and the header {width}"
+                yield InputError(
+                    file, line, f"{cause}: a text with {header.separator!r} or a line break needs quotes"
+                )
+            else:
+                yield Row(line, dict(zip(names, cells, strict=False)))
+
+    return Table(file, source.stem, options, report, typed=False).read(rows())
+
+
+def _lines(source: Source, options: ReadOptions) -> Iterator[str]:
+    for number, line in unchecked_lines(source, options, limits.ROW_CHARACTERS.most):
+        if line is None:
+            raise limits.ROW_CHARACTERS.error(source.name, number)
+        yield line + "\n"
+
+
+def _header(top: list[str], separators: str, options: ReadOptions) -> _Header:
+    """The fullest row that names a text column. Only a title, which has fewer cells, may stand above it."""
+    candidates = []
+    for separator in separators:
+        reader, last, fullest = csv.reader(top, delimiter=separator, skipinitialspace=True), 0, 0
+        with suppress(csv.Error):
+            for cells in reader:
+                row, last = _Header(separator, cells, last + 1, reader.line_num), reader.line_num
+                if row.filled > fullest:
+                    candidates.append(row)
+                    fullest = row.filled
+    if with_text := [row for row in candidates if columns.text_columns(row.cells, options)]:
+        return max(with_text, key=lambda row: row.filled)
+    # For the message. The commas of a text further down make no header.
+    return min(candidates, key=lambda row: (row.filled < 2, row.first), default=_Header(",", [], 1, 1))
+
+
+def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's first line, and its cells or the cause. An open quotation mark must not swallow other rows."""
+    again, taken, number = deque[str](), list[str](), header.last + 1
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(lines, None)) is not None:
+            taken.append(line)
+            yield line
+
+    def is_plain_tsv(line: str) -> bool:
+        return header.separator == "\t" and line.count("\t") == len(header.cells) - 1
+
+    while True:
+        taken.clear()
+        found: list[str] | str | None
+        try:
+            found = next(
+                csv.reader(feed(), delimiter=header.separator, strict=True, skipinitialspace=True), None
+            )
+        except csv.Error:
+            found = "a quotation mark is not closed, or not doubled inside a cell; reading goes on with the next line"
+        if found is None:
+            return
+        # Programs write TSV without quoting, so a text may well start with a quotation mark.
+        swallowed = len(taken) > 1 and len(header.cells) > 1 and all(map(is_plain_tsv, taken))
+        if isinstance(found, str) or swallowed:
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            found = taken[0].removesuffix("\n").split("\t") if is_plain_tsv(taken[0]) else found
+        yield number, found
+        number += len(taken)

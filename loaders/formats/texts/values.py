@@ -1,0 +1,69 @@
+"""A table's cells as values that both stores and GraphML give back as they got them."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from verbmotif.graph.attributes import attributes
+from verbmotif.graph.document import Document, Extra
+
+_OWN = {attribute.name for attribute in attributes(Document)}
+# A leading zero marks a code, and a float would round more digits than these.
+_NUMBER = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,17})|(?=.{3,20}$)-?(?:0|[1-9][0-9]*)\.[0-9]+|-?[0-9]\.?[0-9]*[eE][-+][0-9]{2}"
+)
+_TRUTHS = {"true": True, "false": False}
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(value: Any) -> Any:
+    """As JSON would hold it, with None for all that is missing. Dates are in ISO 8601, which sorts as text."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None if math.isnan(value) else str(value)
+    if value is None or isinstance(value, str | int):
+        return value
+    if isinstance(value, Mapping):
+        return {str(name): plain(part) for name, part in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(plain, value))
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    return value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+def label(value: Any) -> str:
+    """An id or a genre. One gap in a column of whole numbers makes pandas write 12.0 for 12."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else _text(value).strip()
+
+
+def extra_of(cells: Mapping[str, Any], *, typed: bool) -> Extra | None:
+    """Empty cells are left out. Where the format has no types, what is written like a number is one."""
+    extra: Extra = {}
+    for column, cell in cells.items():
+        value = cell if typed else _guessed(cell.strip())
+        if value is None or value == "":
+            continue
+        name = " ".join(_text(column).split()) or "column"
+        while name in _OWN or name in extra:
+            name += "_"
+        fits = isinstance(value, float) or (isinstance(value, int) and not abs(value) >> 63)
+        extra[name] = value if fits else _text(value)
+    return dict(sorted(extra.items())) or None
+
+
+def _guessed(cell: str) -> str | float | bool:
+    if _NUMBER.fullmatch(cell):
+        return int(cell) if cell.lstrip("-").isdecimal() else float(cell)
+    return _TRUTHS.get(cell.lower(), cell)
+
+
+def _text(value: Any) -> str:
+    return _NOT_XML.sub(" ", value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

@@ -1,0 +1,34 @@
+"""Chains that another system has predicted. They must never pass for annotation."""
+
+from dataclasses import replace
+
+from verbmotif.graph.document import Document, Edge
+from verbmotif.loaders.reading import ReadOptions, ReadReport
+
+# `Document.resolver` of such chains.
+INPUT_RESOLVER = "input"
+
+
+def as_declared(document: Document, options: ReadOptions, report: ReadReport) -> Document:
+    """With its chains taken for what the user says they are. The given document stays as it is."""
+    if options.predicted:
+        if document.resolver and (document.annotated or document.edges):
+            report.tally(
+                "document(s) have their earlier predictions replaced by their chains", document.doc_id
+            )
+        return as_predicted(document)
+    return document if options.annotated is None else replace(document, annotated=options.annotated)
+
+
+def as_predicted(document: Document) -> Document:
+    """Nothing is left that could be taken for gold. A document without a coreference layer gets no resolver."""
+    verbs = [replace(v, ports=[replace(port, sem_class="") for port in v.ports]) for v in document.verbs]
+    plain = replace(document, annotated=False, verbs=verbs, edges=[], mentions=[])
+    if document.annotated or document.edges:
+        plain.predicted, plain.resolver = with_probabilities(document.edges), INPUT_RESOLVER
+    return plain
+
+
+def with_probabilities(edges: list[Edge]) -> list[Edge]:
+    """GraphML tells a predicted edge by its probability, and no threshold is to drop a link that has none."""
+    return [replace(edge, probability=1.0) if edge.probability is None else edge for edge in edges]
