@@ -77,6 +77,7 @@ class _DocumentReader:
         self.joint = ""  # what showed that this document began, if it was not `# newdoc`
         self.has_rows = False
         self.error: InputError | None = None
+        self.resolved = False  # its chains are a resolver's
         self.unread: tuple[int, str] | None = None  # the first item of MISC that looks like coreference
         self.sentence = Sentence([])
         # The sentence's `# text`, its tokens as the text has them, and the last word of a multiword token.
@@ -120,6 +121,9 @@ class _DocumentReader:
                 self.file, self.parsed.line, f"document {self.parsed.doc_id[:60]!r} has no tokens"
             )
         self._check_coreference(options, report)
+        if self.resolved and options.annotated is None and not options.predicted:
+            what = "document(s) name a resolver, but their chains count as annotation: pass --predicted"
+            report.tally(what, self.parsed.doc_id)
         self._check_labels(report)
         if self.joint:
             report.tally(f"document(s) lack # newdoc, and begin where {self.joint}", self.parsed.doc_id)
@@ -206,6 +210,8 @@ class _DocumentReader:
             raise InputError(self.file, number, cause)
         elif key in ("meta::genre", "genre"):
             self.parsed.genre = value
+        elif key == "meta::resolver":
+            self.resolved = True
         elif key == "text":
             self.text = value
         elif key == "speaker":

@@ -76,7 +76,7 @@ def _read(source: Source, options: ReadOptions, report: ReadReport, separators: 
             else:
                 yield Row(line, dict(zip(names, cells, strict=False)))
 
-    return Table(file, source.stem, options, report, typed=False).read(rows())
+    return Table(file, source.stem, options, report, header.separator).read(rows())
 
 
 def _lines(source: Source, options: ReadOptions) -> Iterator[str]:

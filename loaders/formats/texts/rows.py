@@ -30,12 +30,13 @@ class Row(NamedTuple):
 
 
 class Table:
-    """`stem` names the rows that have no id. Only a format that is `typed` has more than text in its cells."""
+    """`stem` names the rows that have no id. CSV and TSV have a `separator`, and only text in their cells."""
 
     def __init__(
-        self, file: str, stem: str, options: ReadOptions, report: ReadReport, *, typed: bool = True
+        self, file: str, stem: str, options: ReadOptions, report: ReadReport, separator: str = ""
     ) -> None:
-        self.file, self.stem, self.options, self.report, self.typed = file, stem, options, report, typed
+        self.file, self.stem, self.options, self.report = file, stem, options, report
+        self.separator = separator
         self._given_ids: Counter[str] = Counter()
 
     def read(self, rows: Iterable[Row | InputError]) -> Iterator[Piece]:
@@ -93,7 +94,7 @@ class Table:
             # Spans count the characters as they were given.
             text = unicodedata.normalize("NFC", text)
         doc_id = values.label(doc_id) or self._own_id(text)
-        extra = values.extra_of(cells, typed=self.typed)
+        extra = values.extra_of(self._typed(cells, line) if self.separator else cells)
         raw = RawText(file, line, doc_id, text, values.label(genre), extra, layout.clusters, layout.annotated)
         if layout.sentences:
             return self._tokenised(raw.checked(options), layout.sentences, speakers, line)
@@ -113,6 +114,15 @@ class Table:
             cause = f"the text is not Unicode at character {error.start + 1:,}: a bad byte, or half a surrogate pair"
             raise InputError(self.file, line, cause) from None
         return text
+
+    def _typed(self, cells: dict[str, str], line: int) -> dict[str, Any]:
+        # Spreadsheets write semicolons where the comma is the decimal sign.
+        comma = self.separator == ";"
+        for name, cell in cells.items():
+            if values.is_doubtful(cell, decimal_comma=comma):
+                what = "number(s) stay text, since a comma or point may part thousands: save them unformatted"
+                self.report.tally(what, f"{self.file}:{line} {name[:40]}")
+        return {name: values.guessed(cell, decimal_comma=comma) for name, cell in cells.items()}
 
     def _own_id(self, text: str) -> str:
         """From the text, so that it stays when rows are sorted, added or removed."""

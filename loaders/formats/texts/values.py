@@ -16,7 +16,9 @@ _OWN = {attribute.name for attribute in attributes(Document)}
 _NUMBER = re.compile(
     r"-?(?:0|[1-9][0-9]{0,17})|(?=.{3,20}$)-?(?:0|[1-9][0-9]*)\.[0-9]+|-?[0-9]\.?[0-9]*[eE][-+][0-9]{2}"
 )
-_TRUTHS = {"true": True, "false": False}
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+(?:[.,][0-9]+)?")
+_WITH_COMMA = re.compile(r"-?[0-9.]+(?:,[0-9.]+)+")
+_WORDS = {"true": True, "false": False, "nan": None, "#n/a": None}
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -44,11 +46,10 @@ def label(value: Any) -> str:
     return "" if value is None else _text(value).strip()
 
 
-def extra_of(cells: Mapping[str, Any], *, typed: bool) -> Extra | None:
-    """Empty cells are left out. Where the format has no types, what is written like a number is one."""
+def extra_of(cells: Mapping[str, Any]) -> Extra | None:
+    """Empty cells are left out."""
     extra: Extra = {}
-    for column, cell in cells.items():
-        value = cell if typed else _guessed(cell.strip())
+    for column, value in cells.items():
         if value is None or value == "":
             continue
         name = " ".join(_text(column).split()) or "column"
@@ -59,10 +60,18 @@ def extra_of(cells: Mapping[str, Any], *, typed: bool) -> Extra | None:
     return dict(sorted(extra.items())) or None
 
 
-def _guessed(cell: str) -> str | float | bool:
-    if _NUMBER.fullmatch(cell):
-        return int(cell) if cell.lstrip("-").isdecimal() else float(cell)
-    return _TRUTHS.get(cell.lower(), cell)
+def guessed(cell: str, *, decimal_comma: bool) -> str | float | bool | None:
+    """For formats without types: what is written like a number is one."""
+    cell = cell.strip()
+    number = cell.replace(",", ".") if decimal_comma else cell
+    if _NUMBER.fullmatch(number) and not is_doubtful(cell, decimal_comma=decimal_comma):
+        return int(number) if number.lstrip("-").isdecimal() else float(number)
+    return _WORDS.get(cell.lower(), cell)
+
+
+def is_doubtful(cell: str, *, decimal_comma: bool) -> bool:
+    """Whether a sign in a number may part thousands as well as decimals."""
+    return bool((_THOUSANDS if decimal_comma else _WITH_COMMA).fullmatch(cell.strip()))
 
 
 def _text(value: Any) -> str:

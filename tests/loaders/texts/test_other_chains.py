@@ -122,6 +122,14 @@ def test_predictions_survive_the_store_and_graphml(graph, save, tmp_path):
     assert predicted(next(graph.documents())) == []
 
 
+def test_a_resolvers_conllu_is_not_gold_in_silence(save):
+    path = save(
+        "a.conllu", STORY["a.conllu"].replace("# global", "# meta::resolver = verbmotif 1f\n# global")
+    )
+    assert "pass --predicted" in read(path)[1].warnings[0]
+    assert read(path, predicted=True)[1].warnings == []
+
+
 def test_plain_text_has_no_predictions_and_the_options_exclude_each_other(one):
     assert one("Al left.", "a.txt", predicted=True).resolver == ""
     with pytest.raises(VerbmotifError, match="either --predicted or --annotated"):

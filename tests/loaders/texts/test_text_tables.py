@@ -162,6 +162,12 @@ def test_numbers_in_csv_are_numbers_and_codes_are_not(save):
     assert repr(raw.extra) == repr({"a": -3, "b": 2.5, "c": "007", "d": True, "f": "12345678901234567890"})
 
 
+def test_a_number_that_can_be_read_in_two_ways_is_counted(save):
+    (raw,), report = unparsed(save("a.csv", "text;a;b;c;d\nAl left.;2,5;1.234;0,125;NaN\n"))
+    assert raw.extra == {"a": 2.5, "b": "1.234", "c": 0.125}
+    assert report.warnings[0].startswith("1 number(s) stay text")
+
+
 def test_other_columns_survive_the_store_and_graphml(save, graph, parser, tmp_path):
     kept = {"year": 1999, "Größe / m": 1.5, "ok": False, "zero": 0, "note": " <a> & b\n"}
     row = kept | {"id": 12.0, "text": "Al left.", "none": None, "nan": float("nan"), "far": float("inf")}
