@@ -17,11 +17,17 @@ def write_plain_graphml(document: Document, path: Path) -> None:
     with text.element("graph", {}, id="G", edgedefault="directed"):
         # APOC reads the attributes `labels` and `label`, Gephi shows the data `label`, and networkx sees only data.
         for node_id, kind, caption, values in _nodes(document):
-            text.leaf("node", values | {"kind": kind, "label": caption}, id=node_id, labels=f":{kind}")
+            text.leaf("node", _labelled(values, kind, caption), id=node_id, labels=f":{kind}")
         for number, (source, target, kind, values) in enumerate(_edges(document)):
             names = {"id": f"e{number}", "source": source, "target": target, "label": kind}
-            text.leaf("edge", values | {"kind": kind, "label": kind}, **names)
+            text.leaf("edge", _labelled(values, kind, kind), **names)
     text.save(path)
+
+
+def _labelled(values: dict[str, Any], kind: str, label: str) -> dict[str, Any]:
+    """A table's own column of one of these names gets an underscore."""
+    ours = {"kind": kind, "label": label}
+    return {name + "_" * (name in ours): value for name, value in values.items()} | ours
 
 
 def _nodes(document: Document) -> Iterator[Part]:

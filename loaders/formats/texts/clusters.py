@@ -59,12 +59,12 @@ def take_layout(
         return Layout(None, False, sentences, None)
     for name in _BY_PRODUCTS:
         cells.pop(name, None)
-    name = _choose(found, options, counts_tokens=bool(sentences or tokens))
-    if name is None:
+    chosen = _choose(found, options, counts_tokens=bool(sentences or tokens))
+    if chosen is None:
         raise InputError(file, line, "its spans count characters, but it has tokens and no text")
-    if name == "clusters" and "predicted_clusters" in found:
+    if chosen == "clusters" and "predicted_clusters" in found:
         report.tally("row(s) have 'predicted_clusters' too, which --predicted reads instead", where)
-    gold = name == "clusters" and sentences is not None
+    gold = chosen == "clusters" and sentences is not None
     if options.annotated is None and not options.predicted:
         what = (
             "row(s) have chains that count as annotation: pass --predicted if a system made them"
@@ -73,7 +73,7 @@ def take_layout(
         )
         report.tally(what, where)
     annotated = (gold and not options.predicted) if options.annotated is None else options.annotated
-    return Layout(found[name], annotated, sentences, tokens)
+    return Layout(found[chosen], annotated, sentences, tokens)
 
 
 def _choose(found: dict[str, Clusters], options: ReadOptions, *, counts_tokens: bool) -> str | None:

@@ -8,6 +8,7 @@ import lzma
 from datetime import date, datetime
 from decimal import Decimal
 
+import networkx as nx
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -169,7 +170,7 @@ def test_a_number_that_can_be_read_in_two_ways_is_counted(save):
 
 
 def test_other_columns_survive_the_store_and_graphml(save, graph, parser, tmp_path):
-    kept = {"year": 1999, "Größe / m": 1.5, "ok": False, "zero": 0, "note": " <a> & b\n"}
+    kept = {"year": 1999, "label": "spam", "Größe / m": 1.5, "ok": False, "zero": 0, "note": " <a> & b\n"}
     row = kept | {"id": 12.0, "text": "Al left.", "none": None, "nan": float("nan"), "far": float("inf")}
     row |= {"day": date(2024, 5, 1), "at": datetime(2024, 5, 1, 9), "price": Decimal("1.25"), "bell": "a\7b"}
     row |= {
@@ -193,6 +194,7 @@ def test_other_columns_survive_the_store_and_graphml(save, graph, parser, tmp_pa
         "docId_": "y",
     }
     assert read(graph.export(tmp_path / "out")[0])[0] == [document]
+    assert nx.read_graphml(graph.export(tmp_path / "plain", plain=True)[0]).nodes["d"]["label_"] == "spam"
 
 
 STRAYS = {
