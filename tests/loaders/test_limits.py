@@ -318,9 +318,7 @@ def test_ids_and_members_stay_inside_the_output_folder(convert, tmp_path):
 def test_convert_never_overwrites_its_input(cli, save, tmp_path, given):
     content = graphml(node())
     (tmp_path / "link.graphml").symlink_to(path := save("in/d.graphml", content))
-    assert (
-        "could be overwritten: choose another --out" in cli("convert", given, "--out", "in", status=1).stderr
-    )
+    assert "would overwrite the input" in cli("convert", given, "--out", "in", status=1).stderr
     assert path.read_text() == content
 
 
