@@ -107,7 +107,7 @@ class Graph:
     def export(self, out: PathLike, corpus: str | None = None, *, plain: bool = False) -> list[Path]:
         """Write each document into the folder `out` as verb GraphML, or as `plain` GraphML with ports as nodes."""
         found = open_corpus(self._store, corpus)
-        documents = progress(found.documents(), task="exporting", unit=" documents", total=len(found))
+        documents = progress(found.checked_documents(), task="exporting", unit=" documents", total=len(found))
         return write_folder(documents, Path(out), ".graphml", write_plain_graphml if plain else write_graphml)
 
 

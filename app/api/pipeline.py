@@ -10,9 +10,8 @@ import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of, store_of
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.learning.models import as_model, fitting
+from verbmotif.api.learning.models import as_model, fitting, shared_resolver
 from verbmotif.api.learning.training import preset_recipe
-from verbmotif.api.motifs.batch import skeletons_of
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import Corpus, check_corpus_name
@@ -26,12 +25,15 @@ from verbmotif.loaders.inputs import list_files, read_pieces
 from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
 from verbmotif.loaders.syntax.parsing import require_parser
 from verbmotif.loaders.syntax.texts import RawText
+from verbmotif.motifs.batch.work import open_work
+from verbmotif.motifs.batch.workers import local_workers
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.report.corpus_report import Report
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write, check_output, publishing, scratch_folder
+from verbmotif.support.parallel import worker_count
 from verbmotif.support.table_files import write_table
 
 SAMPLE_NOTE = "The sample is model-written and model-labelled: its scores are no results."
@@ -127,10 +129,16 @@ def _run_on_texts(
 ) -> RunResult:
     loaded = as_model(model)
     check_corpus_name(name)
+    options = ReadOptions(**fitting(loaded, read))
     # A store that cannot be written should say so before hours of parsing.
     with store_of(graph).writing():
-        options = ReadOptions(**read | fitting(loaded, read))
-    with skeletons_of(paths, folder, options, settings, loaded, [], workers) as (work, _):
+        pass
+    with (
+        shared_resolver(loaded, [], folder, anew=model is not None) as resolver,
+        local_workers(worker_count(workers)) as pool,
+        open_work(folder, pool) as work,
+    ):
+        work.skeletons(list_files(paths), options, settings, resolver)
         load = graph.load(work.folder, name, workers=workers)
     load.failures, load.warnings = work.report.failures + load.failures, work.report.warnings + load.warnings
     corpus = _loaded(graph, load)

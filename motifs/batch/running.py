@@ -16,7 +16,7 @@ from verbmotif.motifs.batch.reading import CATALOG
 from verbmotif.motifs.batch.steps import Count, Merge
 from verbmotif.motifs.batch.work import Work
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting.in_graph import countable
+from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.counting.merging import join_partitions
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.motifs.table import Stamp
@@ -51,7 +51,9 @@ def count_skeletons(
     drop_duplicates: bool,
 ) -> BatchResult:
     """Write motifs2.parquet and motifs3.parquet beside the work folder."""
-    chosen = countable(_admitted(work, skeletons).of_genres(genres), settings)
+    admitted = _admitted(work, skeletons).of_genres(genres)
+    settings = settled(admitted, settings)
+    chosen = countable(admitted, settings)
     duplicate = chosen.catalog.duplicated("fingerprint")
     chosen = chosen.where(~duplicate) if drop_duplicates else chosen
     result = BatchResult(

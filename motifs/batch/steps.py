@@ -38,7 +38,7 @@ class Count(Step):
 
     def __call__(self) -> None:
         chosen = [part for path, rows in self.documents for part in _read_rows(path, rows)]
-        corpus = flatten(pa.concat_tables(chosen))
+        corpus = flatten(pa.concat_tables(chosen), self.settings)
         bits = link_bits(corpus, self.settings)
         counts = (count_pairs if self.order == 2 else count_triples)(corpus, bits)
         partition = (_hashes(counts["signature_a"]) ^ _hashes(counts["signature_b"]) >> 7) % self.partitions

@@ -23,7 +23,7 @@ from verbmotif.loaders.syntax.parsing import parser_version, require_parser
 from verbmotif.motifs.batch.reading import CATALOG, Bundle, Parse, Read, Resolve, Resolver, Skim, read_notes
 from verbmotif.motifs.batch.steps import Step
 from verbmotif.motifs.batch.workers import Workers
-from verbmotif.motifs.counting.skeletons import SKELETON
+from verbmotif.motifs.counting.skeletons import SKELETON, skeleton_settings
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write, is_scratch, remove_scratch
@@ -62,7 +62,7 @@ class Work:
         self, files: list[InputFile], options: ReadOptions, settings: CountSettings, resolver: Resolver | None
     ) -> list[Path]:
         """The files that hold the documents' skeletons, in the order of the inputs."""
-        settings = replace(settings, window=1, relation=settings.relation.replace("entity", "coref"))
+        settings = skeleton_settings(settings)
         reads = list(self._reads(files, options, settings, resolver is not None))
         for read in reads:
             if read.out.exists() and not self._is_current(*read_notes(read.out)):

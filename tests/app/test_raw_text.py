@@ -178,3 +178,12 @@ def test_the_readme_turns_texts_into_a_report_from_a_wheel(counted, tmp_path):
         )
     assert "arrest" in (tmp_path / "out" / "report.html").read_text()
     assert tables(tmp_path / "out") == tables(counted[1])
+
+
+def test_run_keeps_the_chains_that_another_system_gave(cli, tmp_path):
+    text = "Dogs barked. Cats left."
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": text, "clusters": [[[0, 4], [13, 17]]]}))
+    cli("run", "a.jsonl", "--out", "out", "--workers", 1)
+    assert pd.read_parquet("out/motifs2.parquet")["links_SS"].tolist() == [1]
+    cli("motifs", "batch", "a.jsonl", "--resolve", "--out", "out", "--workers", 1)
+    assert pd.read_parquet("out/motifs2.parquet")["links_SS"].tolist() == [0]

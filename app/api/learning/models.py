@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from importlib.resources import as_file, files
 from pathlib import Path
+from typing import TypeVar
 
 from verbmotif.api.paths import PathLike
 from verbmotif.graph.document import Document
@@ -18,6 +19,8 @@ from verbmotif.motifs.batch.reading import Resolver
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 
+Keywords = TypeVar("Keywords", bound=ReadKeywords)
+
 
 def as_model(model: Model | PathLike | None) -> Model:
     """None stands for the bundled one."""
@@ -29,25 +32,32 @@ def as_model(model: Model | PathLike | None) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
 
 
-def fitting(model: Model, read: ReadKeywords) -> ReadKeywords:
-    """The reading options that the model needs. It refuses others."""
-    check_arguments(model, read.get("arguments", model.arguments), "the input")
-    return ReadKeywords(arguments=model.arguments)
+def fitting(model: Model, read: Keywords) -> Keywords:
+    """The reading options with those that the model needs. It refuses others."""
+    check_arguments(model, read.setdefault("arguments", model.arguments), "the input")
+    return read
 
 
 @contextmanager
-def shared_resolver(model: Model, motifs: list[PathLike], folder: Path) -> Iterator[Resolver]:
-    """The model reaches the workers as a file in `folder`, since it would be too large to send with each step."""
+def shared_resolver(
+    model: Model, motifs: list[PathLike], folder: Path, *, anew: bool = True
+) -> Iterator[Resolver]:
+    """Unless `anew`, a document that brings predicted chains keeps them.
+
+    The model reaches the workers as a file in `folder`, since it would be too large to send with each step.
+    """
     tables = [table.path.resolve() for table in find_background(model.background, motifs)]
     with scratch_folder(folder.absolute()) as scratch:
         model.save(scratch / "model.zip")
-        yield Resolver(model.fingerprint, partial(_resolve, scratch / "model.zip", tables))
+        yield Resolver(f"{model.fingerprint} {anew}", partial(_resolve, scratch / "model.zip", tables, anew))
 
 
-def _resolve(model: Path, motifs: list[Path], documents: list[Document]) -> list[Document]:
-    return [
-        one for resolved in resolve_documents(documents, _loaded(model), motifs) for one in resolved.documents
-    ]
+def _resolve(model: Path, motifs: list[Path], anew: bool, documents: list[Document]) -> list[Document]:
+    batches = resolve_documents(
+        (one for one in documents if anew or not one.resolver), _loaded(model), motifs
+    )
+    resolved = iter([one for batch in batches for one in batch.documents])
+    return [next(resolved) if anew or not one.resolver else one for one in documents]
 
 
 @lru_cache(maxsize=1)

@@ -79,7 +79,7 @@ def resolve(
         corpus, batches = found.name, resolve_corpus(found, loaded, tables)
     else:
         batches = resolve_documents(
-            _read(paths, ReadOptions(**read | fitting(loaded, read)), report), loaded, tables
+            _read(paths, ReadOptions(**fitting(loaded, read)), report), loaded, tables
         )
     with ExitStack() as stack:
         if out is not None:
