@@ -10,7 +10,7 @@ import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of, store_of
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.learning.models import as_model, fitting, shared_resolver
+from verbmotif.api.learning.models import as_model, fit_reading, shared_resolver
 from verbmotif.api.learning.training import preset_recipe
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
@@ -129,7 +129,7 @@ def _run_on_texts(
 ) -> RunResult:
     loaded = as_model(model)
     check_corpus_name(name)
-    options = ReadOptions(**fitting(loaded, read))
+    fit_reading(loaded, read)
     # A store that cannot be written should say so before hours of parsing.
     with store_of(graph).writing():
         pass
@@ -138,7 +138,7 @@ def _run_on_texts(
         local_workers(worker_count(workers)) as pool,
         open_work(folder, pool) as work,
     ):
-        work.skeletons(list_files(paths), options, settings, resolver)
+        work.skeletons(list_files(paths), ReadOptions(**read), settings, resolver)
         load = graph.load(work.folder, name, workers=workers)
     load.failures, load.warnings = work.report.failures + load.failures, work.report.warnings + load.warnings
     corpus = _loaded(graph, load)

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from importlib.resources import as_file, files
 from pathlib import Path
-from typing import TypeVar
 
 from verbmotif.api.paths import PathLike
 from verbmotif.graph.document import Document
@@ -19,8 +18,6 @@ from verbmotif.motifs.batch.reading import Resolver
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 
-Keywords = TypeVar("Keywords", bound=ReadKeywords)
-
 
 def as_model(model: Model | PathLike | None) -> Model:
     """None stands for the bundled one."""
@@ -32,10 +29,9 @@ def as_model(model: Model | PathLike | None) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
 
 
-def fitting(model: Model, read: Keywords) -> Keywords:
-    """The reading options with those that the model needs. It refuses others."""
+def fit_reading(model: Model, read: ReadKeywords) -> None:
+    """Add the reading options that the model needs. It refuses others."""
     check_arguments(model, read.setdefault("arguments", model.arguments), "the input")
-    return read
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from verbmotif.api.graph import Graph, corpus_of, store_of
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.learning.models import as_model, fitting
+from verbmotif.api.learning.models import as_model, fit_reading
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import DEFAULT_CORPUS
@@ -78,9 +78,8 @@ def resolve(
         found = corpus_of(graph, corpus)
         corpus, batches = found.name, resolve_corpus(found, loaded, tables)
     else:
-        batches = resolve_documents(
-            _read(paths, ReadOptions(**fitting(loaded, read)), report), loaded, tables
-        )
+        fit_reading(loaded, read)
+        batches = resolve_documents(_read(paths, ReadOptions(**read), report), loaded, tables)
     with ExitStack() as stack:
         if out is not None:
             batches = _written(

@@ -51,10 +51,10 @@ def batch_motifs(
         resolver = None
         if resolve:
             # Here, so that counting annotated files does not load the learners.
-            from verbmotif.api.learning.models import as_model, fitting, shared_resolver
+            from verbmotif.api.learning.models import as_model, fit_reading, shared_resolver
 
             loaded, options["chains"] = as_model(model), "predicted"
-            options = fitting(loaded, options)
+            fit_reading(loaded, options)
             resolver = stack.enter_context(shared_resolver(loaded, input_list(motifs), folder))
         settings, read = split_keywords(options)
         shared = [Path(path).absolute() for path in (*paths[:100], folder)]
