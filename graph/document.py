@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 # Frames, columns, the bits of links and the notation all follow from this. Stores keep a role's place in it.
-ROLES = "SDI"
+ROLES = "SDIP"
+# The roles of each choice of `--ports`.
+PORT_SETS = {"core": ROLES[:3], "extended": ROLES}
 ROLE_CHOICES = f"{', '.join(ROLES[:-1])} or {ROLES[-1]}"
 _PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves"}
 
@@ -39,6 +41,7 @@ class Port:
     propagated: bool = False
     sem_class: str = ""  # gold annotation: it comes from the coreference layer
     extra: Extra | None = None
+    preposition: str = ""  # of a P port
 
     @property
     def participant(self) -> bool:
@@ -65,17 +68,26 @@ class Verb:
     addressee: str = ""
     extra: Extra | None = None
     ports: list[Port] = field(default_factory=list)
+    predicate: str = ""  # of a copular "be": the lemma of its complement
 
     @property
     def frame(self) -> str:
-        """The verb's roles, each once, in the order S, D, I."""
+        """The verb's roles, each once, in the order S, D, I, P."""
         present = [port.gram_fct for port in self.ports]
         return "".join([role for role in ROLES if role in present])
 
     @property
     def phrasal(self) -> str:
-        """The lemma with its particle, if it has one: "give up"."""
-        return f"{self.lemma} {self.particle}" if self.particle else self.lemma
+        """The lemma with its particle or predicate, if it has one: "give up", "be ill"."""
+        return f"{self.lemma} {rest}" if (rest := self.particle or self.predicate) else self.lemma
+
+    @property
+    def preposition(self) -> str:
+        """That of the first P port after the verb: "from" in "in 1990 she graduated from Yale with honours"."""
+        for port in self.ports:
+            if port.preposition and (port.tok_idx is None or port.tok_idx > (self.tok_idx or 0)):
+                return port.preposition
+        return ""
 
 
 @dataclass(slots=True)
@@ -131,6 +143,7 @@ class Document:
     predicted: list[Edge] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     trees: str = ""  # laid out like `text`, each token as UPOS|POS|relation|head|NER
+    port_set: str = "core"  # or "extended"
 
     @property
     def ports(self) -> list[Port]:

@@ -1,5 +1,6 @@
 """Which documents count: by annotation, predictions, genre or chance. Stores and batch runs share these rules."""
 
+import json
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from verbmotif.graph.conditions import Condition
 from verbmotif.support.errors import VerbmotifError
 
 _PREDICT = (
@@ -20,7 +22,7 @@ log = logging.getLogger("verbmotif")
 
 @dataclass(frozen=True, eq=False)
 class DocumentSet:
-    """`catalog` has a row for each document: its name, genre, annotated, arguments, resolver, verbs and fingerprint."""
+    """`catalog` has each document's name, genre, annotated, arguments, port_set, resolver, verbs and fingerprint."""
 
     catalog: pd.DataFrame
     left_out: int = field(default=0, kw_only=True)  # documents that `annotated` or `resolved` set aside
@@ -36,6 +38,10 @@ class DocumentSet:
     @property
     def verbs(self) -> int:
         return int(self.catalog["verbs"].sum())
+
+    @property
+    def port_set(self) -> str:
+        return str(self.catalog["port_set"].iloc[0])
 
     @property
     def has_chains(self) -> bool:
@@ -73,6 +79,27 @@ class DocumentSet:
             have = ", ".join(sorted(known - {""})) or "none"
             raise VerbmotifError(f"{self.owner} has no genre {unknown[0]!r}; its genres: {have}")
         return self.where(self.catalog["genre"].isin(genres or known))
+
+    def extras(self) -> list[str | None]:
+        """Each document's `extra`, as JSON."""
+        return list(self.catalog["extra"].fillna(""))
+
+    def having(self, conditions: Sequence[str]) -> Self:
+        """The documents whose columns meet all conditions."""
+        if not conditions:
+            return self
+        parsed, keep, known = list(map(Condition.parse, conditions)), [], {"genre"}
+        for genre, extra in zip(self.catalog["genre"], self.extras(), strict=True):
+            columns = json.loads(extra or "{}") | {"genre": genre or None}
+            known.update(columns)
+            keep.append(all(condition.holds(columns) for condition in parsed))
+        if unknown := [condition.column for condition in parsed if condition.column not in known]:
+            raise VerbmotifError(
+                f"{self.owner} has no column {unknown[0]!r}; its columns: {', '.join(sorted(known))}"
+            )
+        if not any(keep):
+            raise VerbmotifError(f"no document of {self.owner} has {' and '.join(conditions)}")
+        return self.where(keep)
 
     def sample(self, documents: int | None, seed: int = 0) -> Self:
         """A random sample that depends on the names and the seed alone, not on the order of loading. None is all."""

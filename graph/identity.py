@@ -36,10 +36,13 @@ def document_id(corpus: str, name: str) -> str:
 
 
 def fingerprint(document: Document) -> int:
-    """The same number for the same story, whatever its id, source format or coreference annotation."""
-    parts = [f"{verb.lemma} {verb.sent_idx} {verb.tok_idx}" for verb in document.verbs]
-    parts += [port.gram_fct + port.tok for verb in document.verbs for port in verb.ports]
-    if len(document.verbs) < _TELLING_VERBS:
+    """The same number for the same story, whatever its id, source format, port set or coreference annotation."""
+    verbs = document.verbs
+    if document.port_set != "core":
+        verbs = [verb for verb in verbs if not verb.predicate and verb.frame != "P"]
+    parts = [f"{verb.lemma} {verb.sent_idx} {verb.tok_idx}" for verb in verbs]
+    parts += [port.gram_fct + port.tok for verb in verbs for port in verb.ports if port.gram_fct != "P"]
+    if len(verbs) < _TELLING_VERBS:
         parts.append(document.text or document.doc_id)
     return int.from_bytes(hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest(), signed=True)
 

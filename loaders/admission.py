@@ -23,6 +23,7 @@ class Listing(NamedTuple):
     verbs: int
     fingerprint: int
     checksum: int  # of its text and edges; a store's digest would slow a batch run by a quarter
+    port_set: str = "core"
 
     @classmethod
     def of(cls, document: Document, file: str) -> "Listing":
@@ -39,14 +40,15 @@ class Listing(NamedTuple):
             len(document.verbs),
             fingerprint(document),
             zlib.crc32(f"{edges} {document.text}".encode(errors="replace")),
+            document.port_set,
         )
 
 
 class Admission:
-    """The first document with an id is taken, if it has the `arguments` of the others."""
+    """The first document with an id is taken, if it has the arguments and ports of the others."""
 
-    def __init__(self, report: ReadReport, arguments: str | None = None) -> None:
-        self._report, self._arguments = report, arguments
+    def __init__(self, report: ReadReport, arguments: str | None = None, ports: str | None = None) -> None:
+        self._report, self._kinds = report, {"arguments": arguments, "ports": ports}
         self._seen: dict[str, tuple[str, int]] = {}
 
     def file_of(self, name: str) -> str:
@@ -54,16 +56,16 @@ class Admission:
 
     def admits(self, listing: Listing) -> bool:
         name, file, *content = listing
-        self._arguments = self._arguments or listing.arguments
-        if listing.arguments != self._arguments:
-            cause = (
-                f"document {name!r} has {listing.arguments} arguments, and the others {self._arguments} ones"
-            )
-            self._report.fail(InputError(file, None, f"{cause}: give it another --corpus or --out"))
-        elif name not in self._seen:
+        for what, its in ("arguments", listing.arguments), ("ports", listing.port_set):
+            self._kinds[what] = others = self._kinds[what] or its
+            if its != others:
+                cause = f"document {name!r} has {its} {what}, and the others {others} ones"
+                self._report.fail(InputError(file, None, f"{cause}: give it another --corpus or --out"))
+                return False
+        if name not in self._seen:
             self._seen[name] = file, hash(tuple(content))
             return True
-        elif self._seen[name][1] == hash(tuple(content)):
+        if self._seen[name][1] == hash(tuple(content)):
             self._report.warn(
                 file, None, f"document {name!r} repeats the one in {self.file_of(name)}, and counts once"
             )

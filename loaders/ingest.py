@@ -51,7 +51,7 @@ class Intake:
         if catalog is not None and len(catalog):
             versions = zip(catalog["digest"].tolist(), catalog["resolver"].tolist(), strict=True)
             self._stored = dict(zip(catalog["name"].tolist(), versions, strict=True))
-            self._admission = Admission(report, catalog["arguments"].iloc[0])
+            self._admission = Admission(report, *catalog[["arguments", "port_set"]].iloc[0])
 
     def batches(self, chunks: Iterable[Chunk], verbs: int) -> Iterator[tuple[Tables, list[str]]]:
         """Tables of about `verbs` verbs to write, each with the ids of the documents that it replaces."""

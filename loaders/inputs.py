@@ -222,6 +222,10 @@ def finished(
         elif options.arguments == "propagated" != piece.arguments:
             what = "GraphML document(s) keep their basic arguments: the format has no trees to propagate in"
             report.tally(what, piece.doc_id)
+        if options.ports == "extended" != piece.port_set:
+            report.tally(
+                "document(s) keep their core ports: they come as verbs and ports already", piece.doc_id
+            )
         yield as_declared(piece, options, report)
 
 

@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, field
 from io import BufferedReader
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
-from verbmotif.graph.document import Document
+from verbmotif.graph.document import PORT_SETS, Document
 from verbmotif.support.errors import InputError, VerbmotifError
 
 FORMATS = (
@@ -70,6 +70,7 @@ class ReadOptions:
     id_column: str | None = None
     genre_column: str | None = None
     predicted: bool = False  # the chains are a system's output
+    ports: str = "core"  # "extended" adds prepositional arguments and copular clauses
 
     def __post_init__(self) -> None:
         types = self.doc_types
@@ -77,9 +78,15 @@ class ReadOptions:
         object.__setattr__(self, "doc_types", tuple(sorted(names - {""})))
         if self.partition == "development":
             object.__setattr__(self, "partition", "dev")
-        for name, allowed in ("format", FORMATS), ("arguments", ARGUMENTS), ("partition", PARTITIONS):
+        choices = {
+            "format": FORMATS,
+            "arguments": ARGUMENTS,
+            "partition": PARTITIONS,
+            "ports": tuple(PORT_SETS),
+        }
+        for name, allowed in choices.items():
             value = getattr(self, name)
-            if value not in allowed and (value is not None or name == "arguments"):
+            if value not in allowed and (value is not None or name in ("arguments", "ports")):
                 raise VerbmotifError(f"{name} is {value!r}, but must be one of {', '.join(allowed)}")
         if self.predicted and self.annotated:
             raise VerbmotifError("chains are either --predicted or --annotated: leave out one of them")
@@ -106,6 +113,7 @@ class ReadKeywords(TypedDict, total=False):
     id_column: str | None
     genre_column: str | None
     predicted: bool
+    ports: str
 
 
 def is_text_encoding(name: str) -> bool:

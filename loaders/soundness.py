@@ -5,7 +5,7 @@ from typing import Any
 
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains, rebuild_chains
-from verbmotif.graph.document import ROLE_CHOICES, ROLES, Document, Edge, Mention, Port, Verb
+from verbmotif.graph.document import PORT_SETS, ROLE_CHOICES, ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.loaders import limits
 from verbmotif.loaders.predictions import INPUT_RESOLVER, with_probabilities
 from verbmotif.loaders.reading import ARGUMENTS, ReadReport
@@ -46,6 +46,17 @@ def sound(document: Document, report: ReadReport, file: str, line: int) -> Docum
     return replace(document, edges=chains(document.edges), predicted=predicted, resolver=resolver)
 
 
+def port_set_fault(document: Document) -> str | None:
+    """A core table has no columns for P, so its links would be lost."""
+    if document.port_set not in PORT_SETS:
+        return f"the port set is {document.port_set[:40]!r}, but must be {' or '.join(PORT_SETS)}"
+    if document.port_set == "core" and any(
+        verb.predicate or "P" in [port.gram_fct for port in verb.ports] for verb in document.verbs
+    ):
+        return "a P port or a predicate needs the document's portSet (in Python, port_set) to be extended"
+    return None
+
+
 def _check(document: Document) -> None:
     _check_fields(document, Document, "")
     if not document.doc_id.strip():
@@ -63,6 +74,8 @@ def _check(document: Document) -> None:
                 raise ValueError(
                     f"verbs[{idx}] has a port of role {port.gram_fct!r}, but roles are {ROLE_CHOICES}"
                 )
+    if cause := port_set_fault(document):
+        raise ValueError(cause)
     ports = len(document.ports)
     for name in "edges", "predicted":
         for idx, edge in enumerate(getattr(document, name)):

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from verbmotif.graph.document import ROLES
+from verbmotif.graph.document import PORT_SETS, ROLES
 from verbmotif.support.errors import VerbmotifError
 
 ORDERS = (2, 3)
@@ -23,10 +23,23 @@ SHAPES = {
 # The earlier verb's role first. A set of links has bit n set if it has the nth of these.
 ROLE_PAIRS = [earlier + later for earlier in ROLES for later in ROLES]
 ROLE_BITS = (1 << np.arange(len(ROLE_PAIRS))).astype(np.uint16).reshape(len(ROLES), len(ROLES))
-LINK_COLUMNS = [f"links_{roles}" for roles in ROLE_PAIRS]
 
 KEYS = {2: ["signature_a", "signature_b"], 3: ["shape", "signature_a", "signature_b", "signature_c", "links"]}
-COUNTS = {2: ["occurrences", "linked", "documents", *LINK_COLUMNS], 3: ["occurrences", "documents"]}
+
+
+def role_pairs(ports: str) -> list[str]:
+    """Those of `ROLE_PAIRS` that a port set has."""
+    return [earlier + later for earlier in PORT_SETS[ports] for later in PORT_SETS[ports]]
+
+
+def link_columns(ports: str) -> list[str]:
+    return [f"links_{roles}" for roles in role_pairs(ports)]
+
+
+def count_columns(order: int, ports: str) -> list[str]:
+    if order == 3:
+        return ["occurrences", "documents"]
+    return ["occurrences", "linked", "documents", *link_columns(ports)]
 
 
 def check_order(order: int) -> None:
@@ -34,13 +47,15 @@ def check_order(order: int) -> None:
         raise VerbmotifError(f"--order is {order!r}, but must be 2 or 3")
 
 
-def partial_schema(order: int) -> pa.Schema:
-    return pa.schema(dict.fromkeys(KEYS[order], pa.string()) | dict.fromkeys(COUNTS[order], pa.int64()))
+def partial_schema(order: int, ports: str) -> pa.Schema:
+    return pa.schema(
+        dict.fromkeys(KEYS[order], pa.string()) | dict.fromkeys(count_columns(order, ports), pa.int64())
+    )
 
 
-def table_schema(order: int) -> pa.Schema:
+def table_schema(order: int, ports: str) -> pa.Schema:
     fields = []
-    for field in partial_schema(order):
+    for field in partial_schema(order, ports):
         verb = field.name.removeprefix("signature_")
         fields += (
             [field] if verb == field.name else [field.with_name(f"{n}_{verb}") for n in ("lemma", "frame")]

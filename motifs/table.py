@@ -35,6 +35,7 @@ class Stamp:
     fingerprints: NDArray[np.int64] = field(repr=False)  # of the counted documents
     left_out: int = 0  # documents without annotation
     min_count: int = 1
+    ports: str = "core"
 
     def __post_init__(self) -> None:
         # Tables that do not name their chains were counted on annotation.
@@ -49,6 +50,7 @@ class Stamp:
             fingerprints=documents.catalog["fingerprint"].to_numpy(),
             left_out=documents.left_out,
             min_count=min_count,
+            ports=documents.port_set,
         )
 
     def to_json(self, format: int = FORMAT) -> str:

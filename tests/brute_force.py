@@ -13,8 +13,20 @@ SHAPES = {
 }
 
 
-def verb_graph(document, window, relation="coref", skip_participants=False, chains="gold", min_probability=0):
-    """An edge joins two linked verbs, and has their links as (earlier role, later role)."""
+def verb_graph(
+    document,
+    window,
+    relation="coref",
+    skip_participants=False,
+    chains="gold",
+    min_probability=0,
+    keep=None,
+    fits=None,
+):
+    """An edge joins two linked verbs, and has their links as (earlier role, later role).
+
+    `keep` says which verbs may be in a motif, and `fits` which ports make a link count.
+    """
     ports = [(idx, port) for idx, verb in enumerate(document.verbs) for port in verb.ports]
     edges = document.predicted if "predicted" in (relation, chains) else document.edges
     edges = [edge for edge in edges if edge.probability is None or edge.probability >= min_probability]
@@ -26,6 +38,10 @@ def verb_graph(document, window, relation="coref", skip_participants=False, chai
     verbs = nx.Graph()
     for pair in joined.edges:
         (a, p), (b, q) = (ports[place] for place in sorted(pair))
+        if (keep and not (keep(document.verbs[a]) and keep(document.verbs[b]))) or (
+            fits and not (fits(p) or fits(q))
+        ):
+            continue
         if 1 <= b - a <= window and not (skip_participants and {p.tok, q.tok} <= {"I", "you"}):
             verbs.add_edge(a, b)
             verbs.edges[a, b].setdefault("roles", set()).add((p.gram_fct, q.gram_fct))
@@ -33,16 +49,18 @@ def verb_graph(document, window, relation="coref", skip_participants=False, chai
 
 
 def signature(verb, particles):
+    """`particles` may be a function that names the verb."""
     lemma = f"{verb.lemma} {verb.particle}".strip() if particles else verb.lemma
-    return lemma, "".join(sorted({port.gram_fct for port in verb.ports}, key="SDI".index))
+    lemma = particles(verb) if callable(particles) else lemma
+    return lemma, "".join(sorted({port.gram_fct for port in verb.ports}, key="SDIP".index))
 
 
-def motifs2(documents, window=6, particles=False, **linking):
+def motifs2(documents, window=6, particles=False, roles="SDI", **linking):
     counts, seen_in = defaultdict(Counter), defaultdict(set)
     for document in documents:
         verbs = verb_graph(document, window, **linking)
         for (a, first), (b, second) in combinations(enumerate(document.verbs), 2):
-            if b - a <= window:
+            if b - a <= window and all(map(linking.get("keep") or bool, (first, second))):
                 key = signature(first, particles) + signature(second, particles)
                 seen_in[key].add(document.doc_id)
                 counts[key]["occurrences"] += 1
@@ -54,7 +72,7 @@ def motifs2(documents, window=6, particles=False, **linking):
             n["occurrences"],
             n["linked"],
             len(seen_in[key]),
-            *(n[roles] for roles in product("SDI", "SDI")),
+            *(n[pair] for pair in product(roles, roles)),
         )
         for key, n in counts.items()
     )

@@ -70,7 +70,7 @@ def awkward_document():
     def fill(part):
         values = {"string": nasty, "int": 7, "boolean": True, "list": ("a b", "c;d")}
         for attribute in attributes(type(part)):
-            kept = {"gramFct", "docId", "arguments", "sentIdx", "probability"}
+            kept = {"gramFct", "docId", "arguments", "portSet", "predicate", "sentIdx", "probability"}
             if attribute.kind == "extra":
                 part.extra = {"flag": True, "note": nasty, "rank": 3, "weight": 0.5}
             elif attribute.name not in kept:

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from verbmotif.motifs.settings import CHAINS, DEFAULT_WINDOW, MAX_WINDOW, RELATIONS
+from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
+from verbmotif.motifs.settings import CHAINS, DEFAULT_WINDOW, MAX_WINDOW, RELATIONS, VOICES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -68,7 +69,30 @@ chain_settings = together(
 link_settings = together(
     chain_settings,
     click.option("--skip-participants", is_flag=True, help="Leave out links between I, you and we."),
-    click.option("--particles", is_flag=True, help='Tell "give up" from "give".'),
+    click.option("--particles", is_flag=True, help='Tell "give up" from "give", and "be ill" from "be".'),
+    click.option(
+        "--prepositions", is_flag=True, help='Tell "look for" from "look at". Needs extended ports.'
+    ),
+    click.option("--negated/--not-negated", default=None, help="Only verbs that are negated, or are not."),
+    click.option("--voice", type=click.Choice(VOICES), help="Only verbs in this voice."),
+    click.option("--skip-verbs", metavar="WORDS", help="Leave out these lemmas: be,have,say or @FILE."),
+    click.option(
+        "--skip-light", is_flag=True, help='Leave out uses like "going to", "take place" and "you know".'
+    ),
+    click.option(
+        "--entity-type",
+        "entity_types",
+        type=click.Choice(ENTITY_TYPES, case_sensitive=False),
+        multiple=True,
+        help="Only links with a port of this type. May be repeated.",
+    ),
+    click.option("--animacy", type=click.Choice(ANIMACIES), help="Only links with such a port."),
+    click.option(
+        "--where",
+        metavar="CONDITION",
+        multiple=True,
+        help="Only documents with such a column: 'year>=1990', 'year=1990..1999'. May be repeated.",
+    ),
 )
 _relation = click.option(
     "--relation",

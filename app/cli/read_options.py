@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from verbmotif.cli.options import together
+from verbmotif.graph.document import PORT_SETS
 from verbmotif.loaders.reading import ARGUMENTS, FORMATS, PARTITIONS
 
 _FLAGS = {
@@ -22,6 +23,13 @@ _FLAGS = {
         type=click.Choice(ARGUMENTS),
         help="basic (the default) takes a verb's own dependents. propagated also passes arguments through "
         "coordination and control, and resolves relative pronouns.",
+    ),
+    "ports": click.option(
+        "--ports",
+        "read_ports",
+        type=click.Choice(list(PORT_SETS)),
+        help="core (the default) takes subjects and objects. extended adds prepositional arguments, as the "
+        'role P, and copular "be".',
     ),
     "annotated": click.option(
         "--annotated/--not-annotated",

@@ -13,7 +13,7 @@ from verbmotif.graph.store.corpus import Corpus
 from verbmotif.graph.store.totals import corpus_stats, edges_by_distance
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring.evaluation import Evaluation
-from verbmotif.motifs.columns import ROLE_PAIRS, SHAPES
+from verbmotif.motifs.columns import SHAPES, role_pairs
 from verbmotif.motifs.counting.links import on_chains
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.motifs.table import MotifTable
@@ -88,13 +88,15 @@ class Report:
             options
             + ["--skip-participants"] * settings.skip_participants
             + ["--particles"] * settings.particles
+            + ["--prepositions"] * settings.prepositions
+            + settings.filter_flags
         )
 
 
 def _role_links(table: MotifTable) -> dict[str, int]:
-    links = dict.fromkeys(ROLE_PAIRS, 0)
+    links = dict.fromkeys(role_pairs(table.stamp.ports), 0)
     for part in table.parts():
-        for roles in ROLE_PAIRS:
+        for roles in links:
             links[roles] += pc.sum(part[f"links_{roles}"], min_count=0).as_py()
     return links
 

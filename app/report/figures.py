@@ -74,7 +74,8 @@ def distance_chart(edges: pd.Series, window: int) -> Markup:
 
 @house_style()
 def role_chart(links: dict[str, int]) -> Markup:
-    counts = [[links[earlier + later] for later in ROLES] for earlier in ROLES]
+    roles = [role for role in ROLES if role * 2 in links]
+    counts = [[links[earlier + later] for later in roles] for earlier in roles]
     figure, axes = _chart(3.6, 2.8, xlabel="role at the later verb", ylabel="role at the earlier verb")
     most = max(1, *links.values())
     axes.pcolormesh(counts, cmap="Blues", vmin=-0.08 * most, vmax=1.15 * most, edgecolors="white")
@@ -82,8 +83,8 @@ def role_chart(links: dict[str, int]) -> Markup:
         for column, count in enumerate(of_row):
             colour = "white" if count > most / 2 else INK
             axes.text(column + 0.5, row + 0.5, f"{count:,}", ha="center", va="center", color=colour)
-    middles = [place + 0.5 for place in range(len(ROLES))]
-    axes.set(xticks=middles, yticks=middles, xticklabels=list(ROLES), yticklabels=list(ROLES))
+    middles = [place + 0.5 for place in range(len(roles))]
+    axes.set(xticks=middles, yticks=middles, xticklabels=roles, yticklabels=roles)
     axes.invert_yaxis()
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)

@@ -1,6 +1,6 @@
 // 3-way motifs of the shape fan_in: of verbs a, b, c in text order, b and c are both linked to a, but not to each other.
 // `ba` and the like hold the links between two verbs as bits, one for each pair of the $roles roles.
-// :param {corpus: 'train', window: 6, roles: 3}
+// :param {corpus: 'train', window: 6, roles: 4}
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[:HAS_VERB]->(b:Verb)-[:HAS_PORT]->(from_ba:Port)-[:COREF]->(to_ba:Port)<-[:HAS_PORT]-(a:Verb)
 WHERE a.idx < b.idx AND b.idx - a.idx <= $window

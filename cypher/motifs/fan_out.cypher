@@ -1,6 +1,6 @@
 // 3-way motifs of the shape fan_out: of verbs a, b, c in text order, c is linked to both a and b, but b not to a.
 // `ba` and the like hold the links between two verbs as bits, one for each pair of the $roles roles.
-// :param {corpus: 'train', window: 6, roles: 3}
+// :param {corpus: 'train', window: 6, roles: 4}
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[:HAS_VERB]->(c:Verb)-[:HAS_PORT]->(from_cb:Port)-[:COREF]->(to_cb:Port)<-[:HAS_PORT]-(b:Verb)
 WHERE b.idx < c.idx AND c.idx - b.idx <= $window

@@ -7,4 +7,4 @@ RETURN d.seq AS doc, p.idx AS idx, v.idx AS verb, p.role AS role, p.participant 
        p.stanfLabel AS stanfLabel, p.tokIdx AS tokIdx, p.upos AS upos, p.number AS number,
        p.person AS person, p.gender AS gender, p.determiner AS determiner, p.possessor AS possessor,
        p.coordinated AS coordinated, p.phrase AS phrase, p.phraseStart AS phraseStart,
-       p.propagated AS propagated, p.semClass AS semClass, p.extra AS extra
+       p.propagated AS propagated, p.semClass AS semClass, p.extra AS extra, p.preposition AS preposition

@@ -27,6 +27,7 @@ _CATALOG = pa.schema(
         "genre": pa.string(),
         "annotated": pa.bool_(),
         "arguments": pa.string(),
+        "port_set": pa.string(),
         "resolver": pa.string(),
         "verbs": pa.int64(),
         "digest": pa.string(),
@@ -42,6 +43,7 @@ _PART_QUERIES = {
     "PREDICTED": "edges",
 }
 _NOT_READ_BACK = {"verbCount", "digest", "fingerprint", "checksum", "entity", "predictedEntity"}
+_NOT_READ_BACK |= {"light", "entityType", "animacy"}
 # LadybugDB compares each document in a range with each number in the list.
 _DOCUMENTS_PER_RANGE = 5000
 
@@ -81,6 +83,16 @@ class Corpus(DocumentSet):
     def _selection(self) -> dict[str, Any]:
         numbers = self.catalog["seq"].tolist()
         return {"documents": numbers, "first": numbers[0], "last": numbers[-1]}
+
+    def extras(self) -> list[str | None]:
+        query, schema = (
+            self.store.read_query("store/extras"),
+            pa.schema({"seq": pa.int64(), "extra": pa.string()}),
+        )
+        found = pa.concat_tables(part.table(query, schema) for part in self.ranges())
+        if len(found) != len(self):
+            raise StoreError(f"corpus {self.name!r} {CHANGED}")
+        return list(found.sort_by("seq")["extra"].to_pylist())
 
     def parts(self, label: str) -> pa.Table:
         """All nodes or edges of one kind, as in `tables`, in no particular order."""

@@ -18,6 +18,7 @@ from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.graph.identity import checksum, digest, fingerprint
+from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
 
 Tables = dict[str, pa.Table]
 Row = tuple[Any, ...]
@@ -45,7 +46,7 @@ _TYPES = {
 _EDGE_COLUMNS = {"idx": _INT, "target": _INT, "distance": _INT}
 _DERIVED = {
     "Document": {"verbCount": _INT, "digest": _STRING, "fingerprint": _INT, "checksum": _STRING},
-    "Verb": {"idx": _INT, "frame": _STRING, "phrasal": _STRING},
+    "Verb": {"idx": _INT, "frame": _STRING, "phrasal": _STRING, "preposition": _STRING, "light": pa.bool_()},
     "Port": {
         "idx": _INT,
         "verb": _INT,
@@ -53,6 +54,8 @@ _DERIVED = {
         "predictedEntity": _INT,
         "role": _INT,
         "participant": pa.bool_(),
+        "entityType": _STRING,
+        "animacy": _STRING,
     },
     "Mention": {"idx": _INT},
     "COREF": _EDGE_COLUMNS,
@@ -74,13 +77,13 @@ def to_tables(documents: Sequence[Document], labels: Iterable[str] = MODELS) -> 
 
 def to_documents(tables: Tables) -> list[Document]:
     """The reverse of `to_tables`, in the order of `doc`."""
-    documents: dict[int, Document] = {row["doc"]: part for row, part in _parts(tables, "Document")}
-    for row, verb in _parts(tables, "Verb"):
+    documents: dict[int, Document] = {row["doc"]: part for row, part in model_parts(tables, "Document")}
+    for row, verb in model_parts(tables, "Verb"):
         documents[row["doc"]].verbs.append(verb)
-    for row, port in _parts(tables, "Port"):
+    for row, port in model_parts(tables, "Port"):
         documents[row["doc"]].verbs[row["verb"]].ports.append(port)
     for label, field in (("COREF", "edges"), ("PREDICTED", "predicted"), ("Mention", "mentions")):
-        for row, part in _parts(tables, label):
+        for row, part in model_parts(tables, label):
             getattr(documents[row["doc"]], field).append(part)
     return list(documents.values())
 
@@ -138,18 +141,26 @@ def _rows(document: Document, doc: int, label: str) -> list[Row]:
         hashes = (hashed := digest(document)), fingerprint(document), checksum(document, hashed)
         return [(doc, len(document.verbs), *hashes, *values(document))]
     if label == "Verb":
-        return [(doc, i, v.frame, v.phrasal, *values(v)) for i, v in enumerate(document.verbs)]
+        light = light_verbs(document)
+        return [
+            (doc, i, v.frame, v.phrasal, v.preposition, light[i], *values(v))
+            for i, v in enumerate(document.verbs)
+        ]
     if label == "Mention":
         return [(doc, i, *values(m)) for i, m in enumerate(document.mentions)]
     verb_of = document.port_verbs
     if label == "Port":
         entity, predicted = (entities(len(verb_of), edges) for edges in (document.edges, document.predicted))
         return [
-            (doc, i, verb_of[i], entity[i], predicted[i], ROLES.index(p.gram_fct), p.participant, *values(p))
+            (doc, i, verb_of[i], entity[i], predicted[i], *_of_port(p), *values(p))
             for i, p in enumerate(document.ports)
         ]
     edges = document.edges if label == "COREF" else document.predicted
     return [(doc, e.source, e.target, verb_of[e.source] - verb_of[e.target], *values(e)) for e in edges]
+
+
+def _of_port(port: Port) -> Row:
+    return ROLES.index(port.gram_fct), port.participant, entity_type(port), animacy(port)
 
 
 def _table(label: str, rows: list[Row]) -> pa.Table:
@@ -172,7 +183,8 @@ def _table(label: str, rows: list[Row]) -> pa.Table:
     return pa.table(columns, schema=schema)
 
 
-def _parts(tables: Tables, label: str) -> Iterable[tuple[dict[str, Any], Any]]:
+def model_parts(tables: Tables, label: str) -> Iterable[tuple[dict[str, Any], Any]]:
+    """Each row of one table in order, with its document, verb, port, mention or edge."""
     model, table = MODELS[label], tables[label]
     order = [(name, "ascending") for name in ("doc", "idx") if name in table.column_names]
     for row in table.sort_by(order).to_pylist():

@@ -31,6 +31,7 @@ def corpus_stats(corpus: Corpus) -> dict[str, Any]:
         "ports": int(totals["ports"]),
         "edges": int(edges.sum()),
         "arguments": corpus.catalog["arguments"].iloc[0],
+        "port_set": corpus.port_set,
         "complete": not corpus.unfinished,
         "resolved": int((corpus.catalog["resolver"] != "").sum()),
         "predicted_edges": int(predicted.sum()),

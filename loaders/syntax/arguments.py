@@ -8,6 +8,8 @@ from verbmotif.loaders.syntax.labels import relation
 from verbmotif.loaders.syntax.trees import ROOT, Sentence, Tree
 
 _ROLES = {"nsubj": "S", "obl:agent": "S", "obj": "D", "iobj": "I", "nsubj:pass": "D"}
+# Labels of noun phrases that are adverbs, as in "two years ago".
+_BARE_OBLIQUES = ("tmod", "npmod", "npadvmod", "unmarked")
 _SUBJECTS = ("nsubj", "nsubj:pass")
 _ANY_SUBJECT = (*_SUBJECTS, "csubj", "csubj:pass", "expl")
 # Their object does not control the infinitive: in "she promised him to go", she goes.
@@ -30,6 +32,24 @@ def propagated_arguments(tree: Tree, sentence: Sentence) -> list[dict[str, Argum
     """The argument of each role for every token, from enhanced dependencies if there are any."""
     shared = _by_rule(tree) if sentence.enhanced is None else _from_enhanced(tree, sentence.enhanced)
     return [_by_role(arguments) for arguments in shared]
+
+
+def prepositional_arguments(tree: Tree, verb: int) -> list[Argument]:
+    """The verb's obliques that have a preposition. A passive's agent is its subject instead."""
+    return [
+        Argument(place, token.relation, token.label)
+        for place in tree.children[verb]
+        if (token := tree.tokens[place]).relation == "obl"
+        and not token.label.lower().endswith(_BARE_OBLIQUES)
+        and tree.has(place, "case")
+    ]
+
+
+def copular_subject(tree: Tree, predicate: int, roles: dict[str, Argument]) -> Argument | None:
+    """`roles` are the predicate's. In "the aim is to win" it is a clause, and its own subject is not that of "be"."""
+    if (outer := tree.child(predicate, "nsubj:outer")) is not None:
+        return Argument(outer, "nsubj", tree.tokens[outer].label)
+    return None if tree.tokens[predicate].upos == "VERB" else roles.get("S")
 
 
 def add_zeros(arguments: list[dict[str, Argument]], sentence: Sentence, *, propagated: bool) -> None:

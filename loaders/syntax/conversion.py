@@ -7,7 +7,14 @@ from verbmotif.graph.document import Document, Port, Verb
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.loaders.syntax import english
-from verbmotif.loaders.syntax.arguments import Argument, add_zeros, basic_arguments, propagated_arguments
+from verbmotif.loaders.syntax.arguments import (
+    Argument,
+    add_zeros,
+    basic_arguments,
+    copular_subject,
+    prepositional_arguments,
+    propagated_arguments,
+)
 from verbmotif.loaders.syntax.coreference import CoreferenceLayer
 from verbmotif.loaders.syntax.labels import is_older_scheme
 from verbmotif.loaders.syntax.lemmas import lemma
@@ -29,7 +36,13 @@ from verbmotif.support.errors import InputError
 def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Document:
     """Verbs and ports come from the trees alone. The spans add edges, mentions and semantic classes."""
     annotated = parsed.annotated if options.annotated is None else options.annotated
-    document = Document(parsed.doc_id, annotated=annotated, genre=parsed.genre, arguments=options.arguments)
+    document = Document(
+        parsed.doc_id,
+        annotated=annotated,
+        genre=parsed.genre,
+        arguments=options.arguments,
+        port_set=options.ports,
+    )
     limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
     if options.reparse and not all(sentence.automatic for sentence in parsed.sentences):
         reparse(parsed, options, file)
@@ -45,7 +58,7 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
         except ValueError as error:
             raise InputError(file, line, f"sentence {sent_idx + 1}: {error}") from None
         converter = _SentenceConverter(sentence, tree)
-        for verb in converter.verbs(sent_idx, propagated=options.arguments == "propagated"):
+        for verb in converter.verbs(sent_idx, options):
             limits.check_verb(verb, file, line)
             document.verbs.append(verb)
         lines.append(" ".join(converter.words))
@@ -88,27 +101,23 @@ class _SentenceConverter:
                 self.last[head] = max(self.last[head], self.last[place])
         self.nouns: dict[int, tuple[str, str, bool, int, str]] = {}
         self.zeros: list[Zero] = []  # one for each port that stands for a zero
+        self.copulas: set[int] = set()  # those that are verbs
 
-    def verbs(self, sent_idx: int, *, propagated: bool) -> Iterator[Verb]:
+    def verbs(self, sent_idx: int, options: ReadOptions) -> Iterator[Verb]:
         tree, tokens = self.tree, self.tokens
-        if propagated:
-            found = propagated_arguments(tree, self.sentence)
-        else:
-            found = [
-                basic_arguments(tree, n) if token.upos == "VERB" else {} for n, token in enumerate(tokens)
-            ]
-        add_zeros(found, self.sentence, propagated=propagated)
-        arguments = {
-            place: roles for place, roles in enumerate(found) if roles and tokens[place].upos == "VERB"
-        }
+        arguments = self._arguments(options)
+        # The token that heads each verb's clause: a copula's is its predicate.
+        clauses = {place: tokens[place].head if place in self.copulas else place for place in arguments}
+        verb_at = {clause: place for place, clause in clauses.items()}
+        verb_at |= {place: place for place in arguments}
         governors: list[int | None] = [None] * len(tokens)
         for place in tree.top_down:
             if (head := tokens[place].head) != ROOT:
-                governors[place] = head if head in arguments else governors[head]
-        for place, roles in arguments.items():
-            token = tokens[place]
-            passive = tree.is_passive(place) or any(a.relation == "nsubj:pass" for a in roles.values())
-            in_order = sorted(roles.items(), key=lambda item: self._position(item[1].place))
+                governors[place] = verb_at.get(head, governors[head])
+        for place, roles in sorted(arguments.items()):
+            token, clause = tokens[place], clauses[place]
+            passive = tree.is_passive(place) or any(a.relation == "nsubj:pass" for _, a in roles)
+            in_order = sorted(roles, key=lambda item: self._position(item[1].place))
             yield Verb(
                 lemma=token.lemma or token.form,
                 tok=token.form,
@@ -117,13 +126,38 @@ class _SentenceConverter:
                 stanf_label=token.label,
                 sent_idx=sent_idx,
                 tok_idx=place,
-                governor=governors[place],
+                governor=governors[clause],
                 particle=self._dependent(place, "compound:prt"),
-                negated=any(self._negates(tokens[child]) for child in tree.children[place]),
+                negated=any(self._negates(tokens[child]) for child in tree.children[clause]),
                 speaker=token.speaker or self.sentence.speaker,
                 addressee=self.sentence.addressee,
                 ports=[self._port(role, argument) for role, argument in in_order],
+                predicate="" if clause == place else tokens[clause].lemma or tokens[clause].form,
             )
+
+    def _arguments(self, options: ReadOptions) -> dict[int, list[tuple[str, Argument]]]:
+        """The roles and arguments of each token that is a verb."""
+        tree, tokens = self.tree, self.tokens
+        propagated, extended = options.arguments == "propagated", options.ports == "extended"
+        if propagated:
+            found = propagated_arguments(tree, self.sentence)
+        else:
+            found = [
+                basic_arguments(tree, n) if extended or token.upos == "VERB" else {}
+                for n, token in enumerate(tokens)
+            ]
+        add_zeros(found, self.sentence, propagated=propagated)
+        arguments = {n: list(roles.items()) for n, roles in enumerate(found) if tokens[n].upos == "VERB"}
+        for place, token in enumerate(tokens if extended else ()):
+            if token.relation == "cop" and token.head != ROOT and tree.lemma(place) == "be":
+                if not arguments.get(place) and (
+                    subject := copular_subject(tree, token.head, found[token.head])
+                ):
+                    arguments[place] = [("S", subject)]
+                    self.copulas.add(place)
+            elif place in arguments:
+                arguments[place] += [("P", argument) for argument in prepositional_arguments(tree, place)]
+        return {place: roles for place, roles in arguments.items() if roles}
 
     def _position(self, place: int) -> float:
         size = len(self.tokens)
@@ -178,7 +212,16 @@ class _SentenceConverter:
             phrase=phrase,
             phrase_start=phrase_start,
             propagated=argument.propagated,
+            preposition=self._preposition(place) if role == "P" else "",
         )
+
+    def _preposition(self, noun: int) -> str:
+        """All its words, as in "out of" and "according to", but no possessive ending."""
+        tokens, children = self.tokens, self.tree.children
+        cases = [child for child in children[noun] if tokens[child].relation == "case"]
+        cases = [case for case in cases if tokens[case].pos != "POS"] or cases
+        fixed = [child for case in cases for child in children[case] if tokens[child].relation == "fixed"]
+        return english.straighten(" ".join(self.words[place] for place in sorted(cases + fixed))).lower()
 
     def _dependent(self, place: int, relation: str) -> str:
         child = self.tree.child(place, relation)

@@ -35,7 +35,8 @@ _CHARACTERS_PER_VERB = 60
 _ROW_GROUP_DOCUMENTS = 500
 _TYPES = {str: pa.string(), bool: pa.bool_(), int: pa.int64()}
 CATALOG = pa.schema({name: _TYPES[kind] for name, kind in Listing.__annotations__.items()})
-_ROWS = pa.unify_schemas([CATALOG, SKELETON])
+EXTRA = pa.schema({"extra": pa.string()})  # read only for `--where`
+_ROWS = pa.unify_schemas([CATALOG, EXTRA, SKELETON])
 
 
 class Resolver(NamedTuple):
@@ -74,7 +75,8 @@ class Read(Step):
                     bundles.extend(map(self._keep, _in_bundles(chain([(file, piece)], pieces))))
                 elif isinstance(piece, RawText):
                     # It will be left out for lack of chains, so parsing it would be a waste.
-                    yield file, Document(piece.doc_id, False, piece.genre, piece.text, self.options.arguments)
+                    fields = piece.doc_id, False, piece.genre, piece.text, self.options.arguments
+                    yield file, Document(*fields, extra=piece.extra, port_set=self.options.ports)
                 else:
                     yield file, piece
 
@@ -161,7 +163,10 @@ def _write_skeletons(
 ) -> None:
     """`report` and `bundles` fill while the documents come."""
     rows = (
-        Listing.of(document, file)._asdict() | skeleton(document, settings) for file, document in documents
+        Listing.of(document, file)._asdict()
+        | {"extra": json.dumps(document.extra) if document.extra else None}
+        | skeleton(document, settings)
+        for file, document in documents
     )
     with atomic_write(out) as partial, pq.ParquetWriter(partial, _ROWS) as writer:
         while group := list(islice(rows, _ROW_GROUP_DOCUMENTS)):

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.loaders.admission import Admission, Listing
 from verbmotif.loaders.inputs import file_state
-from verbmotif.motifs.batch.reading import CATALOG
+from verbmotif.motifs.batch.reading import CATALOG, EXTRA
 from verbmotif.motifs.batch.steps import Count, Merge
 from verbmotif.motifs.batch.work import Work
 from verbmotif.motifs.columns import ORDERS
@@ -51,7 +51,7 @@ def count_skeletons(
     drop_duplicates: bool,
 ) -> BatchResult:
     """Write motifs2.parquet and motifs3.parquet beside the work folder."""
-    admitted = _admitted(work, skeletons).of_genres(genres)
+    admitted = _admitted(work, skeletons, settings).of_genres(genres)
     settings = settled(admitted, settings)
     chosen = countable(admitted, settings)
     duplicate = chosen.catalog.duplicated("fingerprint")
@@ -72,15 +72,18 @@ def count_skeletons(
     return result
 
 
-def _admitted(work: Work, skeletons: list[Path]) -> DocumentSet:
+def _admitted(work: Work, skeletons: list[Path], settings: CountSettings) -> DocumentSet:
     """The catalog has a row for each document, in the order of the files, with its `shard` and its `row` there."""
-    tables = [pq.ParquetFile(path).read(CATALOG.names) for path in skeletons]
-    joined = pa.concat_tables([CATALOG.empty_table(), *tables])
-    catalog = joined.to_pandas(categories=["file", "genre", "arguments", "resolver"])
+    schema = pa.unify_schemas([CATALOG, EXTRA]) if settings.where else CATALOG
+    tables = [pq.ParquetFile(path).read(schema.names) for path in skeletons]
+    joined = pa.concat_tables([schema.empty_table(), *tables])
+    catalog = joined.to_pandas(categories=["file", "genre", "arguments", "port_set", "resolver"])
     catalog["shard"] = np.repeat(np.arange(len(tables)), list(map(len, tables)))
     catalog["row"] = catalog.groupby("shard").cumcount()
     # Only the few that are in doubt are asked about one by one.
-    doubtful = catalog[catalog.duplicated("name", keep=False) | (catalog["arguments"].nunique() > 1)]
+    doubtful = catalog[
+        catalog.duplicated("name", keep=False) | (catalog[["arguments", "port_set"]].nunique().max() > 1)
+    ]
     admission, listings = Admission(work.report), doubtful[CATALOG.names].itertuples()
     catalog = catalog.drop([row for row, *listing in listings if not admission.admits(Listing(*listing))])
     (work.folder / _UNREADABLE).unlink(missing_ok=True)
@@ -98,17 +101,27 @@ def _count_steps(
     load = max(1, settings.window / DEFAULT_WINDOW) ** (2 if settings.relation == "entity" else 1)
     weights = (chosen["verbs"] + 1) * load
     partitions = int(weights.sum() // VERBS_PER_PARTITION) + 1
-    counts, merges = [], []
+    counts, merges, ports = [], [], chosen["port_set"].iloc[0]
     for _, group in chosen.groupby((weights.cumsum() - weights) // VERBS_PER_COUNT):
         documents = [(skeletons[shard], part["row"].to_numpy()) for shard, part in group.groupby("shard")]
         listed = [(path.name, file_state(path), rows.tobytes()) for path, rows in documents]
         for order in ORDERS:
             out = work.named("parquet", listed, order, settings, partitions)
             counts.append(
-                Count(out, int(group["verbs"].sum()) // len(ORDERS), documents, order, settings, partitions)
+                Count(
+                    out,
+                    int(group["verbs"].sum()) // len(ORDERS),
+                    documents,
+                    order,
+                    settings,
+                    partitions,
+                    ports,
+                )
             )
     for order in ORDERS:
         partials = [count.out for count in counts if count.order == order]
         names = [path.name for path in partials]
-        merges += [Merge(work.named("parquet", names, n), 1, partials, order, n) for n in range(partitions)]
+        merges += [
+            Merge(work.named("parquet", names, n), 1, partials, order, n, ports) for n in range(partitions)
+        ]
     return counts, merges

@@ -35,17 +35,18 @@ class Count(Step):
     order: int
     settings: CountSettings
     partitions: int
+    ports: str
 
     def __call__(self) -> None:
         chosen = [part for path, rows in self.documents for part in _read_rows(path, rows)]
         corpus = flatten(pa.concat_tables(chosen), self.settings)
         bits = link_bits(corpus, self.settings)
-        counts = (count_pairs if self.order == 2 else count_triples)(corpus, bits)
+        counts = (count_pairs if self.order == 2 else count_triples)(corpus, bits, self.ports)
         partition = (_hashes(counts["signature_a"]) ^ _hashes(counts["signature_b"]) >> 7) % self.partitions
         counts = counts.append_column("partition", pa.array(partition)).take(
             np.argsort(partition, kind="stable")
         )
-        schema = partial_schema(self.order).append(pa.field("partition", pa.int64()))
+        schema = partial_schema(self.order, self.ports).append(pa.field("partition", pa.int64()))
         with atomic_write(self.out) as partial, pq.ParquetWriter(partial, schema) as writer:
             sizes = np.bincount(partition)
             for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
@@ -60,9 +61,10 @@ class Merge(Step):
     partials: list[Path]
     order: int
     partition: int
+    ports: str
 
     def __call__(self) -> None:
-        merge_partition(self.partials, self.order, self.partition, self.out)
+        merge_partition(self.partials, self.order, self.ports, self.partition, self.out)
 
 
 def _read_rows(path: Path, rows: Numbers) -> Iterator[pa.Table]:

@@ -14,14 +14,14 @@ import pyarrow.parquet as pq
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.columns import (
-    LINK_COLUMNS,
-    ROLE_PAIRS,
     SHAPES,
     check_order,
+    link_columns,
     link_labels,
     partial_schema,
+    role_pairs,
 )
-from verbmotif.motifs.counting.links import adapt, link_parameters
+from verbmotif.motifs.counting.links import SKIPPED, adapt, link_parameters
 from verbmotif.motifs.counting.merging import check_min_count, merge_partials
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
@@ -37,6 +37,7 @@ def settled(documents: DocumentSet, settings: CountSettings) -> CountSettings:
     """With the default chains filled in: gold, unless these documents have nothing but predictions."""
     if settings.chains:
         return settings
+    documents = documents.having(settings.where)
     if documents.catalog["annotated"].any():
         return replace(settings, chains="gold")
     if not documents.has_chains:
@@ -45,8 +46,11 @@ def settled(documents: DocumentSet, settings: CountSettings) -> CountSettings:
 
 
 def countable(documents: Documents, settings: CountSettings) -> Documents:
-    """The documents in which a missing edge means "not linked"."""
-    if not (settings := settled(documents, settings)).predicted:
+    """The documents that `where` asks for, and in which a missing edge means "not linked"."""
+    settings, documents = settled(documents, settings), documents.having(settings.where)
+    if settings.prepositions and documents.port_set == "core":
+        raise VerbmotifError(f"--prepositions needs P ports: read {documents.owner} with --ports extended")
+    if not settings.predicted:
         return documents.annotated()
     found = documents.resolved()
     settings.announce()
@@ -82,18 +86,21 @@ def count_motifs(
 
 
 def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterator[pa.Table]:
-    schema = partial_schema(order)
+    schema = partial_schema(order, part.port_set)
 
     def run(name: str, counts: list[str], **others: pa.DataType) -> pa.Table:
         query = adapt(part.store.read_query(f"motifs/{name}"), part, settings)
         signatures = [f"signature_{verb}" for verb in "abc"[:order]]
         types = {column: schema.field(column).type for column in signatures + counts} | others
         fields = pa.schema([pa.field(column, kind, nullable=False) for column, kind in types.items()])
-        return part.table(query, fields, **link_parameters(settings))
+        found = part.table(query, fields, **link_parameters(settings))
+        for column in signatures if settings.filters_verbs else ():
+            found = found.filter(pc.not_equal(found[column], SKIPPED))
+        return found
 
     if order == 2:
         yield run("occurrences2", ["occurrences", "documents"])
-        yield _by_roles(run("links2", ["linked"], roles=pa.list_(pa.string())))
+        yield _by_roles(run("links2", ["linked"], roles=pa.list_(pa.string())), part.port_set)
         return
     for shape, pairs in SHAPES.items():
         found = run(shape, ["occurrences", "documents"], **dict.fromkeys(pairs, pa.float64()))
@@ -102,13 +109,13 @@ def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterat
         yield labelled.append_column("shape", pa.repeat(shape, len(found))).select(schema.names)
 
 
-def _by_roles(links: pa.Table) -> pa.Table:
+def _by_roles(links: pa.Table, ports: str) -> pa.Table:
     """A column for each pair of roles in place of their list, in which a pair may stand twice."""
     roles = links["roles"].combine_chunks()
-    counts = np.zeros((len(ROLE_PAIRS), len(links)), np.int64)
+    counts = np.zeros((len(role_pairs(ports)), len(links)), np.int64)
     rows = np.asarray(pc.list_parent_indices(roles))
-    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))), rows] = links["linked"].to_numpy()[
-        rows
-    ]
+    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(role_pairs(ports)))), rows] = links[
+        "linked"
+    ].to_numpy()[rows]
     kept = links.drop_columns("roles")
-    return pa.table([*kept.columns, *counts], names=[*kept.column_names, *LINK_COLUMNS])
+    return pa.table([*kept.columns, *counts], names=[*kept.column_names, *link_columns(ports)])

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_BITS, SHAPES, link_labels, partial_schema
+from verbmotif.motifs.columns import ROLE_BITS, ROLE_PAIRS, SHAPES, link_labels, partial_schema, role_pairs
 from verbmotif.motifs.settings import CountSettings
 
 Numbers = NDArray[np.int64]
@@ -27,6 +27,8 @@ class FlatCorpus:
     role: Numbers  # for each port, a place in ROLES
     antecedent: Numbers  # for each port, the port that its edge points to, or -1
     participant: NDArray[np.bool_]  # for each port; links between two such are left out
+    skipped: NDArray[np.bool_]  # for each verb; such a one is in no motif
+    unfit: NDArray[np.bool_]  # for each port; links between two such are left out
 
 
 def links(corpus: FlatCorpus, settings: CountSettings) -> Iterator[tuple[Numbers, Numbers]]:
@@ -37,6 +39,10 @@ def links(corpus: FlatCorpus, settings: CountSettings) -> Iterator[tuple[Numbers
         distance = corpus.verb[source] - corpus.verb[target]
         near = distance <= settings.window
         link = near & (distance > 0) & ~(corpus.participant[source] & corpus.participant[target])
+        if settings.filters_ports:
+            link &= ~(corpus.unfit[source] & corpus.unfit[target])
+        if settings.filters_verbs:
+            link &= ~(corpus.skipped[corpus.verb[source]] | corpus.skipped[corpus.verb[target]])
         yield source[link], target[link]
         further = near & (corpus.antecedent[target] >= 0) & (settings.relation == "entity")
         source, target = source[further], corpus.antecedent[target[further]]
@@ -51,7 +57,7 @@ def link_bits(corpus: FlatCorpus, settings: CountSettings) -> NDArray[np.uint16]
     return bits
 
 
-def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16]) -> pa.Table:
+def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.Table:
     """The partial table of 2-way motifs."""
     later, distance = np.nonzero(_has_verb_before(corpus, bits.shape[1]))
     size = len(corpus.signatures)
@@ -67,13 +73,13 @@ def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16]) -> pa.Table:
         documents,
         *(
             np.bincount(linked_row[links >> bit & 1 > 0], minlength=len(motifs))
-            for bit in range(len(LINK_COLUMNS))
+            for bit in map(ROLE_PAIRS.index, role_pairs(ports))
         ),
     ]
-    return pa.table(columns, schema=partial_schema(2))
+    return pa.table(columns, schema=partial_schema(2, ports))
 
 
-def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16]) -> pa.Table:
+def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.Table:
     """The partial table of 3-way motifs."""
     a, b, c = connected_triples(bits)
     linked = {
@@ -100,7 +106,7 @@ def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16]) -> pa.Table:
         found["doc_count"],
         found["doc_count_distinct"],
     ]
-    return pa.table(columns, schema=partial_schema(3))
+    return pa.table(columns, schema=partial_schema(3, ports))
 
 
 def connected_triples(bits: NDArray[np.uint16]) -> tuple[Numbers, Numbers, Numbers]:
@@ -132,6 +138,8 @@ def _has_verb_before(corpus: FlatCorpus, columns: int) -> NDArray[np.bool_]:
     within = np.zeros((len(corpus.document), columns), bool)
     for distance in range(1, columns):
         within[distance:, distance] = corpus.document[distance:] == corpus.document[:-distance]
+        if corpus.skipped.any():
+            within[distance:, distance] &= ~(corpus.skipped[distance:] | corpus.skipped[:-distance])
     return within
 
 

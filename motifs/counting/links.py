@@ -2,6 +2,7 @@
 
 A query writes a link as the plain pattern of `link_pattern`, followed by a WHERE with `within_window`. `adapt` makes
 that the link which the settings ask for, since Cypher can bind neither a relationship's type nor a property's name.
+Likewise for a signature, written as `v.lemma + '.' + v.frame`. What the settings mean is in `filters`.
 """
 
 import re
@@ -13,8 +14,19 @@ import pyarrow as pa
 
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.counting.filters import (
+    filter_parameters,
+    link_conditions,
+    name_in_cypher,
+    verb_conditions,
+)
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.support.errors import StoreError
 
+# The signature of a verb that fails a filter. It has no dot, so it is no other's.
+SKIPPED = "-"
+
+_SIGNATURE = re.compile(r"(\w+)\.lemma \+ '\.' \+ \1\.frame")
 _LINK = re.compile(r"\((?P<source>\w+):Port\)-\[:COREF\]->\((?P<target>\w+):Port\).*\n *WHERE ")
 _CLAUSE = re.compile(r"(?P<match>MATCH .*?\))(?=\s+(?:[A-Z]{4,}\b|\}))(?P<where>\s+WHERE )?", re.DOTALL)
 # Each engine has its own way to put a condition on every edge of a path.
@@ -33,17 +45,30 @@ def within_window(later: str, earlier: str) -> str:
 
 
 def link_parameters(settings: CountSettings) -> dict[str, Any]:
-    return {"window": settings.window, "roles": len(ROLES)}
+    return {"window": settings.window, "roles": len(ROLES)} | filter_parameters(settings)
 
 
 def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
-    if settings.skip_participants:
-        query = _LINK.sub(r"\g<0>NOT (\g<source>.participant AND \g<target>.participant) AND ", query)
+    if corpus.store.outdated and (settings.skip_light or settings.filters_ports):
+        raise StoreError(
+            f"{corpus.store.name} is too old for this filter: open it once with the right to write"
+        )
+
+    def narrowed(link: re.Match[str]) -> str:
+        return " AND ".join([*link_conditions(link["source"], link["target"], settings), ""])
+
+    query = _LINK.sub(lambda link: link[0] + narrowed(link), query)
+    query = _SIGNATURE.sub(lambda found: _signature(found[1], settings), query)
     if settings.relation == "entity" and "[:COREF]" in query:
-        query = _as_paths(query, corpus, settings)
-    else:
-        query = on_chains(query, settings)
-    return query.replace(".lemma", ".phrasal") if settings.particles else query
+        return _as_paths(query, corpus, settings)
+    return on_chains(query, settings)
+
+
+def _signature(verb: str, settings: CountSettings) -> str:
+    signature = f"{name_in_cypher(verb, settings)} + '.' + {verb}.frame"
+    if conditions := verb_conditions(verb, settings):
+        return f"CASE WHEN {' AND '.join(conditions)} THEN {signature} ELSE '{SKIPPED}' END"
+    return signature
 
 
 def on_chains(query: str, settings: CountSettings) -> str:

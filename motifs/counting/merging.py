@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from verbmotif.motifs.columns import COUNTS, KEYS, LINK_COLUMNS, table_schema
+from verbmotif.motifs.columns import KEYS, count_columns, link_columns, table_schema
 from verbmotif.motifs.table import STAMP_KEY, MotifTable, Stamp
 from verbmotif.support import checksums, sql
 from verbmotif.support.errors import VerbmotifError
@@ -26,14 +26,14 @@ def check_min_count(min_count: int) -> None:
 
 def merge_partials(partials: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
     """Sum and write in one go. Together the partial tables must have every column."""
-    return _write(_summed(_FILES, stamp.order), partials, stamp, out)
+    return _write(_summed(_FILES, stamp.order, stamp.ports), partials, stamp, out)
 
 
-def merge_partition(partials: Sequence[Path], order: int, partition: int, out: Path) -> None:
+def merge_partition(partials: Sequence[Path], order: int, ports: str, partition: int, out: Path) -> None:
     """Sum the rows of one partition, which holds all counts of its motifs, on one core."""
     with atomic_write(out) as partial, sql.connect(out.parent, threads=1) as connection:
         rows = f"(FROM {_FILES} WHERE partition = {partition:d})"
-        copy = f"COPY ({_summed(rows, order)}) TO $out (FORMAT parquet)"
+        copy = f"COPY ({_summed(rows, order, ports)}) TO $out (FORMAT parquet)"
         connection.execute(copy, {"files": _literal(partials), "out": str(partial.resolve())})
 
 
@@ -63,16 +63,16 @@ def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) ->
         seen = np.concatenate([seen, table.stamp.fingerprints])
     left_out = sum(table.stamp.left_out for table in tables)
     stamp = replace(first.stamp, fingerprints=seen, left_out=left_out, min_count=min_count)
-    columns = ", ".join(map(_joined, KEYS[stamp.order] + COUNTS[stamp.order]))
-    rows = _summed(f"(SELECT {columns} FROM {_FILES})", stamp.order)
+    columns = ", ".join(map(_joined, KEYS[stamp.order] + count_columns(stamp.order, stamp.ports)))
+    rows = _summed(f"(SELECT {columns} FROM {_FILES})", stamp.order, stamp.ports)
     return _write(rows, [table.path for table in tables], stamp, out)
 
 
 def _comparable(stamp: Stamp) -> dict[str, Any]:
-    return {"order": stamp.order, "arguments": stamp.arguments, **vars(stamp.settings)}
+    return {"order": stamp.order, "arguments": stamp.arguments, "ports": stamp.ports, **vars(stamp.settings)}
 
 
-def _summed(rows: str, order: int) -> str:
+def _summed(rows: str, order: int, ports: str) -> str:
     keys = ", ".join(KEYS[order])
 
     def sums(columns: list[str], where: str) -> str:
@@ -82,8 +82,8 @@ def _summed(rows: str, order: int) -> str:
     seen = sums(["occurrences", "documents"], "occurrences")
     if order == 3:
         return seen
-    # Few motifs are ever linked. Summing their ten columns apart makes the whole three times as fast.
-    links = ["linked", *LINK_COLUMNS]
+    # Few motifs are ever linked. Summing their link columns apart makes the whole three times as fast.
+    links = ["linked", *link_columns(ports)]
     filled = ", ".join(f"coalesce({name}, 0) AS {name}" for name in links)
     joined = f"({seen}) LEFT JOIN ({sums(links, 'linked')}) USING ({keys})"
     return f"SELECT {keys}, occurrences, documents, {filled} FROM {joined}"
@@ -95,7 +95,7 @@ def _write(summed: str, files: Sequence[Path], stamp: Stamp, out: Path) -> Motif
         FROM ({summed}) WHERE occurrences >= {stamp.min_count:d}
         ORDER BY occurrences DESC, {", ".join(KEYS[stamp.order])}
     """
-    schema = table_schema(stamp.order)
+    schema = table_schema(stamp.order, stamp.ports)
     with atomic_write(out) as partial:
         with (
             sql.connect(out.parent) as connection,

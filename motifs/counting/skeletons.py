@@ -1,13 +1,16 @@
 """A document's skeleton: just what counting needs, at about a hundredth of its size as GraphML."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES, Document
+from verbmotif.motifs.counting.filters import port_fits, skipped_verbs, verb_name
 from verbmotif.motifs.counting.kernel import FlatCorpus, Numbers
 from verbmotif.motifs.settings import CountSettings
 
@@ -21,6 +24,8 @@ SKELETON = pa.schema(
         "predicted": _NUMBERS,  # the antecedent that a model gave
         "probability": pa.list_(pa.float64()),  # of that edge; 1 if it has none
         "participant": _NUMBERS,  # the ports that are one
+        "skipped": _NUMBERS,  # the verbs that fail a filter
+        "unfit": _NUMBERS,  # the ports that do
     }
 )
 _ROLE = {role: place for place, role in enumerate(ROLES)}
@@ -28,7 +33,8 @@ _ROLE = {role: place for place, role in enumerate(ROLES)}
 
 def skeleton_settings(settings: CountSettings) -> CountSettings:
     """The part of the settings that a skeleton depends on. It serves every choice of the rest."""
-    return CountSettings(particles=settings.particles)
+    rest = "window", "relation", "skip_participants", "chains", "min_probability", "where"
+    return replace(settings, **{name: getattr(CountSettings(), name) for name in rest})
 
 
 def skeleton(document: Document, settings: CountSettings) -> dict[str, Any]:
@@ -41,13 +47,17 @@ def skeleton(document: Document, settings: CountSettings) -> dict[str, Any]:
         predicted[edge.source] = edge.target
         probability[edge.source] = 1.0 if edge.probability is None else edge.probability
     return {
-        "signature": [f"{verb.phrasal if settings.particles else verb.lemma}.{verb.frame}" for verb in verbs],
+        "signature": [f"{verb_name(verb, settings)}.{verb.frame}" for verb in verbs],
         "verb": document.port_verbs,
         "role": [_ROLE[port.gram_fct] for port in ports],
         "antecedent": antecedent,
         "predicted": predicted,
         "probability": probability,
         "participant": [n for n, port in enumerate(ports) if port.participant],
+        "skipped": skipped_verbs(document, settings),
+        "unfit": [n for n, p in enumerate(ports) if not port_fits(p, settings)]
+        if settings.filters_ports
+        else [],
     }
 
 
@@ -68,14 +78,17 @@ def flatten(skeletons: pa.Table, settings: CountSettings) -> FlatCorpus:
     def offsets(counts: Numbers, column: str) -> Numbers:
         return np.repeat(np.cumsum(counts) - counts, lengths(column))
 
+    def marked(counts: Numbers, column: str) -> NDArray[np.bool_]:
+        marks = np.zeros(counts.sum(), bool)
+        marks[values(column) + offsets(counts, column)] = True
+        return marks
+
     verbs, ports = lengths("signature"), lengths("verb")
     signatures = pc.list_flatten(skeletons["signature"]).combine_chunks().dictionary_encode()
     antecedent = values("predicted" if settings.predicted else "antecedent")
     if settings.min_probability:
         sure = np.asarray(pc.list_flatten(skeletons["probability"])) >= settings.min_probability
         antecedent = np.where(sure, antecedent, -1)
-    participant = np.zeros(len(antecedent), bool)
-    participant[values("participant") + offsets(ports, "participant")] = settings.skip_participants
     return FlatCorpus(
         signatures=signatures.dictionary,
         signature=np.asarray(signatures.indices, np.int64),
@@ -83,5 +96,7 @@ def flatten(skeletons: pa.Table, settings: CountSettings) -> FlatCorpus:
         verb=values("verb") + offsets(verbs, "verb"),
         role=values("role"),
         antecedent=np.where(antecedent < 0, -1, antecedent + offsets(ports, "verb")),
-        participant=participant,
+        participant=marked(ports, "participant") & settings.skip_participants,
+        skipped=marked(verbs, "skipped"),
+        unfit=marked(ports, "unfit"),
     )

@@ -9,6 +9,7 @@ from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port, Verb
 from verbmotif.motifs.columns import SHAPES
 from verbmotif.motifs.counting import kernel
+from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.counting.skeletons import flat_corpus
 from verbmotif.motifs.search.notation import LETTERS
 from verbmotif.motifs.settings import CountSettings
@@ -108,7 +109,7 @@ class Concordance:
 
     def lemmas(self, verbs: Verbs) -> list[str]:
         chosen = (self.document.verbs[idx] for idx in verbs)
-        return [verb.phrasal if self._settings.particles else verb.lemma for verb in chosen]
+        return [verb_name(verb, self._settings) for verb in chosen]
 
     def frames(self, verbs: Verbs) -> list[str]:
         return [self.document.verbs[idx].frame for idx in verbs]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import pyarrow as pa
 
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.motifs.counting.links import adapt
+from verbmotif.motifs.counting.filters import name_in_cypher
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError, suggestion
 
@@ -31,7 +31,7 @@ def warn_of_absent_verbs(corpus: Corpus, lemmas: Collection[str], settings: Coun
     """It reads every verb, so call it only when an answer gives cause. Zero is still the true count."""
     if not lemmas:
         return
-    query = adapt(corpus.store.read_query("motifs/lemmas"), corpus, settings)
+    query = corpus.store.read_query("motifs/lemmas").replace("v.lemma", name_in_cypher("v", settings))
     parts = (part.table(query, pa.schema({"lemma": pa.string()})) for part in corpus.ranges())
     known = set(pa.concat_tables(parts)["lemma"].drop_null().to_pylist())
     for lemma in sorted(set(lemmas) - known):

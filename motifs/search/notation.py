@@ -5,21 +5,27 @@ arrest[SD] < *                       a frame, and any verb
 arrest|detain, charge                either lemma, then "charge" within the window, linked or not
 a, b, c: fan_in                      three verbs in one shape
 a, b, c: b.S>a.S c.D>b.S             exactly these links, as in the 3-way table
+graduate.P(from) < *.S(person)       a port's preposition, entity type or animacy
+want{negated, not light} < *         conditions on a verb
+graduate.S < *{P(to), not be}.S      a port that the verb has, linked or not; lemmas that it is not
+arrest < charge; year>=1990          conditions on the document
 """
 
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from verbmotif.graph.document import ROLES
+from verbmotif.graph.conditions import Condition
+from verbmotif.graph.document import ROLE_CHOICES, ROLES
+from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
 from verbmotif.motifs.columns import SHAPES
 from verbmotif.support.errors import VerbmotifError
 
 LETTERS = "abc"
 ANY = "*"
 
-_WORD = r'[^\s<>,:.|\[\]*"]+'
+_WORD = r'[^\s<>,:;.|\[\]{}*"]+'
 _BARE_LEMMA = re.compile(rf"{_WORD}(?: {_WORD})*")
 _QUOTED_LEMMA = re.compile(r'"(?:\\.|[^"\\])*"')
 # From bytes that the command line could not decode, or from an escape. No store takes these.
@@ -28,13 +34,32 @@ _FRAME = re.compile(rf"\[({'?'.join(ROLES)}?)\]")
 _ROLE = re.compile(rf"\.([{ROLES}*])(?!\w)")
 _LINK = re.compile(rf"([bc])\.([{ROLES}])>([ab])\.([{ROLES}])(?!\w)")
 _SHAPE = re.compile("|".join(SHAPES))
+_FLAG = re.compile(r"(not\s+)?(negated|light|active|passive)(?=\s*[,}])")
+_OWN_PORT = re.compile(rf"[{ROLES}](?=\s*[(,}}])")
+
+
+@dataclass(frozen=True)
+class PortPattern:
+    """Each field lists what the port may have. An empty one allows all."""
+
+    role: str | None = None
+    prepositions: tuple[str, ...] = ()
+    entity_types: tuple[str, ...] = ()
+    animacies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class VerbPattern:
     lemmas: tuple[str, ...] = ()  # none stands for any
     frame: str | None = None
-    role: str | None = None
+    port: PortPattern = PortPattern()  # the one that is linked
+    flags: tuple[tuple[str, bool], ...] = ()  # negated, light, active or passive, and whether it must hold
+    other_than: tuple[str, ...] = ()  # lemmas
+    has: tuple[PortPattern, ...] = ()  # ports, linked or not
+
+    @property
+    def role(self) -> str | None:
+        return self.port.role
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,14 @@ class Pattern:
     linked: tuple[str, ...] = ()  # the verb pairs joined by `<`
     shape: str | None = None
     links: dict[str, list[str]] | None = None  # verb pair -> all its pairs of roles
+    where: tuple[str, ...] = ()  # conditions on the document's columns
+
+    @property
+    def roles(self) -> set[str]:
+        """All that it names."""
+        named = [port.role or "" for verb in self.verbs for port in (verb.port, *verb.has)]
+        named += [verb.frame or "" for verb in self.verbs]
+        return set("".join(named + [pair for pairs in (self.links or {}).values() for pair in pairs]))
 
     def verb(self, letter: str) -> VerbPattern:
         return self.verbs[LETTERS.index(letter)]
@@ -73,15 +106,18 @@ def parse_pattern(text: str) -> Pattern:
     if len(verbs) == 1:
         raise reader.error("expected < or a comma and a second verb, as in 'arrest.D < *'")
     shape, links = reader.structure(len(verbs)) if reader.take(":") else (None, None)
+    where = []
+    while found := reader.take(";([^;]*)"):
+        where.append("".join(Condition.parse(found[1])))
     reader.end("a motif has two or three verbs" if text[reader.place :].lstrip()[:1] in ("<", ",") else None)
     for letter, verb in zip(LETTERS, verbs, strict=False):
-        if verb.role and not any(letter in pair for pair in linked):
+        if verb.port != PortPattern() and not any(letter in pair for pair in linked):
             raise VerbmotifError(
-                f"{text!r}: the role .{verb.role} needs a < beside its verb; a frame is in []"
+                f"{text!r}: the role .{verb.role or ANY} needs a < beside its verb; a frame is in []"
             )
     if links and linked:
         raise VerbmotifError(f"{text!r}: links after the colon say all, so put commas between the verbs")
-    pattern = Pattern(tuple(verbs), tuple(linked), shape, links)
+    pattern = Pattern(tuple(verbs), tuple(linked), shape, links, tuple(where))
     if not pattern.structures:
         raise VerbmotifError(f"{text!r} cannot occur: links must join all its verbs, and a shape fit each <")
     return pattern
@@ -92,8 +128,14 @@ def parse_slot(text: str) -> tuple[str, str]:
     reader = _Reader(text)
     verb = reader.verb()
     reader.end()
-    if len(verb.lemmas) != 1 or verb.frame is not None or verb.role is None:
-        raise VerbmotifError(f"{text!r} must be one verb and a role, such as arrest.D")
+    if (
+        len(verb.lemmas) != 1
+        or verb.role is None
+        or verb != VerbPattern(verb.lemmas, port=PortPattern(verb.role))
+    ):
+        raise VerbmotifError(
+            f"{text!r} must be one verb and a role, such as arrest.D; filters are options here"
+        )
     return verb.lemmas[0], verb.role
 
 
@@ -129,22 +171,65 @@ class _Reader:
             raise self.error(cause or "unexpected here; put a lemma with punctuation in double quotes")
 
     def verb(self) -> VerbPattern:
-        lemmas = []
-        if not self.take(re.escape(ANY)):
-            lemmas.append(self.lemma())
-            while self.take(r"\|"):
-                lemmas.append(self.lemma())
+        lemmas = () if self.take(re.escape(ANY)) else self.lemmas()
         frame = self.take(_FRAME)
         if not frame and self.take(r"(?=\[)"):
             raise self.error(f"a frame has roles in the order {', '.join(ROLES)}, such as [SD]")
-        role = self.take(_ROLE)
-        if not role and self.take(r"(?=\.)"):
+        verb = VerbPattern(lemmas, frame[1] if frame else None)
+        if self.take(r"\{"):
+            verb = self.condition(verb)
+            while self.take(","):
+                verb = self.condition(verb)
+            if not self.take(r"\}"):
+                raise self.error("expected a comma or }")
+        if role := self.take(_ROLE):
+            return replace(verb, port=self.port(None if role[1] == ANY else role[1]))
+        if self.take(r"(?=\.)"):
             raise self.error(
-                "a role is .S, .D or .I; a frame is written [SD], and a lemma with a dot in quotes"
+                f"a role is {ROLE_CHOICES}; a frame is written [SD], and a lemma with a dot in quotes"
             )
-        return VerbPattern(
-            tuple(lemmas), frame[1] if frame else None, role[1] if role and role[1] != ANY else None
-        )
+        return verb
+
+    def condition(self, verb: VerbPattern) -> VerbPattern:
+        """The verb with one more of the conditions in its braces."""
+        if flag := self.take(_FLAG):
+            return replace(verb, flags=(*verb.flags, (flag[2], not flag[1])))
+        if role := self.take(_OWN_PORT):
+            return replace(verb, has=(*verb.has, self.port(role[0])))
+        if self.take(r"not\s"):
+            return replace(verb, other_than=verb.other_than + self.lemmas())
+        raise self.error("expected negated, light, active, passive, a port such as P(to), or not and lemmas")
+
+    def port(self, role: str | None) -> PortPattern:
+        """With the conditions in its round brackets, if it has any."""
+        if not self.take(r"\("):
+            return PortPattern(role)
+        fields: dict[str, tuple[str, ...]] = {}
+        while not fields or self.take(","):
+            if not (found := self.take(r"[^,(){}<]+")) or _HALF_CHARACTER.search(found[0]):
+                raise self.error("expected a preposition, an entity type or an animacy")
+            words = tuple(" ".join(word.lower().split()) for word in found[0].split("|"))
+            kinds = {
+                "entity_types" if w in ENTITY_TYPES else "animacies" if w in ANIMACIES else "prepositions"
+                for w in words
+            }
+            if "prepositions" in kinds and role != "P":
+                choices = ", ".join(ENTITY_TYPES + ANIMACIES)
+                raise self.error(f"expected one of {choices}; only P has a preposition", found.start())
+            if len(kinds) > 1 or kinds & fields.keys():
+                raise self.error(
+                    "put | between choices of one kind, and a comma between kinds", found.start()
+                )
+            fields[kinds.pop()] = words
+        if not self.take(r"\)"):
+            raise self.error("expected a comma or )")
+        return PortPattern(role, **fields)
+
+    def lemmas(self) -> tuple[str, ...]:
+        lemmas = [self.lemma()]
+        while self.take(r"\|"):
+            lemmas.append(self.lemma())
+        return tuple(lemmas)
 
     def lemma(self) -> str:
         if found := self.take(_BARE_LEMMA):

@@ -9,10 +9,13 @@ import pyarrow as pa
 
 from verbmotif import cypher
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.counting.filters import name_in_cypher, verb_conditions
 from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
 from verbmotif.motifs.search.names import warn_of_absent_verbs
-from verbmotif.motifs.search.notation import LETTERS, Pattern
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.search.notation import LETTERS, Pattern, PortPattern, VerbPattern
+from verbmotif.motifs.settings import VOICES, CountSettings
+
+Values = dict[str, Any]  # of a query's parameters
 
 _PAIRS = {2: ("ba",), 3: ("ba", "cb", "ca")}
 
@@ -33,42 +36,50 @@ def find_places(corpus: Corpus, pattern: Pattern, settings: CountSettings) -> pd
 
 def pasteable_query(corpus: Corpus, pattern: Pattern, settings: CountSettings, genres: list[str]) -> str:
     """The query of `find_places`, under a comment with its parameters for Neo4j Browser."""
-    query, parameters = _query(pattern, settings, by_genre=bool(genres))
-    parameters |= {"corpus": corpus.name, "genres": genres}
+    query, parameters = _query(pattern, settings, by_genre=bool(genres), by_name=bool(settings.where))
+    parameters |= {"corpus": corpus.name, "genres": genres, "names": corpus.catalog["name"].tolist()}
     used = cypher.parameters(query)
     values = ", ".join(f"{name}: {json.dumps(value)}" for name, value in parameters.items() if name in used)
     return f"// :param {{{values}}}\n{adapt(query, corpus, settings)}"
 
 
-def _query(pattern: Pattern, settings: CountSettings, by_genre: bool = False) -> tuple[str, dict[str, Any]]:
-    """Lemmas and frames are bound. Roles stand in the text: the notation lets through nothing else."""
+def _query(
+    pattern: Pattern, settings: CountSettings, by_genre: bool = False, by_name: bool = False
+) -> tuple[str, dict[str, Any]]:
+    """Words and frames are bound. Roles stand in the text: the notation lets through nothing else."""
     start = "MATCH (d:Document) WHERE d.corpus = $corpus"
     start += " AND d.resolver IS NOT NULL" if settings.predicted else " AND d.annotated"
     start += " AND d.genre IN $genres" if by_genre else ""
-    branches = ("\n".join([start, *_branch(pattern, pairs, settings)]) for pairs in pattern.structures)
+    start += " AND d.name IN $names" if by_name else ""
     parameters = link_parameters(settings)
-    for letter, verb in zip(LETTERS, pattern.verbs, strict=False):
-        parameters |= {f"lemmas_{letter}": list(verb.lemmas), f"frame_{letter}": verb.frame}
+    branches = [
+        "\n".join([start, *_branch(pattern, pairs, settings, parameters)]) for pairs in pattern.structures
+    ]
     return "\nUNION ALL\n".join(branches), parameters
 
 
-def _branch(pattern: Pattern, linked: tuple[str, ...], settings: CountSettings) -> Iterator[str]:
+def _branch(
+    pattern: Pattern, linked: tuple[str, ...], settings: CountSettings, values: Values
+) -> Iterator[str]:
     """The clauses that find the verbs among which exactly the pairs `linked` are linked."""
     order = len(pattern.verbs)
     bound: list[str] = []
     if not linked:
         yield f"MATCH (d)-[:HAS_VERB]->(a:Verb)-[:NEXT*1..{settings.window}]->(b:Verb)"
-        if conditions := _verb_conditions(pattern, "ab"):
+        if conditions := _verb_conditions(pattern, "ab", settings, values):
             yield f"WHERE {' AND '.join(conditions)}"
         yield "WITH d.name AS document, a, b"
     for pair in (pair for pair in _PAIRS[order] if pair in linked):
         new = [letter for letter in pair if letter not in bound]
         later, earlier = (f"({letter}:Verb)" if letter in new else f"({letter})" for letter in pair)
-        conditions = [within_window(pair[0], pair[1]), *_verb_conditions(pattern, "".join(new))]
+        conditions = [
+            within_window(pair[0], pair[1]),
+            *_verb_conditions(pattern, "".join(new), settings, values),
+        ]
         if bound and pair == "ca" and new:
             conditions.append("a.idx < b.idx AND b.idx < c.idx")
         yield f"MATCH {'' if bound else '(d)-[:HAS_VERB]->'}{link_pattern(later, earlier)}"
-        yield "WHERE " + "\n  AND ".join(conditions + _role_conditions(pattern, pair))
+        yield "WHERE " + "\n  AND ".join(conditions + _role_conditions(pattern, pair, values))
         kept = ", ".join(["document" if bound else "d.name AS document", *sorted(bound + new)])
         bound += new
         if pattern.links is None:
@@ -84,18 +95,58 @@ def _branch(pattern: Pattern, linked: tuple[str, ...], settings: CountSettings) 
     yield "RETURN document, " + ", ".join(f"{letter}.idx AS idx_{letter}" for letter in LETTERS[:order])
 
 
-def _verb_conditions(pattern: Pattern, letters: str) -> list[str]:
-    conditions = []
-    for letter in sorted(letters):
-        if pattern.verb(letter).lemmas:
-            conditions.append(f"{letter}.lemma IN $lemmas_{letter}")
-        if pattern.verb(letter).frame is not None:
-            conditions.append(f"{letter}.frame = $frame_{letter}")
+def _verb_conditions(pattern: Pattern, letters: str, settings: CountSettings, values: Values) -> list[str]:
+    return [
+        condition
+        for letter in sorted(letters)
+        for condition in verb_in_cypher(letter, pattern.verb(letter), settings, values)
+    ]
+
+
+def _role_conditions(pattern: Pattern, pair: str, values: Values) -> list[str]:
+    if pair not in pattern.linked:
+        return []
+    return [
+        condition
+        for port, letter in zip("pq", reversed(pair), strict=True)
+        for condition in port_in_cypher(port, pattern.verb(letter).port, letter, values)
+    ]
+
+
+def verb_in_cypher(verb: str, pattern: VerbPattern, settings: CountSettings, values: Values) -> list[str]:
+    """The conditions of the pattern and the settings on the variable `verb`. Their parameters go into `values`."""
+    name, conditions = name_in_cypher(verb, settings), verb_conditions(verb, settings)
+    if pattern.lemmas:
+        conditions.append(f"{name} IN {_bind(values, f'lemmas_{verb}', list(pattern.lemmas))}")
+    if pattern.frame is not None:
+        conditions.append(f"{verb}.frame = {_bind(values, f'frame_{verb}', pattern.frame)}")
+    if pattern.other_than:
+        others = _bind(values, f"other_than_{verb}", list(pattern.other_than))
+        conditions.append(f"NOT {verb}.lemma IN {others} AND NOT {verb}.phrasal IN {others}")
+    for flag, holds in pattern.flags:
+        condition = f"coalesce({verb}.voice, '') = '{flag}'" if flag in VOICES else f"{verb}.{flag}"
+        conditions.append(condition if holds else f"NOT {condition}")
+    for number, wanted in enumerate(pattern.has, 1):
+        port = f"{verb}_port{number}"
+        fits = " AND ".join(port_in_cypher(port, wanted, port, values))
+        conditions.append(f"EXISTS {{ MATCH ({verb})-[:HAS_PORT]->({port}:Port) WHERE {fits} }}")
     return conditions
 
 
-def _role_conditions(pattern: Pattern, pair: str) -> list[str]:
-    if pair not in pattern.linked:
-        return []
-    roles = {"p": pattern.verb(pair[1]).role, "q": pattern.verb(pair[0]).role}
-    return [f"{port}.gramFct = '{role}'" for port, role in roles.items() if role]
+def port_in_cypher(port: str, pattern: PortPattern, suffix: str, values: Values) -> list[str]:
+    """Likewise for a port. `suffix` tells its parameters from those of other ports."""
+    choices = {
+        "preposition": pattern.prepositions,
+        "entityType": pattern.entity_types,
+        "animacy": pattern.animacies,
+    }
+    return [f"{port}.gramFct = '{pattern.role}'"] * bool(pattern.role) + [
+        f"{port}.{name} IN {_bind(values, f'{name}_{suffix}', list(allowed))}"
+        for name, allowed in choices.items()
+        if allowed
+    ]
+
+
+def _bind(values: Values, name: str, value: object) -> str:
+    values[name] = value
+    return f"${name}"

@@ -11,8 +11,8 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from verbmotif.graph.document import ROLE_CHOICES, ROLES
-from verbmotif.motifs.columns import LINK_COLUMNS, SHAPES
+from verbmotif.graph.document import PORT_SETS, ROLE_CHOICES, ROLES
+from verbmotif.motifs.columns import SHAPES, link_columns
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import LETTERS, write_motif
 from verbmotif.motifs.table import MotifTable
@@ -104,6 +104,11 @@ class Selection:
         return with_notation(found)
 
 
+def check_role(role: str | None, ports: str) -> None:
+    if role and role not in PORT_SETS[ports]:
+        raise VerbmotifError(f"{ports} ports have no role {role}: read the corpus with --ports extended")
+
+
 def check_limit(limit: int | None) -> None:
     if limit is not None and not 1 <= limit < _MAX_LIMIT:
         raise VerbmotifError(f"--limit is {limit}: give a number of rows, or 0 for all (in Python, None)")
@@ -113,6 +118,7 @@ def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames
     """The best motifs by `sort`. Measures that the table cannot give exactly are left out."""
     order = table.stamp.order
     _check_sort(table, sort, merge_frames)
+    check_role(selection.role, table.stamp.ports)
     keys = key_columns(order, merge_frames)
     # A table that has lost its rare rows has wrong margins.
     measures, margins = _association(order, keys) if table.stamp.min_count == 1 else ([], "")
@@ -158,9 +164,10 @@ def create_motif_view(
         counts = "sum(occurrences)::BIGINT AS count" if merge_frames else "occurrences AS count, documents"
         query = f"SELECT {keys}, {counts} FROM {name}_rows" + " GROUP BY ALL" * merge_frames
     else:
+        columns = ", ".join(link_columns(table.stamp.ports))
         links = f"""
             SELECT *, roles[-2] AS role_a, roles[-1] AS role_b
-            FROM (FROM {name}_rows WHERE linked > 0) UNPIVOT (count FOR roles IN ({", ".join(LINK_COLUMNS)}))
+            FROM (FROM {name}_rows WHERE linked > 0) UNPIVOT (count FOR roles IN ({columns}))
             WHERE count > 0
         """
         query = f"SELECT {keys}, count, occurrences, documents FROM ({links})"

@@ -9,6 +9,7 @@ import pandas as pd
 from verbmotif.motifs.statistics.association import (
     Selection,
     check_complete,
+    check_role,
     create_motif_view,
     define_measures,
     key_columns,
@@ -25,6 +26,7 @@ def compare_tables(
 ) -> pd.DataFrame:
     """Motifs by the log-likelihood of the difference between their shares of all motifs in either table."""
     _check_comparable(first, second)
+    check_role(selection.role, first.stamp.ports)
     keys = ", ".join(key_columns(first.stamp.order, merge_frames))
     condition, parameters = selection.condition(first.stamp.order)
     with sql.connect() as connection:
@@ -56,7 +58,12 @@ def compare_tables(
 
 def _check_comparable(first: MotifTable, second: MotifTable) -> None:
     one, other = (
-        {"order": table.stamp.order, "arguments": table.stamp.arguments, **asdict(table.stamp.settings)}
+        {
+            "order": table.stamp.order,
+            "arguments": table.stamp.arguments,
+            "ports": table.stamp.ports,
+            **asdict(table.stamp.settings),
+        }
         for table in (first, second)
     )
     for name in one:

@@ -7,12 +7,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES
-from verbmotif.motifs.columns import LINK_COLUMNS, ROLE_BITS, ROLE_PAIRS
+from verbmotif.motifs.columns import ROLE_BITS, ROLE_PAIRS, link_columns
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support import sql
 
 _SIGNATURES = ["lemma_a", "frame_a", "lemma_b", "frame_b"]
-_SUMS = ", ".join(f"sum({name})::BIGINT AS {name}" for name in ("occurrences", *LINK_COLUMNS))
+_LINKS = link_columns("extended")
 # An occurrence offers a source port one candidate for each role of the earlier verb.
 _CANDIDATES = "sum(occurrences * length(frame_a))::BIGINT AS candidates"
 
@@ -31,28 +31,36 @@ def motif_counts(tables: Sequence[MotifTable], pairs: pd.DataFrame) -> pd.DataFr
     if not tables or pairs.empty:
         return counts
     wanted = pairs[_SIGNATURES].astype("str").reset_index(drop=True)
+    # A core table has no links of P.
+    present = {"occurrences", *(name for table in tables for name in link_columns(table.stamp.ports))}
+    sums = ", ".join(
+        f"coalesce(sum({name if name in present else 0}), 0)::BIGINT AS {name}"
+        for name in ("occurrences", *_LINKS)
+    )
     with sql.connect() as connection:
-        connection.read_parquet([sql.literal_path(table.path) for table in tables]).create_view("motifs")
+        connection.read_parquet(
+            [sql.literal_path(table.path) for table in tables], union_by_name=True
+        ).create_view("motifs")
         connection.register("wanted", wanted.drop_duplicates())
 
         def summed(keys: list[str]) -> pd.DataFrame:
             listed = ", ".join(keys)
-            query = f"SELECT {listed}, {_SUMS}, {_CANDIDATES} FROM motifs SEMI JOIN wanted USING ({listed})"
+            query = f"SELECT {listed}, {sums}, {_CANDIDATES} FROM motifs SEMI JOIN wanted USING ({listed})"
             found = connection.sql(f"{query} GROUP BY ALL").df().astype(dict.fromkeys(keys, "str"))
             return wanted[keys].merge(found, how="left", on=keys).drop(columns=keys).fillna(0).astype("int64")
 
         motif, verb = summed(_SIGNATURES), summed(_SIGNATURES[2:])
-        frames = connection.sql(f"SELECT frame_b, {_SUMS}, {_CANDIDATES} FROM motifs GROUP BY ALL").df()
+        frames = connection.sql(f"SELECT frame_b, {sums}, {_CANDIDATES} FROM motifs GROUP BY ALL").df()
 
     roles = pd.Index(ROLE_PAIRS).get_indexer(pairs["role_a"].astype("str") + pairs["role_b"].astype("str"))
     rows, source_role = np.arange(len(pairs)), roles % len(ROLES)
-    counts["motif_links"] = motif[LINK_COLUMNS].to_numpy()[rows, roles]
+    counts["motif_links"] = motif[_LINKS].to_numpy()[rows, roles]
     counts["motif_chances"] = motif["occurrences"].to_numpy()
     counts["verb_links"] = (
-        verb[LINK_COLUMNS].to_numpy().reshape(-1, *ROLE_BITS.shape).sum(axis=1)[rows, source_role]
+        verb[_LINKS].to_numpy().reshape(-1, *ROLE_BITS.shape).sum(axis=1)[rows, source_role]
     )
     counts["verb_chances"] = verb["candidates"].to_numpy()
-    counts["corpus_links"] = frames[LINK_COLUMNS].to_numpy().sum()
+    counts["corpus_links"] = frames[_LINKS].to_numpy().sum()
     counts["corpus_chances"] = (frames["candidates"] * frames["frame_b"].map(len)).sum()
     return counts
 

@@ -52,11 +52,12 @@ class NullModel:
             keys = group[places] << 32 | rng.integers(1 << 32, size=len(group))
             taken_from = np.empty_like(places)
             taken_from[places] = places[np.argsort(keys, kind="stable")]
-            # "I" moves with its entity.
+            # "I" moves with its entity, and so does its type.
             yield replace(
                 corpus,
                 antecedent=_antecedents(entity[taken_from]),
                 participant=corpus.participant[taken_from],
+                unfit=corpus.unfit[taken_from],
             )
 
 

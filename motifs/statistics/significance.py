@@ -23,6 +23,10 @@ Floats = NDArray[np.float64]
 _PAIRS = ("ba", "ca", "cb")
 _PAIR_BITS = len(ROLE_PAIRS)
 _LINK_BITS = len(_PAIRS) * _PAIR_BITS
+# A motif takes two numbers of 63 bits: three signatures, the last of them split between the two, and its links.
+_LOW_BITS = 63 - _LINK_BITS
+_SIGNATURE_BITS = (63 + _LOW_BITS) // 3
+_HIGH_BITS = _SIGNATURE_BITS - _LOW_BITS
 # Small totals are hardly evened out: they are mostly noise, or made up of the very motif that is tested.
 _DAMPING = 100
 
@@ -156,27 +160,37 @@ def _shapes(links: Numbers) -> Numbers:
 
 
 def _motifs(model: NullModel, bits: LinkBits, order: int) -> Numbers:
-    """Two numbers for each occurrence: the signatures of a and b, and the rest. One would overflow."""
+    """Two numbers for each occurrence, with its signatures and links. One would overflow."""
     signature = model.corpus.signature
     if order == 2:
         later, distance = np.nonzero(bits)
-        row, rest = np.nonzero(bits[later, distance, None] >> np.arange(_PAIR_BITS) & 1)
+        row, links = np.nonzero(bits[later, distance, None] >> np.arange(_PAIR_BITS) & 1)
         a, b = (later - distance)[row], later[row]
+        last = np.zeros_like(links)
     else:
         a, b, c = connected_triples(bits)
-        rest = signature[c] << _LINK_BITS | _triple_links(bits, a, b, c)
-    return np.stack([signature[a] << 32 | signature[b], rest])
+        last, links = signature[c], _triple_links(bits, a, b, c)
+    first = (signature[a] << _SIGNATURE_BITS | signature[b]) << _HIGH_BITS | last >> _LOW_BITS
+    return np.stack([first, _lowest(last, _LOW_BITS) << _LINK_BITS | links])
+
+
+def _lowest(numbers: Numbers, bits: int) -> Numbers:
+    return numbers & (1 << bits) - 1
 
 
 def _kinds(motifs: Numbers, frame: Numbers) -> Numbers:
     """What is left of motifs without their lemmas: frames and links. `frame` numbers each signature's."""
     a, b, c = (frame[signatures] for signatures in _signatures(motifs))
-    return np.asarray((a << 16 | b << 8 | c) << _LINK_BITS | motifs[1] & (1 << _LINK_BITS) - 1)
+    return np.asarray((a << 10 | b << 5 | c) << _LINK_BITS | _lowest(motifs[1], _LINK_BITS))
 
 
 def _signatures(motifs: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """Of a, b and c. In a 2-way motif, c's is 0."""
-    return motifs[0] >> 32, motifs[0] & (1 << 32) - 1, motifs[1] >> _LINK_BITS
+    a_and_b, c = (
+        motifs[0] >> _HIGH_BITS,
+        _lowest(motifs[0], _HIGH_BITS) << _LOW_BITS | motifs[1] >> _LINK_BITS,
+    )
+    return a_and_b >> _SIGNATURE_BITS, _lowest(a_and_b, _SIGNATURE_BITS), c
 
 
 def _named(model: NullModel, motifs: Numbers, order: int) -> pd.DataFrame:

@@ -222,7 +222,7 @@ def test_cypher_from_standard_input_gets_the_only_corpus_and_typed_parameters(em
         ("what-nxt", {}, None, "did you mean what-next"),
         ("what-next", {}, None, "--param verb=arrest"),
         ("what-next", {"verb": "x", "rol": "S"}, None, "no parameter 'rol'"),
-        ("what-next", {"verb": "x", "role": "SD"}, None, "must be S, D or I"),
+        ("what-next", {"verb": "x", "role": "SD"}, None, "must be S, D, I or P"),
         ("verbs", {"limit": -1}, None, "whole number"),
         ("verbs", {"limit": 0}, None, "from 1 to"),
         ("verbs", {}, "defalt", "did you mean --corpus default"),

@@ -30,7 +30,7 @@ def count_motifs(
 ) -> pd.DataFrame:
     """The 2-way or 3-way motif table, most frequent first.
 
-    `settings` are `window` (6), `relation` ("coref", "entity" or "predicted"), `skip_participants` and `particles`.
+    `settings` say what a link is, and filter verbs, ports and documents. docs/motifs.md defines them.
     """
     found = corpus_of(graph, corpus).of_genres(genres)
     with scratch_folder() as folder:

@@ -1,6 +1,7 @@
 """The sentences behind a motif's count."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, starmap
 from typing import Any, Unpack
 
@@ -11,10 +12,10 @@ from verbmotif.api.keywords import spelled_out
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
-from verbmotif.motifs.search.notation import LETTERS, parse_pattern
+from verbmotif.motifs.search.notation import LETTERS, Pattern, parse_pattern
 from verbmotif.motifs.search.occurrences import find_places, pasteable_query
 from verbmotif.motifs.settings import CountKeywords, CountSettings
-from verbmotif.motifs.statistics.association import check_limit
+from verbmotif.motifs.statistics.association import check_limit, check_role
 
 _VERB_COLUMNS = {"lemma": "str", "frame": "str", "idx": "int64", "sentence": "Int64"}
 _ROWS_PER_PART = 50_000
@@ -28,7 +29,7 @@ class Search:
     ) -> None:
         pattern = parse_pattern(motif)
         self.order = len(pattern.verbs)
-        self._corpus, self.settings = chosen(graph, corpus, genres, settings)
+        self._corpus, self.settings = _searched(graph, pattern, corpus, genres, settings)
         self.places = find_places(self._corpus, pattern, self.settings)
 
     @property
@@ -38,6 +39,8 @@ class Search:
         for letter in LETTERS[: self.order]:
             types |= {f"{name}_{letter}": kind for name, kind in _VERB_COLUMNS.items()}
         types |= {"links": "str", "marked": "str", "text": "str"}
+        if self._corpus.port_set != "core":
+            types |= {f"prepositional_{letter}": "str" for letter in LETTERS[: self.order]}
         return types | ({"probabilities": "str", "probability": "float64"} if self.settings.predicted else {})
 
     def occurrences(self, limit: int | None) -> Iterator[tuple[Concordance, Verbs]]:
@@ -62,7 +65,9 @@ class Search:
 
     def _frame(self, occurrences: Iterable[tuple[Concordance, Verbs]]) -> pd.DataFrame:
         rows = [
-            _row(*found) + (_probabilities(*found) if self.settings.predicted else [])
+            _row(*found)
+            + _prepositional(*found)
+            + (_probabilities(*found) if self.settings.predicted else [])
             for found in occurrences
         ]
         return self.settings.noted_on(pd.DataFrame(rows, columns=list(self.columns)).astype(self.columns))
@@ -98,7 +103,7 @@ def motif_cypher(
 ) -> str:
     """The Cypher behind `find_motif`. Its first line is a comment with the parameters."""
     pattern = parse_pattern(motif)
-    found, counted = chosen(graph, corpus, genres, CountSettings(**settings))
+    found, counted = _searched(graph, pattern, corpus, genres, CountSettings(**settings))
     return pasteable_query(found, pattern, counted, list(genres))
 
 
@@ -111,6 +116,27 @@ def chosen(
     found = countable(found, settings)
     settings.announce()
     return found, settings
+
+
+def _searched(
+    graph: Graph, pattern: Pattern, corpus: str | None, genres: Sequence[str], settings: CountSettings
+) -> tuple[Corpus, CountSettings]:
+    found, settings = chosen(
+        graph, corpus, genres, replace(settings, where=[*settings.where, *pattern.where])
+    )
+    for role in pattern.roles:
+        check_role(role, found.port_set)
+    return found, settings
+
+
+def _prepositional(concordance: Concordance, verbs: Verbs) -> list[str]:
+    """Each verb's P ports, as in "from Yale; in 1990"."""
+    if concordance.document.port_set == "core":
+        return []
+    ports = (concordance.document.verbs[idx].ports for idx in verbs)
+    return [
+        "; ".join(f"{p.preposition} {p.phrase or p.tok}" for p in own if p.gram_fct == "P") for own in ports
+    ]
 
 
 def _probabilities(concordance: Concordance, verbs: Verbs) -> list[Any]:

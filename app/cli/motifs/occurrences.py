@@ -49,6 +49,9 @@ def find(
     arrest.D < *.D < convict.D  three verbs
     *, *, say: fan_in           a shape
     a, b, c: b.S>a.S c.D>b.S    exactly these links, as in the 3-way table
+    graduate.P(from) < *        a preposition; .S(person) is an entity type
+    want{negated} < *{P(to)}    conditions on a verb, and a port that it has
+    found < *; year>=1990       a condition on the document
 
     Example: verbmotif motifs find 'arrest.D < charge.D'
     """

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains, rebuild_chains
-from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
+from verbmotif.graph.document import ROLE_CHOICES, ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.graphml.keys import Keys, domain_keys, graph_name
-from verbmotif.loaders.formats.graphml.skimmer import Skimmer
+from verbmotif.loaders.formats.graphml.skimmer import Skimmer, repeats_a_role
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream, local_name
 from verbmotif.loaders.reading import ARGUMENTS, ReadOptions, ReadReport, Source
+from verbmotif.loaders.soundness import port_set_fault
 from verbmotif.loaders.sources.decoding import read_blocks
 from verbmotif.support.errors import InputError
 
@@ -89,6 +90,8 @@ class _GraphReader:
         if document.arguments not in ARGUMENTS:
             cause = f"'arguments' is {document.arguments[:40]!r}, but must be basic or propagated"
             raise InputError(self.file, self.line, cause)
+        if fault := port_set_fault(document):
+            raise InputError(self.file, self.line, fault)
         self._order()
         place = {id(port): number for number, port in enumerate(document.ports)}
         for named in self.edges:
@@ -133,7 +136,7 @@ class _GraphReader:
     def _port(self, element: Element, name: str) -> Port:
         values = self.keys["port"].values(element, self._refuse)
         if (role := values.get("gram_fct")) not in _ROLE_SET:
-            raise self._error(element, f"port {name!r} has gramFct {role!r}, but must have S, D or I")
+            raise self._error(element, f"port {name!r} has gramFct {role!r}, but must have {ROLE_CHOICES}")
         return Port(**values)
 
     def _mention(self, element: Element) -> None:
@@ -181,7 +184,7 @@ class _GraphReader:
             if len(ports := verb.ports) > 1:
                 if None not in [port.tok_idx for port in ports]:
                     ports.sort(key=lambda port: port.tok_idx or 0)
-                repeated += len({port.gram_fct for port in ports}) < len(ports)
+                repeated += repeats_a_role(ports)
         if repeated:
             self._warn(f"{repeated} verb(s) have several ports of one role; all are kept")
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains
-from verbmotif.graph.document import ROLES, Document, Edge, Port, Verb
+from verbmotif.graph.document import PORT_SETS, Document, Edge, Port, Verb
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.graphml.keys import MODELS, Keys, domain_keys, graph_name
 from verbmotif.loaders.formats.safe_xml import XmlStream, local_name
@@ -30,6 +30,7 @@ _MAX_KEY = min(limits.ID_BYTES.most, limits.LEMMA_BYTES.most) // 4
 _SPACE, _NAME = r"[ \t\n]*+", r'"([\w./:-]++)"'
 # A matched element is replaced by one of these, which XML does not allow in a file.
 _PORT, _PART = "\0", "\1"
+_PORTS_FIELD = Verb.__match_args__.index("ports")
 _FORBIDDEN = bytes(set(range(32)) - set(b"\t\n"))
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 
@@ -159,7 +160,7 @@ class _Grammar:
 
         ports = list(map(Port, *port_fields))
         of_verbs = [ports[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
-        verbs = list(map(Verb, *verb_fields, of_verbs))
+        verbs = list(map(Verb, *verb_fields[:_PORTS_FIELD], of_verbs, *verb_fields[_PORTS_FIELD:]))
         place = {end: number for number, end in enumerate(zip(_repeated(ids, counts), names, strict=True))}
         _require(len(place) == len(ports) and len(set(ids)) == len(ids))
         sources, targets = (list(map(place.get, zip(ends[n], ends[n + 2], strict=True))) for n in (0, 1))
@@ -230,18 +231,24 @@ def _is_regular(document: Document, ports: list[Port]) -> bool:
     for verb in verbs:
         if len(verb.ports) > 1:
             tokens: list[Any] = [port.tok_idx for port in verb.ports]
-            if (
-                None in tokens
-                or tokens != sorted(tokens)
-                or len({p.gram_fct for p in verb.ports}) < len(tokens)
-            ):
+            if None in tokens or tokens != sorted(tokens) or repeats_a_role(verb.ports):
                 return False
     return (
-        {port.gram_fct for port in ports} <= set(ROLES)
+        {port.gram_fct for port in ports} <= set(PORT_SETS.get(document.port_set, ""))
+        and (
+            document.port_set == "extended"
+            or (document.port_set == "core" and not any(v.predicate for v in verbs))
+        )
         and document.arguments in ARGUMENTS
         and all(edge.probability is None for edge in document.edges)
         and are_chains(document.edges)
     )
+
+
+def repeats_a_role(ports: list[Port]) -> bool:
+    """Other than P, of which a verb may have several."""
+    roles = [port.gram_fct for port in ports if port.gram_fct != "P"]
+    return len(set(roles)) < len(roles)
 
 
 def _require(condition: bool) -> None:

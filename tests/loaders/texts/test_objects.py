@@ -39,7 +39,7 @@ def test_paths_and_objects_mix(embedded, save):
     [
         (
             {"verbs": [Verb("go", ports=[Port("SD")])]},
-            "verbs[0] has a port of role 'SD', but roles are S, D or I",
+            "verbs[0] has a port of role 'SD', but roles are S, D, I or P",
         ),
         ({"edges": [Edge(3, 0)]}, "edges[0] leads from port 3 to port 0, but its ends must"),
         ({"predicted": [Edge(0, 1)]}, "must lead back to an earlier port"),

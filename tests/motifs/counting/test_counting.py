@@ -27,7 +27,7 @@ def kernel_rows(documents, order, **options):
     settings = CountSettings(**options)
     corpus = flat_corpus(documents, settings)
     bits = link_bits(corpus, settings)
-    table = (count_pairs if order == 2 else count_triples)(corpus, bits).to_pylist()
+    table = (count_pairs if order == 2 else count_triples)(corpus, bits, "core").to_pylist()
     return sorted(
         tuple(
             part
@@ -142,7 +142,7 @@ def test_no_motifs_give_an_empty_table_with_its_columns(graph):
 def test_the_files_run_unchanged_as_in_a_browser(graph):
     documents = random_stories(5)
     put(graph, documents, "train")
-    parameters = {"corpus": "train", "window": 6, "roles": 3}
+    parameters = {"corpus": "train", "window": 6, "roles": 4}
 
     def total(name, column):
         return graph.query(store_of(graph).read_query(f"motifs/{name}"), parameters)[column].sum()

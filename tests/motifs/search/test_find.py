@@ -17,7 +17,7 @@ from verbmotif.api.motifs import occurrences
 from verbmotif.api.motifs.counting import write_motifs
 from verbmotif.api.motifs.exploring import top_motifs
 from verbmotif.api.motifs.occurrences import Search, find_motif, motif_cypher
-from verbmotif.motifs.columns import LINK_COLUMNS
+from verbmotif.motifs.columns import link_columns
 from verbmotif.motifs.search.notation import write_verb
 from verbmotif.motifs.settings import CountSettings
 
@@ -60,7 +60,7 @@ def test_occurrences_add_up_to_the_tables(graph, tmp_path, settings):
     found = find_motif(graph, "*, *", **settings)
     assert keyed(found, SIGNATURES) == keyed(pairs, SIGNATURES, "occurrences")
     assert keyed(found[found["links"] != ""], SIGNATURES) == keyed(pairs, SIGNATURES, "linked")
-    for column in LINK_COLUMNS:
+    for column in link_columns("core"):
         linked = found[found["links"].str.contains(f"b.{column[-1]}>a.{column[-2]}")]
         assert keyed(linked, SIGNATURES) == keyed(pairs, SIGNATURES, column)
     assert keyed(find_motif(graph, "*, *, *", **settings), TRIPLES) == keyed(triples, TRIPLES, "occurrences")

@@ -15,7 +15,7 @@ from verbmotif.api.motifs.exploring import top_motifs
 from verbmotif.api.motifs.significance import motif_significance, shape_significance
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Edge
-from verbmotif.motifs.columns import ROLE_PAIRS
+from verbmotif.motifs.columns import role_pairs
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.statistics import significance
 from verbmotif.motifs.statistics.shuffling import NullModel, read_flat
@@ -114,7 +114,7 @@ def test_the_counts_are_those_of_enumeration(graph, settings):
     assert rows(pairs[["lemma_a", "frame_a", "lemma_b", "frame_b", "role_a", "role_b", "count"]]) == sorted(
         (*row[:4], *roles, links)
         for row in motifs2(random_stories(4), **settings)
-        for roles, links in zip(ROLE_PAIRS, row[7:], strict=True)
+        for roles, links in zip(role_pairs("core"), row[7:], strict=True)
         if links
     )
     enumerated = motifs3(random_stories(4), **settings)
