@@ -26,6 +26,8 @@ from verbmotif.support.errors import StoreError
 # The signature of a verb that fails a filter. It has no dot, so it is no other's.
 SKIPPED = "-"
 
+# What a store of format 1 lacks until it is migrated.
+_MIGRATED = re.compile(r"\.(light|entityType|animacy)\b")
 _SIGNATURE = re.compile(r"(\w+)\.lemma \+ '\.' \+ \1\.frame")
 _LINK = re.compile(r"\((?P<source>\w+):Port\)-\[:COREF\]->\((?P<target>\w+):Port\).*\n *WHERE ")
 _CLAUSE = re.compile(r"(?P<match>MATCH .*?\))(?=\s+(?:[A-Z]{4,}\b|\}))(?P<where>\s+WHERE )?", re.DOTALL)
@@ -49,11 +51,15 @@ def link_parameters(settings: CountSettings) -> dict[str, Any]:
 
 
 def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
-    if corpus.store.outdated and (settings.skip_light or settings.filters_ports):
+    query = _adapted(query, corpus, settings)
+    if corpus.store.outdated and _MIGRATED.search(query):
         raise StoreError(
             f"{corpus.store.name} is too old for this filter: open it once with the right to write"
         )
+    return query
 
+
+def _adapted(query: str, corpus: Corpus, settings: CountSettings) -> str:
     def narrowed(link: re.Match[str]) -> str:
         return " AND ".join([*link_conditions(link["source"], link["target"], settings), ""])
 

@@ -15,7 +15,9 @@ log = logging.getLogger("verbmotif")
 
 def verb_suggestion(lemma: str, known: Collection[str]) -> str:
     if " " in lemma and not any(" " in other for other in known):
-        return "a verb keeps its particle only in `motifs` commands with --particles"
+        return (
+            "a verb keeps its particle only in `motifs` commands with --particles, or else try --prepositions"
+        )
     return suggestion(lemma, known, "`verbmotif query verbs` lists the lemmas")
 
 

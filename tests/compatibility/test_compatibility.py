@@ -6,6 +6,7 @@ import lzma
 import os
 import subprocess
 import sys
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from builders import put, story
 import verbmotif
 from verbmotif.graph.chains import entities
 from verbmotif.graph.identity import digest
+from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
 from verbmotif.graph.store.base import FORMAT
 from verbmotif.learning.resolver.background import Background
 from verbmotif.motifs.table import MotifTable
@@ -88,6 +90,15 @@ def check_migrated(graph):
     }
     assert any(idx != entity for (_, idx), entity in expected.items())
     assert predicted_entities(graph) == expected
+    documents = [document for corpus in graph.corpora() for document in graph.documents(corpus)]
+    light = graph.query("MATCH (v:Verb) RETURN v.light AS light")["light"]
+    assert Counter(light) == Counter(use for document in documents for use in light_verbs(document))
+    types = graph.query(
+        "MATCH (p:Port) RETURN coalesce(p.entityType, '?') AS kind, coalesce(p.animacy, '?') AS animacy"
+    )
+    ports = [port for document in documents for port in document.ports]
+    assert brute_force.rows(types) == sorted((entity_type(p) or "?", animacy(p) or "?") for p in ports)
+    assert "person" in set(types["kind"])
     assert graph.query("MATCH (s:VerbmotifStore) RETURN s.format AS format")["format"].tolist() == [FORMAT]
 
 

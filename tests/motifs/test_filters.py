@@ -13,6 +13,7 @@ import verbmotif
 from verbmotif.graph.conditions import Condition
 from verbmotif.graph.identity import fingerprint
 from verbmotif.graph.lexicon import light_verbs
+from verbmotif.loaders.formats.conllu.writer import write_corefud
 from verbmotif.motifs.search.notation import parse_pattern
 from verbmotif.motifs.statistics.probability import motif_counts
 from verbmotif.motifs.table import MotifTable
@@ -180,6 +181,29 @@ def test_conditions(condition, cell, holds):
 def test_bad_conditions_are_refused(motif):
     with pytest.raises(VerbmotifError):
         parse_pattern(motif)
+
+
+def test_extended_ports_from_older_labels(tmp_path):
+    words = """She she PRP 2 nsubj, was be VBD 0 ROOT, not not RB 2 neg, ill ill JJ 2 acomp, when when WRB 7 advmod,
+        he he PRP 7 nsubj, moved move VBD 2 advcl, to to IN 7 prep, Rome Rome NNP 8 pobj, in in IN 7 prep,
+        May May NNP 10 pobj"""
+    lines = [
+        "{}\t{}\t{}\t_\t{}\t_\t{}\t{}\t_\t_\n".format(n, *w.split())
+        for n, w in enumerate(words.split(","), 1)
+    ]
+    (tmp_path / "one.conllu").write_text("".join(lines) + "\n")
+    (document,) = verbmotif.read(tmp_path / "one.conllu", ports="extended")
+    be, move = document.verbs
+    assert (be.phrasal, be.frame, be.negated, be.ports[0].tok) == ("be ill", "S", True, "She")
+    assert (move.frame, move.preposition, move.governor) == ("SP", "to", be.tok_idx)
+    assert [(port.preposition, port.tok) for port in move.ports] == [
+        ("", "he"),
+        ("to", "Rome"),
+        ("in", "May"),
+    ]
+    write_corefud(document, tmp_path / "written.conllu")
+    (again,) = verbmotif.read(tmp_path / "written.conllu", ports="extended")
+    assert [port.preposition for port in again.ports] == ["", "", "to", "in"]
 
 
 def test_ontogum_with_extended_ports(shared_data):

@@ -14,7 +14,12 @@ from verbmotif.loaders.syntax.trees import ZERO
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write
 
-_RELATIONS = {"S": ("nsubj", "obl:agent"), "D": ("obj", "nsubj:pass"), "I": ("iobj", "nsubj:pass")}
+_RELATIONS = {
+    "S": ("nsubj", "obl:agent"),
+    "D": ("obj", "nsubj:pass"),
+    "I": ("iobj", "nsubj:pass"),
+    "P": ("obl",),
+}
 # Without a text, gaps are filled with placeholders, and a wild position must not fill the disk.
 _PLACEHOLDERS, _PLACEHOLDERS_PER_VERB = 100_000, 100
 
@@ -123,7 +128,17 @@ def _sentences(document: Document) -> list[list[_Token]]:
                 relations = _RELATIONS[port.gram_fct]
                 token.head = _place(document, verb, verb)[1] + 1
                 token.relation = port.stanf_label if port.stanf_label in relations else relations[0]
+                _attach_preposition(port, sentences[verb.sent_idx or 0])
     return sentences
+
+
+def _attach_preposition(port: Port, tokens: list[_Token]) -> None:
+    """Its place is not kept, so it is taken to be the nearest such word, before the port if there is one."""
+    place = port.tok_idx or 0
+    for word in port.preposition.split():
+        near = (*reversed(tokens[:place]), *tokens[place + 1 :])
+        if case := next((t for t in near if t.form.lower() == word and not (t.head or t.upos)), None):
+            case.head, case.relation = place + 1, "case"
 
 
 def _add_mentions(document: Document, sentences: list[list[_Token]]) -> None:
