@@ -1,12 +1,12 @@
 import pytest
 
-from verbmotif.motifs.search.notation import VerbPattern, parse_pattern, parse_slot, write_motif
+from verbmotif.motifs.search.notation import PortPattern, VerbPattern, parse_pattern, parse_slot, write_motif
 from verbmotif.support.errors import VerbmotifError
 
 
 def test_the_parts_of_a_verb():
     pattern = parse_pattern(' give up | "e.g." [SD] .S<*[].* ')
-    assert pattern.verbs == (VerbPattern(("give up", "e.g."), "SD", "S"), VerbPattern((), ""))
+    assert pattern.verbs == (VerbPattern(("give up", "e.g."), "SD", PortPattern("S")), VerbPattern((), ""))
     assert pattern.structures == [("ba",)]
     assert parse_slot("arrest.D") == ("arrest", "D")
 
@@ -47,7 +47,10 @@ def test_which_verbs_are_linked(text, structures):
 def test_any_lemma_can_be_written_and_read_back(lemma):
     text = write_motif([lemma, lemma], ["SD", None], "DS")
     assert text.isprintable() and text[0] not in "=-"
-    assert parse_pattern(text).verbs == (VerbPattern((lemma,), "SD", "D"), VerbPattern((lemma,), None, "S"))
+    assert parse_pattern(text).verbs == (
+        VerbPattern((lemma,), "SD", PortPattern("D")),
+        VerbPattern((lemma,), None, PortPattern("S")),
+    )
 
 
 @pytest.mark.parametrize(
