@@ -1,0 +1,47 @@
+"""The command that counts straight from files."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import verbmotif
+from verbmotif.cli import options
+from verbmotif.cli.groups import motifs
+from verbmotif.cli.learning.training import moved_motifs
+from verbmotif.cli.output import print_problems
+from verbmotif.cli.read_options import read_options
+
+
+@motifs.command()
+@options.inputs
+@click.option("--out", type=options.FOLDER, required=True, help="The folder for the tables and the work.")
+@options.count_settings
+@options.genres
+@options.min_count
+@click.option("--drop-duplicates", is_flag=True, help="Count a story once, under however many ids it comes.")
+@click.option("--resolve", is_flag=True, help="Predict the chains, and count those. Raw text needs this.")
+@click.option("--model", type=options.FILE, help="The model for --resolve.  [default: the bundled one]")
+@moved_motifs
+@options.workers
+@click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead of the local cores.")
+@read_options
+def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings: Any) -> None:
+    """Count both orders straight from files, with no graph.
+
+    Run it again to go on after an interruption, or after inputs or settings have changed: no text is parsed twice.
+    After --resolve, `verbmotif load` takes the --out folder as its input.
+
+    Example: verbmotif motifs batch texts/ --resolve --drop-duplicates --out counts
+    """
+    result = verbmotif.batch_motifs(inputs, out, **settings, **read)
+    click.echo(f"{result.documents} documents with {result.verbs} verbs counted")
+    click.echo(f"{result.shards_reused} of {result.shards} shards were parsed already")
+    if result.left_out:
+        click.echo(f"{result.left_out} documents left out: they have no edges to count by")
+    if result.duplicates:
+        fate = "dropped" if settings["drop_duplicates"] else "counted; --drop-duplicates leaves them out"
+        click.echo(f"{result.duplicates} duplicate documents {fate}")
+    for order, rows in result.rows.items():
+        click.echo(f"{rows} motifs written to {out / f'motifs{order}.parquet'}")
+    print_problems(result.warnings, result.failures)
