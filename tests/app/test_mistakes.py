@@ -120,7 +120,7 @@ def test_a_misspelt_missing_or_impossible_corpus(trained, refusal):
 def test_nothing_to_count_or_learn_from(cli, refusal, tmp_path):
     folder = write_files([story("a", "come S:he", "go S:she")], tmp_path / "in")
     cli("load", folder, "--not-annotated")
-    assert "load it with --annotated" in refusal("motifs", "count", "--out", "m.csv")
+    assert "motifs batch --resolve" in refusal("motifs", "count", "--out", "m.csv")
     cli("load", folder)
     said = refusal("train", "--model", "m.zip")
     assert "0 positive pairs among 1" in said
