@@ -1,7 +1,7 @@
 """Count motifs straight from files: make the documents' skeletons, count them, then merge partition by partition."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +14,14 @@ from verbmotif.loaders.admission import Admission, Listing
 from verbmotif.loaders.inputs import file_state
 from verbmotif.motifs.batch.reading import CATALOG, EXTRA
 from verbmotif.motifs.batch.steps import Count, Merge
+from verbmotif.motifs.batch.threads import CountThreads
 from verbmotif.motifs.batch.work import Work
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.counting.merging import join_partitions
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.motifs.table import Stamp
+from verbmotif.motifs.threads.table import FILE_NAME, LENGTHS, ThreadSettings, write_threads
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import publishing
 
@@ -40,6 +42,7 @@ class BatchResult:
     rows: dict[int, int] = field(default_factory=dict)  # by order
     failures: list[InputError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    threads: dict[int, int] = field(default_factory=dict)  # rows by length
 
 
 def count_skeletons(
@@ -49,8 +52,9 @@ def count_skeletons(
     genres: Sequence[str],
     min_count: int,
     drop_duplicates: bool,
+    threads: Sequence[ThreadSettings] = (),
 ) -> BatchResult:
-    """Write motifs2.parquet and motifs3.parquet beside the work folder."""
+    """Write motifs2.parquet, motifs3.parquet and a table for each of `threads` beside the work folder."""
     admitted = _admitted(work, skeletons, settings).of_genres(genres)
     settings = settled(admitted, settings)
     chosen = countable(admitted, settings)
@@ -64,12 +68,38 @@ def count_skeletons(
     counts, merges = _count_steps(chosen.catalog, skeletons, work, settings)
     work.do(counts, "counting", " verbs")
     work.do(merges, "merging", " partitions")
+    threads = [replace(kind, settings=settings) for kind in threads]
+    runs = [step for kind in threads for step in _thread_steps(counts, work, kind)]
+    work.do(runs, "counting threads", " verbs")
     with publishing(work.folder.parent) as staged:
         for order in ORDERS:
             partitions = [merge.out for merge in merges if merge.order == order]
             stamp = Stamp.of(chosen, order, settings, min_count)
             result.rows[order] = join_partitions(partitions, stamp, staged / f"motifs{order}.parquet").rows
+        for kind in threads:
+            partials, name = (
+                [step.out for step in runs if step.threads == kind],
+                FILE_NAME.format(kind.length),
+            )
+            result.threads[kind.length] = write_threads(partials, kind, min_count, staged / name)
+    for length in LENGTHS:
+        if (
+            length not in result.threads
+            and (work.folder.parent / (name := FILE_NAME.format(length))).exists()
+        ):
+            result.warnings.append(f"{name} is left from an earlier run: --threads {length} counts it again")
     return result
+
+
+def _thread_steps(counts: list[Count], work: Work, threads: ThreadSettings) -> list[CountThreads]:
+    """Over the same groups of documents as the 2-way motifs."""
+    return [
+        CountThreads(
+            work.named("parquet", count.out.name, threads), count.size * len(ORDERS), count.documents, threads
+        )
+        for count in counts
+        if count.order == 2
+    ]
 
 
 def _admitted(work: Work, skeletons: list[Path], settings: CountSettings) -> DocumentSet:

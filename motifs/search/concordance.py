@@ -1,8 +1,10 @@
 """Occurrences in their sentences: where verbs and ports stand in a text, and which ports link them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from verbmotif.graph.chains import entities
@@ -11,7 +13,7 @@ from verbmotif.motifs.columns import SHAPES
 from verbmotif.motifs.counting import kernel
 from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.counting.skeletons import flat_corpus
-from verbmotif.motifs.search.notation import LETTERS
+from verbmotif.motifs.search.notation import ALPHABET
 from verbmotif.motifs.settings import CountSettings
 
 VERB = 0  # the mark of a verb; entities are marked from 1
@@ -77,7 +79,7 @@ class Concordance:
 
     def __init__(self, document: Document, settings: CountSettings) -> None:
         self.document, self._settings = document, settings
-        self.ports = document.ports
+        self.ports, self._verb_of = document.ports, document.port_verbs
         self._flat = flat_corpus([document], settings)
         given = document.predicted if settings.predicted else document.edges
         self.edges = {edge.source: edge for edge in given if self._flat.antecedent[edge.source] >= 0}
@@ -90,11 +92,18 @@ class Concordance:
     @cached_property
     def links(self) -> dict[Verbs, list[Link]]:
         """The links of each linked pair of verbs."""
-        verb_of, links = self.document.port_verbs, defaultdict(list)
+        verb_of, links = self._verb_of, defaultdict(list)
         for sources, targets in kernel.links(self._flat, self._settings):
             for earlier, later in zip(targets.tolist(), sources.tolist(), strict=True):
                 links[verb_of[earlier], verb_of[later]].append((earlier, later))
         return dict(links)
+
+    def along(self, ports: Sequence[int]) -> "Concordance":
+        """This document with the steps of one thread as its only links."""
+        thread, verb_of = copy(self), self._verb_of
+        thread.layout = self.layout
+        thread.links = {(verb_of[p], verb_of[q]): [(p, q)] for p, q in pairwise(ports)}
+        return thread
 
     def triples(self) -> list[Verbs]:
         """All sets of three verbs that links connect."""
@@ -116,7 +125,7 @@ class Concordance:
 
     def links_among(self, verbs: Verbs) -> dict[str, list[Link]]:
         """The links by verb pair, such as `ba`."""
-        pairs = combinations(zip(LETTERS, verbs, strict=False), 2)
+        pairs = combinations(zip(ALPHABET, verbs, strict=False), 2)
         return {late + early: self.links[a, b] for (early, a), (late, b) in pairs if (a, b) in self.links}
 
     def roles(self, link: Link) -> str:

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.filters import name_in_cypher
+from verbmotif.motifs.search.notation import Pattern
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError, suggestion
 
@@ -27,6 +28,12 @@ def named_document(corpus: Corpus, name: str) -> Corpus:
         hint = suggestion(name, corpus.catalog["name"], "`verbmotif query documents` lists them")
         raise VerbmotifError(f"corpus {corpus.name!r} has no document {name!r}: {hint}")
     return found
+
+
+def warn_of_doubtful_verbs(corpus: Corpus, pattern: Pattern, found: int, settings: CountSettings) -> None:
+    """Where something was found, only one of several lemmas can be absent."""
+    doubtful = [verb.lemmas for verb in pattern.verbs if not found or len(verb.lemmas) > 1]
+    warn_of_absent_verbs(corpus, [lemma for lemmas in doubtful for lemma in lemmas], settings)
 
 
 def warn_of_absent_verbs(corpus: Corpus, lemmas: Collection[str], settings: CountSettings) -> None:

@@ -9,10 +9,13 @@ graduate.P(from) < *.S(person)       a port's preposition, entity type or animac
 want{negated, not light} < *         conditions on a verb
 graduate.S < *{P(to), not be}.S      a port that the verb has, linked or not; lemmas that it is not
 arrest < charge; year>=1990          conditions on the document
+bear.D < study.S < marry.S < die.S   four verbs or more are a thread: the events of one entity
+bear.D < die.S: gaps 2               a thread of any length, which may pass over two events at each step
 """
 
 import json
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -20,9 +23,11 @@ from verbmotif.graph.conditions import Condition
 from verbmotif.graph.document import ROLE_CHOICES, ROLES
 from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
 from verbmotif.motifs.columns import SHAPES
+from verbmotif.motifs.settings import MAX_WINDOW, CountSettings
 from verbmotif.support.errors import VerbmotifError
 
-LETTERS = "abc"
+ALPHABET = string.ascii_lowercase  # for the verbs of a thread
+LETTERS = ALPHABET[:3]
 ANY = "*"
 
 _WORD = r'[^\s<>,:;.|\[\]{}*"]+'
@@ -71,6 +76,11 @@ class Pattern:
     shape: str | None = None
     links: dict[str, list[str]] | None = None  # verb pair -> all its pairs of roles
     where: tuple[str, ...] = ()  # conditions on the document's columns
+    gaps: int | None = None  # of a thread; None leaves them to `default_gaps`
+
+    @property
+    def is_thread(self) -> bool:
+        return self.gaps is not None or len(self.verbs) > len(LETTERS)
 
     @property
     def roles(self) -> set[str]:
@@ -84,7 +94,7 @@ class Pattern:
 
     @property
     def structures(self) -> list[tuple[str, ...]]:
-        """The sets of linked verb pairs that an occurrence may have."""
+        """The sets of linked verb pairs that an occurrence may have, unless it is a thread."""
         if len(self.verbs) == 2:
             possible: list[tuple[str, ...]] = [("ba",), ()]
         else:
@@ -99,17 +109,30 @@ class Pattern:
 def parse_pattern(text: str) -> Pattern:
     reader = _Reader(text)
     verbs, linked = [reader.verb()], []
-    while len(verbs) < len(LETTERS) and (joint := reader.take("[<,]")):
+    while len(verbs) < len(ALPHABET) and (joint := reader.take("[<,]")):
         if joint[0] == "<":
-            linked.append(LETTERS[len(verbs)] + LETTERS[len(verbs) - 1])
+            linked.append(ALPHABET[len(verbs)] + ALPHABET[len(verbs) - 1])
         verbs.append(reader.verb())
     if len(verbs) == 1:
         raise reader.error("expected < or a comma and a second verb, as in 'arrest.D < *'")
-    shape, links = reader.structure(len(verbs)) if reader.take(":") else (None, None)
+    shape, links, gaps = None, None, None
+    if reader.take(":"):
+        if len(verbs) > len(LETTERS) or reader.take("(?=gap)"):
+            gaps = reader.gaps()
+        else:
+            shape, links = reader.structure(len(verbs))
     where = []
     while found := reader.take(";([^;]*)"):
         where.append("".join(Condition.parse(found[1])))
-    reader.end("a motif has two or three verbs" if text[reader.place :].lstrip()[:1] in ("<", ",") else None)
+    too_long = len(verbs) == len(ALPHABET) and reader.take("(?=[<,])")
+    reader.end(f"a motif has at most {len(ALPHABET)} verbs" if too_long else None)
+    pattern = Pattern(tuple(verbs), tuple(linked), shape, links, tuple(where), gaps)
+    if pattern.is_thread:
+        if len(linked) < len(verbs) - 1:
+            raise VerbmotifError(
+                f"{text!r}: with gaps, or more than three verbs, a motif follows one entity: put < for each comma"
+            )
+        return pattern
     for letter, verb in zip(LETTERS, verbs, strict=False):
         if verb.port != PortPattern() and not any(letter in pair for pair in linked):
             raise VerbmotifError(
@@ -117,7 +140,6 @@ def parse_pattern(text: str) -> Pattern:
             )
     if links and linked:
         raise VerbmotifError(f"{text!r}: links after the colon say all, so put commas between the verbs")
-    pattern = Pattern(tuple(verbs), tuple(linked), shape, links, tuple(where))
     if not pattern.structures:
         raise VerbmotifError(f"{text!r} cannot occur: links must join all its verbs, and a shape fit each <")
     return pattern
@@ -151,6 +173,21 @@ def write_motif(lemmas: Sequence[str], frames: Sequence[str | None], links: str)
     if len(lemmas) == 2:
         return " < ".join(map(write_verb, lemmas, frames, links))
     return f"{', '.join(map(write_verb, lemmas, frames))}: {links}"
+
+
+def check_gaps(gaps: int) -> None:
+    if not isinstance(gaps, int) or not 0 <= gaps <= MAX_WINDOW:
+        raise VerbmotifError(f"a thread can have 0 to {MAX_WINDOW} gaps at each step, not {gaps!r}")
+
+
+def default_gaps(settings: CountSettings) -> int:
+    """As between two verbs, `<` joins neighbours in a chain, or with the relation entity all in the window."""
+    return MAX_WINDOW if settings.relation == "entity" else 0
+
+
+def thread_ending(length: int, gaps: int, settings: CountSettings) -> str:
+    """What must follow the events for them to be read as this thread."""
+    return "" if length > len(LETTERS) and gaps == default_gaps(settings) else f": gaps {gaps}"
 
 
 class _Reader:
@@ -244,6 +281,12 @@ class _Reader:
         if _HALF_CHARACTER.search(lemma):
             raise self.error("this lemma is not Unicode text: set the terminal to UTF-8", found.start())
         return str(lemma)
+
+    def gaps(self) -> int:
+        if not (found := self.take(r"gaps\s+([0-9]{1,9})")):
+            raise self.error("expected gaps and a number, as in 'bear.D < die.S: gaps 2'")
+        check_gaps(gaps := int(found[1]))
+        return gaps
 
     def structure(self, verbs: int) -> tuple[str | None, dict[str, list[str]] | None]:
         if verbs == len(LETTERS) and (shape := self.take(_SHAPE)):

@@ -1,4 +1,4 @@
-"""Find the occurrences of a motif in the graph, with Cypher that is written for its pattern."""
+"""Find the occurrences of two or three verbs in the graph, with Cypher that is written for their pattern."""
 
 import json
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from verbmotif import cypher
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.filters import name_in_cypher, verb_conditions
 from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
-from verbmotif.motifs.search.names import warn_of_absent_verbs
+from verbmotif.motifs.search.names import warn_of_doubtful_verbs
 from verbmotif.motifs.search.notation import LETTERS, Pattern, PortPattern, VerbPattern
 from verbmotif.motifs.settings import VOICES, CountSettings
 
@@ -28,9 +28,7 @@ def find_places(corpus: Corpus, pattern: Pattern, settings: CountSettings) -> pd
     parts = [part.table(adapt(query, part, settings), schema, **parameters) for part in corpus.ranges()]
     corpus.check_unchanged()
     places = pa.concat_tables(parts).sort_by([(name, "ascending") for name in schema.names])
-    # Where something was found, only one of several lemmas can be absent.
-    doubtful = [verb.lemmas for verb in pattern.verbs if not len(places) or len(verb.lemmas) > 1]
-    warn_of_absent_verbs(corpus, [lemma for lemmas in doubtful for lemma in lemmas], settings)
+    warn_of_doubtful_verbs(corpus, pattern, len(places), settings)
     return places.to_pandas()
 
 

@@ -12,6 +12,8 @@ from verbmotif.motifs.batch.running import BatchResult, count_skeletons
 from verbmotif.motifs.batch.work import open_work
 from verbmotif.motifs.batch.workers import cluster_workers, local_workers
 from verbmotif.motifs.counting.merging import check_min_count
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.threads.table import FILE_NAME, ThreadSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_output
 from verbmotif.support.parallel import worker_count
@@ -33,20 +35,28 @@ def batch_motifs(
     resolve: bool = False,
     model: "Model | PathLike | None" = None,
     motifs: Inputs = (),
+    threads: int | Sequence[int] = (),
+    gaps: int = 0,
     **options: Unpack[BatchKeywords],
 ) -> BatchResult:
     """Count both orders straight from files into `out`, on local cores or the Dask cluster at `scheduler`.
 
     `resolve` counts the chains that `model`, or else the bundled one, predicts; `motifs` are as in `evaluate`.
+    `threads` are the lengths of the threads to count too, with `gaps` as in `count_threads`.
     `options` are the settings of `count_motifs` and the reading options of `Graph.load`.
     """
     check_min_count(min_count)
+    lengths = dict.fromkeys([threads] if isinstance(threads, int) else threads)
+    # Checked before the long work. They get their settings once the chains are known.
+    kinds = [ThreadSettings(length, gaps, CountSettings()) for length in lengths]
+    if gaps and not kinds:
+        raise VerbmotifError("--gaps is for threads: add --threads and a length")
     if not resolve and (model is not None or motifs):
         raise VerbmotifError("--model and --motifs are for resolving: add --resolve")
     if resolve and options.get("chains") == "gold":
         raise VerbmotifError("--resolve counts the chains that it predicts: leave out --chains gold")
     files, folder = list_files(paths := input_list(inputs)), Path(out)
-    check_output(folder, (file.path for file in files), ["motifs?.parquet"])
+    check_output(folder, (file.path for file in files), ["motifs?.parquet", *map(FILE_NAME.format, lengths)])
     with ExitStack() as stack:
         resolver = None
         if resolve:
@@ -63,4 +73,4 @@ def batch_motifs(
         )
         work = stack.enter_context(open_work(folder, stack.enter_context(pool)))
         skeletons = work.skeletons(files, read, settings, resolver)
-        return count_skeletons(work, skeletons, settings, genres, min_count, drop_duplicates)
+        return count_skeletons(work, skeletons, settings, genres, min_count, drop_duplicates, kinds)

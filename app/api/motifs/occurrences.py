@@ -12,10 +12,12 @@ from verbmotif.api.keywords import spelled_out
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
-from verbmotif.motifs.search.notation import LETTERS, Pattern, parse_pattern
+from verbmotif.motifs.search.notation import ALPHABET, Pattern, parse_pattern
 from verbmotif.motifs.search.occurrences import find_places, pasteable_query
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics.association import check_limit, check_role
+from verbmotif.motifs.threads.in_graph import find_threads
+from verbmotif.support.errors import VerbmotifError
 
 _VERB_COLUMNS = {"lemma": "str", "frame": "str", "idx": "int64", "sentence": "Int64"}
 _ROWS_PER_PART = 50_000
@@ -29,18 +31,21 @@ class Search:
     ) -> None:
         pattern = parse_pattern(motif)
         self.order = len(pattern.verbs)
+        self._has_shape = self.order == 3 and not pattern.is_thread
         self._corpus, self.settings = _searched(graph, pattern, corpus, genres, settings)
-        self.places = find_places(self._corpus, pattern, self.settings)
+        self.places = (find_threads if pattern.is_thread else find_places)(
+            self._corpus, pattern, self.settings
+        )
 
     @property
     def columns(self) -> dict[str, str]:
         """The names and types of the columns of `frames`."""
-        types = {"document": "str", "genre": "str"} | ({"shape": "str"} if self.order == 3 else {})
-        for letter in LETTERS[: self.order]:
+        types = {"document": "str", "genre": "str"} | ({"shape": "str"} if self._has_shape else {})
+        for letter in ALPHABET[: self.order]:
             types |= {f"{name}_{letter}": kind for name, kind in _VERB_COLUMNS.items()}
         types |= {"links": "str", "marked": "str", "text": "str"}
         if self._corpus.port_set != "core":
-            types |= {f"prepositional_{letter}": "str" for letter in LETTERS[: self.order]}
+            types |= {f"prepositional_{letter}": "str" for letter in ALPHABET[: self.order]}
         return types | ({"probabilities": "str", "probability": "float64"} if self.settings.predicted else {})
 
     def occurrences(self, limit: int | None) -> Iterator[tuple[Concordance, Verbs]]:
@@ -53,8 +58,9 @@ class Search:
         for _, batch in places.groupby(places["document"].map(batches)):
             part = self._corpus.where(self._corpus.catalog["name"].isin(batch["document"]))
             read = {document.doc_id: Concordance(document, self.settings) for document in part.documents()}
-            for name, *verbs in batch.itertuples(index=False):
-                yield read[name], tuple(verbs)
+            for name, *found in batch.itertuples(index=False):
+                verbs, ports = found[: self.order], found[self.order :]
+                yield read[name].along(ports) if ports else read[name], tuple(verbs)
 
     def frames(self, limit: int | None) -> Iterator[pd.DataFrame]:
         """The rows of `find_motif` in parts, of which there is at least one."""
@@ -65,7 +71,7 @@ class Search:
 
     def _frame(self, occurrences: Iterable[tuple[Concordance, Verbs]]) -> pd.DataFrame:
         rows = [
-            _row(*found)
+            _row(*found, self._has_shape)
             + _prepositional(*found)
             + (_probabilities(*found) if self.settings.predicted else [])
             for found in occurrences
@@ -103,6 +109,10 @@ def motif_cypher(
 ) -> str:
     """The Cypher behind `find_motif`. Its first line is a comment with the parameters."""
     pattern = parse_pattern(motif)
+    if pattern.is_thread:
+        raise VerbmotifError(
+            "no single query finds a thread: only motifs of two or three verbs without gaps have one"
+        )
     found, counted = _searched(graph, pattern, corpus, genres, CountSettings(**settings))
     return pasteable_query(found, pattern, counted, list(genres))
 
@@ -145,12 +155,12 @@ def _probabilities(concordance: Concordance, verbs: Verbs) -> list[Any]:
     return [written, min((value for value in found if value is not None), default=None)]
 
 
-def _row(concordance: Concordance, verbs: Verbs) -> list[Any]:
+def _row(concordance: Concordance, verbs: Verbs, has_shape: bool) -> list[Any]:
     document, marks = concordance.document, concordance.marks(verbs)
     row: list[Any] = [
         document.doc_id,
         document.genre,
-        *([concordance.shape(verbs)] if len(verbs) == 3 else []),
+        *([concordance.shape(verbs)] if has_shape else []),
     ]
     for lemma, idx in zip(concordance.lemmas(verbs), verbs, strict=True):
         row += [lemma, document.verbs[idx].frame, idx, document.verbs[idx].sent_idx]

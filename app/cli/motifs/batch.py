@@ -19,6 +19,18 @@ from verbmotif.cli.read_options import read_options
 @options.count_settings
 @options.genres
 @options.min_count
+@click.option(
+    "--threads",
+    type=click.IntRange(2, 6),
+    multiple=True,
+    help="Also count one entity's runs of so many events. May be repeated.",
+)
+@click.option(
+    "--gaps",
+    type=click.IntRange(0),
+    default=0,
+    help="The most events that a thread passes over at each step.",
+)
 @click.option("--drop-duplicates", is_flag=True, help="Count a story once, under however many ids it comes.")
 @click.option("--resolve", is_flag=True, help="Predict the chains, and count those. Raw text needs this.")
 @click.option("--model", type=options.FILE, help="The model for --resolve.  [default: the bundled one]")
@@ -44,4 +56,6 @@ def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings:
         click.echo(f"{result.duplicates} duplicate documents {fate}")
     for order, rows in result.rows.items():
         click.echo(f"{rows} motifs written to {out / f'motifs{order}.parquet'}")
+    for length, rows in result.threads.items():
+        click.echo(f"{rows} threads written to {out / f'threads{length}.parquet'}")
     print_problems(result.warnings, result.failures)

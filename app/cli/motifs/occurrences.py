@@ -52,6 +52,8 @@ def find(
     graduate.P(from) < *        a preposition; .S(person) is an entity type
     want{negated} < *{P(to)}    conditions on a verb, and a port that it has
     found < *; year>=1990       a condition on the document
+    bear.D < * < * < die.S      four verbs or more: a thread of one entity
+    bear.D < die.S: gaps 2      a thread that may pass over two of its events
 
     Example: verbmotif motifs find 'arrest.D < charge.D'
     """
