@@ -10,6 +10,7 @@ from click.core import ParameterSource
 import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
+from verbmotif.support.files import check_output
 
 
 @motifs.command()
@@ -42,6 +43,8 @@ def threads(
 
     Example: verbmotif motifs threads --length 4 --gaps 1 --skip-repeats
     """
+    if out and table:
+        check_output(out, table.glob("threads?.parquet"))
     # A table has its own settings, so only those that the user gave are passed on.
     origin = click.get_current_context().get_parameter_source
     typed = {name: value for name, value in given.items() if origin(name) != ParameterSource.DEFAULT}

@@ -169,6 +169,7 @@ def test_commands(embedded, cli, tmp_path):
         ("out", "--gaps", 1): "counted with --gaps 0, not 1",
         ("out", "--window", 9): "counted with --window 6, not 9",
         ("out", "--length", 5): "again with --threads 5",
+        ("out", "--out", "out/threads4.parquet"): "would overwrite the input",
         ("out/motifs2.parquet",): "not a table of threads",
     }.items():
         assert cause in cli("motifs", "threads", "--table", *flags, status=1).stderr
