@@ -37,6 +37,7 @@ from .api.motifs.significance import (
     motif_significance as motif_significance,
     shape_significance as shape_significance,
 )
+from .api.motifs.threads import count_threads as count_threads
 from .api.pictures import draw_document as draw_document, write_report as write_report
 from .api.pipeline import RunResult as RunResult, demo as demo, run as run
 from .api.queries import named_queries as named_queries, query as query, query_network as query_network
