@@ -1,6 +1,7 @@
 """The columns of motif tables, and of the partial tables that are summed into them.
 
 A partial table names a verb by its signature, `lemma.frame`. A frame has no dot, so the two can be split.
+Beside its rows of counts it has rows of recurrences, and each kind is null in the other's columns.
 """
 
 from functools import cache
@@ -25,6 +26,7 @@ ROLE_PAIRS = [earlier + later for earlier in ROLES for later in ROLES]
 ROLE_BITS = (1 << np.arange(len(ROLE_PAIRS))).astype(np.uint16).reshape(len(ROLES), len(ROLES))
 
 KEYS = {2: ["signature_a", "signature_b"], 3: ["shape", "signature_a", "signature_b", "signature_c", "links"]}
+ANY_FRAME = "*"  # in a signature that stands for all frames of its lemma
 
 
 def role_pairs(ports: str) -> list[str]:
@@ -51,6 +53,12 @@ def partial_schema(order: int, ports: str) -> pa.Schema:
     return pa.schema(
         dict.fromkeys(KEYS[order], pa.string()) | dict.fromkeys(count_columns(order, ports), pa.int64())
     )
+
+
+def recurrence_schema(order: int) -> pa.Schema:
+    """For two verbs, `links` is one of `ROLE_PAIRS`."""
+    keys = [*(f"signature_{verb}" for verb in "abc"[:order]), "links"]
+    return pa.schema(dict.fromkeys(keys, pa.string()) | {"recurrences": pa.int64()})
 
 
 def table_schema(order: int, ports: str) -> pa.Schema:

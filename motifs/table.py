@@ -1,4 +1,7 @@
-"""A motif table on disk: a Parquet file that says how it was counted and over which documents."""
+"""A motif table on disk: a Parquet file that says how it was counted and over which documents.
+
+Its annex is a second Parquet file, with the recurrences that `counting.recurrences` defines.
+"""
 
 import base64
 import json
@@ -15,13 +18,14 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.support import checksums
+from verbmotif.support import annexes, checksums
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hashed_fields
 from verbmotif.support.table_files import write_table
 
 FORMAT = 2
 STAMP_KEY = "verbmotif"
+ANNEX_KEY = "verbmotif.annex_bytes"
 _DAMAGED = (
     "this motif table is damaged, or was changed after it was counted: count again, or fetch another copy"
 )
@@ -70,6 +74,7 @@ class MotifTable:
     path: Path
     stamp: Stamp
     rows: int
+    annex_bytes: int = 0  # none in a table of format 1, or merged from one
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "MotifTable":
@@ -84,7 +89,8 @@ class MotifTable:
                 raise InputError(str(path), None, _DAMAGED)
             stamp["settings"] = CountSettings(**stamp["settings"])
             stamp["fingerprints"] = np.frombuffer(base64.b64decode(stamp["fingerprints"]), "<i8")
-            return cls(Path(path), Stamp(**stamp), metadata.num_rows)
+            annex_bytes = int(metadata.metadata.get(ANNEX_KEY.encode(), 0))
+            return cls(Path(path), Stamp(**stamp), metadata.num_rows, annex_bytes)
         except FileNotFoundError:
             raise InputError(str(path), None, "no such file") from None
         except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
@@ -104,6 +110,17 @@ class MotifTable:
             yield file.schema_arrow.remove_metadata().empty_table()
             for batch in file.iter_batches(1 << 17):
                 yield pa.table(batch).replace_schema_metadata()
+
+    def copy_recurrences(self, out: Path) -> Path:
+        """Write them as a Parquet file of their own."""
+        if not self.annex_bytes:
+            cause = (
+                "this table does not say in how many documents a motif is linked, since it or a table merged "
+                "into it comes from an earlier verbmotif: count again"
+            )
+            raise InputError(str(self.path), None, cause)
+        annexes.extract(self.path, self.annex_bytes, out)
+        return out
 
     def export(self, path: Path) -> None:
         """Write the rows as CSV or TSV, which have no room for the stamp."""

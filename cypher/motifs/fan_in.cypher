@@ -1,5 +1,6 @@
 // 3-way motifs of the shape fan_in: of verbs a, b, c in text order, b and c are both linked to a, but not to each other.
 // `ba` and the like hold the links between two verbs as bits, one for each pair of the $roles roles.
+// `docs` has the document of each occurrence, since documents do not add up over frames.
 // :param {corpus: 'train', window: 6, roles: 4}
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[:HAS_VERB]->(b:Verb)-[:HAS_PORT]->(from_ba:Port)-[:COREF]->(to_ba:Port)<-[:HAS_PORT]-(a:Verb)
@@ -16,4 +17,4 @@ WITH d.seq AS doc, a.idx AS idx_a, b.idx AS idx_b, c.idx AS idx_c,
      sum(DISTINCT 2 ^ ($roles * to_ba.role + from_ba.role)) AS ba,
      sum(DISTINCT 2 ^ ($roles * to_ca.role + from_ca.role)) AS ca
 RETURN signature_a, signature_b, signature_c, ba, ca,
-       count(*) AS occurrences, count(DISTINCT doc) AS documents
+       count(*) AS occurrences, collect(doc) AS docs, count(DISTINCT doc) AS documents

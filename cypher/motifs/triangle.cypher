@@ -1,5 +1,6 @@
 // 3-way motifs of the shape triangle: of verbs a, b, c in text order, b is linked to a, and c to both.
 // `ba` and the like hold the links between two verbs as bits, one for each pair of the $roles roles.
+// `docs` has the document of each occurrence, since documents do not add up over frames.
 // :param {corpus: 'train', window: 6, roles: 4}
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[:HAS_VERB]->(c:Verb)-[:HAS_PORT]->(from_cb:Port)-[:COREF]->(to_cb:Port)<-[:HAS_PORT]-(b:Verb)
@@ -21,4 +22,4 @@ WITH d.seq AS doc, a.idx AS idx_a, b.idx AS idx_b, c.idx AS idx_c,
      sum(DISTINCT 2 ^ ($roles * to_ca.role + from_ca.role)) AS ca,
      sum(DISTINCT 2 ^ ($roles * to_cb.role + from_cb.role)) AS cb
 RETURN signature_a, signature_b, signature_c, ba, ca, cb,
-       count(*) AS occurrences, count(DISTINCT doc) AS documents
+       count(*) AS occurrences, collect(doc) AS docs, count(DISTINCT doc) AS documents

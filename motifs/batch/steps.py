@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbmotif.motifs.columns import partial_schema
 from verbmotif.motifs.counting.kernel import Numbers, count_pairs, count_triples, link_bits
 from verbmotif.motifs.counting.merging import merge_partition
 from verbmotif.motifs.counting.skeletons import SKELETON, flatten
@@ -46,8 +45,7 @@ class Count(Step):
         counts = counts.append_column("partition", pa.array(partition)).take(
             np.argsort(partition, kind="stable")
         )
-        schema = partial_schema(self.order, self.ports).append(pa.field("partition", pa.int64()))
-        with atomic_write(self.out) as partial, pq.ParquetWriter(partial, schema) as writer:
+        with atomic_write(self.out) as partial, pq.ParquetWriter(partial, counts.schema) as writer:
             sizes = np.bincount(partition)
             for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
                 if size:

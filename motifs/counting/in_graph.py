@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.columns import (
+    ROLE_PAIRS,
     SHAPES,
     check_order,
     link_columns,
@@ -21,6 +22,8 @@ from verbmotif.motifs.columns import (
     partial_schema,
     role_pairs,
 )
+from verbmotif.motifs.counting import recurrences
+from verbmotif.motifs.counting.kernel import Numbers
 from verbmotif.motifs.counting.links import SKIPPED, adapt, link_parameters
 from verbmotif.motifs.counting.merging import check_min_count, merge_partials
 from verbmotif.motifs.settings import CountSettings
@@ -31,6 +34,7 @@ from verbmotif.support.parallel import map_ahead
 from verbmotif.support.progress import progress
 
 Documents = TypeVar("Documents", bound=DocumentSet)
+_DOCS = pa.list_(pa.int64())
 
 
 def settled(documents: DocumentSet, settings: CountSettings) -> CountSettings:
@@ -100,22 +104,42 @@ def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterat
 
     if order == 2:
         yield run("occurrences2", ["occurrences", "documents"])
-        yield _by_roles(run("links2", ["linked"], roles=pa.list_(pa.string())), part.port_set)
+        found = run("links2", ["linked"], roles=pa.list_(pa.string()), docs=_DOCS)
+        roles = _role_bits(found["roles"].combine_chunks())
+        yield _by_roles(found, roles, part.port_set)
+        signatures, verbs, row, document = _occurrences(found, order)
+        yield recurrences.of_pairs(signatures, verbs, roles[row], document)
         return
     for shape, pairs in SHAPES.items():
-        found = run(shape, ["occurrences", "documents"], **dict.fromkeys(pairs, pa.float64()))
-        bits = [found[pair] if pair in pairs else np.zeros(len(found)) for pair in ("ba", "ca", "cb")]
+        found = run(shape, ["occurrences", "documents"], docs=_DOCS, **dict.fromkeys(pairs, pa.float64()))
+        bits = [
+            found[pair].to_numpy() if pair in pairs else np.zeros(len(found)) for pair in ("ba", "ca", "cb")
+        ]
         labelled = found.append_column("links", link_labels(*bits))
         yield labelled.append_column("shape", pa.repeat(shape, len(found))).select(schema.names)
+        signatures, verbs, row, document = _occurrences(found, order)
+        yield recurrences.of_triples(signatures, verbs, [of_pair[row] for of_pair in bits], document)
 
 
-def _by_roles(links: pa.Table, ports: str) -> pa.Table:
-    """A column for each pair of roles in place of their list, in which a pair may stand twice."""
-    roles = links["roles"].combine_chunks()
-    counts = np.zeros((len(role_pairs(ports)), len(links)), np.int64)
-    rows = np.asarray(pc.list_parent_indices(roles))
-    counts[np.asarray(pc.index_in(roles.flatten(), pa.array(role_pairs(ports)))), rows] = links[
-        "linked"
-    ].to_numpy()[rows]
-    kept = links.drop_columns("roles")
+def _role_bits(roles: pa.ListArray) -> Numbers:
+    """For each list of pairs of roles, in which a pair may stand twice."""
+    bits, places = np.zeros(len(roles), np.int64), pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))
+    np.bitwise_or.at(bits, np.asarray(pc.list_parent_indices(roles)), 1 << np.asarray(places, np.int64))
+    return bits
+
+
+def _by_roles(links: pa.Table, bits: Numbers, ports: str) -> pa.Table:
+    """With a column for each pair of roles."""
+    kept, linked = links.drop_columns(["roles", "docs"]), links["linked"].to_numpy()
+    counts = [linked * (bits >> ROLE_PAIRS.index(roles) & 1) for roles in role_pairs(ports)]
     return pa.table([*kept.columns, *counts], names=[*kept.column_names, *link_columns(ports)])
+
+
+def _occurrences(found: pa.Table, order: int) -> tuple[pa.Array, list[Numbers], Numbers, Numbers]:
+    """The distinct signatures, and for each occurrence its verbs' places among them, its row and its document."""
+    docs = found["docs"].combine_chunks()
+    row = np.asarray(pc.list_parent_indices(docs), np.int64)
+    columns = [found[f"signature_{verb}"].combine_chunks() for verb in "abc"[:order]]
+    encoded = pa.concat_arrays(columns).dictionary_encode()
+    verbs = [places[row] for places in np.split(np.asarray(encoded.indices, np.int64), order)]
+    return encoded.dictionary, verbs, row, np.asarray(docs.flatten(), np.int64)

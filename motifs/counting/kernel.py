@@ -11,6 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from verbmotif.motifs.columns import ROLE_BITS, ROLE_PAIRS, SHAPES, link_labels, partial_schema, role_pairs
+from verbmotif.motifs.counting import recurrences
 from verbmotif.motifs.settings import CountSettings
 
 Numbers = NDArray[np.int64]
@@ -76,7 +77,12 @@ def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.
             for bit in map(ROLE_PAIRS.index, role_pairs(ports))
         ),
     ]
-    return pa.table(columns, schema=partial_schema(2, ports))
+    b, back = np.nonzero(bits)
+    verbs = [corpus.signature[b - back], corpus.signature[b]]
+    again = recurrences.of_pairs(corpus.signatures, verbs, bits[b, back], corpus.document[b])
+    return pa.concat_tables(
+        [pa.table(columns, schema=partial_schema(2, ports)), again], promote_options="default"
+    )
 
 
 def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.Table:
@@ -106,7 +112,12 @@ def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> p
         found["doc_count"],
         found["doc_count_distinct"],
     ]
-    return pa.table(columns, schema=partial_schema(3, ports))
+    again = recurrences.of_triples(
+        corpus.signatures, [*signatures.values()], [*linked.values()], corpus.document[a]
+    )
+    return pa.concat_tables(
+        [pa.table(columns, schema=partial_schema(3, ports)), again], promote_options="default"
+    )
 
 
 def connected_triples(bits: NDArray[np.uint16]) -> tuple[Numbers, Numbers, Numbers]:

@@ -1,22 +1,33 @@
 """Sum partial tables into a motif table. Counts add up over disjoint documents, so this is exact."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from verbmotif.motifs.columns import KEYS, count_columns, link_columns, table_schema
-from verbmotif.motifs.table import STAMP_KEY, MotifTable, Stamp
-from verbmotif.support import checksums, sql
+from verbmotif.motifs.columns import (
+    ANY_FRAME,
+    KEYS,
+    count_columns,
+    link_columns,
+    recurrence_schema,
+    table_schema,
+)
+from verbmotif.motifs.table import ANNEX_KEY, STAMP_KEY, MotifTable, Stamp
+from verbmotif.support import annexes, checksums, sql
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write
+from verbmotif.support.files import atomic_write, scratch_folder
 
 _FILES = "read_parquet($files, union_by_name = true)"
+
+log = logging.getLogger("verbmotif")
 
 
 def check_min_count(min_count: int) -> None:
@@ -26,19 +37,20 @@ def check_min_count(min_count: int) -> None:
 
 def merge_partials(partials: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
     """Sum and write in one go. Together the partial tables must have every column."""
-    return _write(_summed(_FILES, stamp.order, stamp.ports), partials, stamp, out)
+    return _write(_summed(_FILES, stamp.order, stamp.ports), partials, partials, stamp, out)
 
 
 def merge_partition(partials: Sequence[Path], order: int, ports: str, partition: int, out: Path) -> None:
     """Sum the rows of one partition, which holds all counts of its motifs, on one core."""
     with atomic_write(out) as partial, sql.connect(out.parent, threads=1) as connection:
         rows = f"(FROM {_FILES} WHERE partition = {partition:d})"
-        copy = f"COPY ({_summed(rows, order, ports)}) TO $out (FORMAT parquet)"
+        both = f"({_summed(rows, order, ports)}) UNION ALL BY NAME ({_summed_recurrences(rows, order)})"
+        copy = f"COPY ({both}) TO $out (FORMAT parquet)"
         connection.execute(copy, {"files": _literal(partials), "out": str(partial.resolve())})
 
 
 def join_partitions(partitions: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
-    return _write(f"FROM {_FILES}", partitions, stamp, out)
+    return _write(f"FROM {_FILES}", partitions, partitions, stamp, out)
 
 
 def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) -> MotifTable:
@@ -65,7 +77,16 @@ def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) ->
     stamp = replace(first.stamp, fingerprints=seen, left_out=left_out, min_count=min_count)
     columns = ", ".join(map(_joined, KEYS[stamp.order] + count_columns(stamp.order, stamp.ports)))
     rows = _summed(f"(SELECT {columns} FROM {_FILES})", stamp.order, stamp.ports)
-    return _write(rows, [table.path for table in tables], stamp, out)
+    lacking = [table.path for table in tables if not table.annex_bytes]
+    if 0 < len(lacking) < len(tables):
+        log.warning(
+            "%s does not say in how many documents a motif is linked, so neither will the sum", lacking[0]
+        )
+    with scratch_folder(out.parent) as folder:
+        copies = [
+            table.copy_recurrences(folder / f"{n}.parquet") for n, table in enumerate(tables) if not lacking
+        ]
+        return _write(rows, [table.path for table in tables], copies, stamp, out)
 
 
 def _comparable(stamp: Stamp) -> dict[str, Any]:
@@ -89,23 +110,52 @@ def _summed(rows: str, order: int, ports: str) -> str:
     return f"SELECT {keys}, occurrences, documents, {filled} FROM {joined}"
 
 
-def _write(summed: str, files: Sequence[Path], stamp: Stamp, out: Path) -> MotifTable:
-    """The most frequent motif comes first, and the order of rows is the same by every route."""
+def _summed_recurrences(rows: str, order: int) -> str:
+    keys = ", ".join(recurrence_schema(order).names[:-1])
+    return f"SELECT {keys}, sum(recurrences)::BIGINT AS recurrences FROM {rows} WHERE recurrences > 0 GROUP BY ALL"
+
+
+def _write(
+    summed: str, files: Sequence[Path], recurring: Sequence[Path], stamp: Stamp, out: Path
+) -> MotifTable:
+    """The most frequent motif comes first, and the order of rows is the same by every route.
+
+    `recurring` are the files with the recurrences. Without any, the table gets no annex.
+    """
     query = f"""
         FROM ({summed}) WHERE occurrences >= {stamp.min_count:d}
         ORDER BY occurrences DESC, {", ".join(KEYS[stamp.order])}
     """
     schema = table_schema(stamp.order, stamp.ports)
-    with atomic_write(out) as partial:
+    metadata = {STAMP_KEY: stamp.to_json(), checksums.KEY: checksums.BLANK}
+    with atomic_write(out) as partial, scratch_folder(out.parent) as folder:
+        annex = folder / "recurrences.parquet"
         with (
             sql.connect(out.parent) as connection,
             pq.ParquetWriter(partial, schema, write_statistics=False) as writer,
         ):
             for batch in connection.sql(query, params={"files": _literal(files)}).to_arrow_reader(1 << 18):
                 writer.write_table(pa.table(_split_signatures(batch), schema=schema))
-            writer.add_key_value_metadata({STAMP_KEY: stamp.to_json(), checksums.KEY: checksums.BLANK})
+            if recurring:
+                _write_recurrences(connection, recurring, stamp, annex)
+                metadata[ANNEX_KEY] = str(annex.stat().st_size)
+            writer.add_key_value_metadata(metadata)
+        if recurring:
+            annexes.insert(annex, partial)
         checksums.seal(partial)
     return MotifTable.open(out)
+
+
+def _write_recurrences(
+    connection: duckdb.DuckDBPyConnection, files: Sequence[Path], stamp: Stamp, out: Path
+) -> None:
+    # Frames cannot be merged in a table that has lost its rare rows.
+    needed = f"WHERE NOT ends_with(signature_a, '.{ANY_FRAME}')" * (stamp.min_count > 1)
+    query = f"FROM ({_summed_recurrences(_FILES, stamp.order)}) {needed} ORDER BY ALL"
+    schema = recurrence_schema(stamp.order)
+    with pq.ParquetWriter(out, schema, write_statistics=False) as writer:
+        for batch in connection.sql(query, params={"files": _literal(files)}).to_arrow_reader(1 << 18):
+            writer.write_batch(batch.cast(schema))
 
 
 def _literal(files: Sequence[Path]) -> list[str]:

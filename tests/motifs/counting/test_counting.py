@@ -7,6 +7,7 @@ from builders import put, random_stories, story, with_predictions
 import verbmotif
 from verbmotif.api.graph import corpus_of, store_of
 from verbmotif.learning.pairs import pull_pairs
+from verbmotif.motifs.columns import partial_schema
 from verbmotif.motifs.counting.kernel import count_pairs, count_triples, link_bits
 from verbmotif.motifs.counting.skeletons import flat_corpus
 from verbmotif.motifs.settings import CountSettings
@@ -27,7 +28,8 @@ def kernel_rows(documents, order, **options):
     settings = CountSettings(**options)
     corpus = flat_corpus(documents, settings)
     bits = link_bits(corpus, settings)
-    table = (count_pairs if order == 2 else count_triples)(corpus, bits, "core").to_pylist()
+    table = (count_pairs if order == 2 else count_triples)(corpus, bits, "core")
+    table = table.select(partial_schema(order, "core").names).drop_null().to_pylist()
     return sorted(
         tuple(
             part
