@@ -94,6 +94,24 @@ def motifs3(documents, window=6, particles=False, **linking):
     return sorted((*key, len(names), len(set(names))) for key, names in seen_in.items())
 
 
+def linked_documents(documents, order, merge_frames, **settings):
+    """For each motif, named as by the key columns of `motifs top`, the number of documents in which it is linked."""
+    found, roles = Counter(), "SDIP"
+    for document in documents:
+        motifs = set()
+        if order == 3:
+            for shape, *verbs, links, _, _ in motifs3([document], **settings):
+                motifs.add((shape, *verbs[:: 1 + merge_frames], links))
+        else:
+            for row in motifs2([document], roles=roles, **settings):
+                a, b = row[: 2 - merge_frames], row[2 : 4 - merge_frames]
+                motifs |= {
+                    (*a, p, *b, q) for (p, q), n in zip(product(roles, roles), row[7:], strict=True) if n
+                }
+        found.update(motifs)
+    return dict(found)
+
+
 def candidate_pairs(document, window):
     verbs = document.port_verbs
     return [(q, p) for q, p in product(range(len(verbs)), repeat=2) if 1 <= verbs[q] - verbs[p] <= window]

@@ -6,18 +6,21 @@ A ranked 2-way motif is two signatures and one pair of roles, and its count is t
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import duckdb
 import pandas as pd
 
 from verbmotif.graph.document import PORT_SETS, ROLE_CHOICES, ROLES
-from verbmotif.motifs.columns import SHAPES, link_columns
+from verbmotif.motifs.columns import ANY_FRAME, SHAPES, link_columns
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import LETTERS, write_motif
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import scratch_folder
 
 # A probability is ranked by its interval's lower end, so that 1 of 1 does not come before 90 of 100.
 SORTS = {
@@ -27,6 +30,29 @@ SORTS = {
     "count": "count",
     "documents": "documents",
 }
+
+NOTABLE_DOCUMENTS = 3
+# A table cannot tell a verb's uses apart, so these go whole: verbs that are mostly light, semi-modal or fillers.
+# The list is English and model-written.
+LIGHT_LEMMAS = [
+    "be",
+    "do",
+    "get",
+    "give",
+    "go",
+    "gon",
+    "gonna",
+    "gotta",
+    "guess",
+    "hafta",
+    "have",
+    "know",
+    "make",
+    "mean",
+    "ought",
+    "suppose",
+    "take",
+]
 
 _MACROS = """
     CREATE MACRO deviance(observed, expected) AS
@@ -58,6 +84,8 @@ class Selection:
     min_count: int = 1
     skip_repeats: bool = False  # leave out motifs that have a lemma twice
     limit: int | None = 20
+    min_documents: int | None = None  # in which the motif is linked
+    notable: bool = False  # no repeats, no `LIGHT_LEMMAS` but those in `verbs`, and several documents
 
     def __post_init__(self) -> None:
         if self.role not in (None, *ROLES):
@@ -65,6 +93,12 @@ class Selection:
         if self.shape not in (None, *SHAPES):
             raise VerbmotifError(f"--shape is {self.shape!r}, but must be one of {', '.join(SHAPES)}")
         check_limit(self.limit)
+        if self.min_documents is None:
+            object.__setattr__(self, "min_documents", NOTABLE_DOCUMENTS if self.notable else None)
+        elif not (isinstance(self.min_documents, Integral) and 1 <= self.min_documents < _MAX_LIMIT):
+            raise VerbmotifError(
+                f"--min-documents is {self.min_documents!r}, but must be a number of documents, from 1"
+            )
 
     @property
     def lemmas(self) -> list[str]:
@@ -87,7 +121,13 @@ class Selection:
                 raise VerbmotifError("only three verbs have a shape: add --order 3, or give a 3-way table")
             conditions.append("shape = $shape")
             parameters["shape"] = self.shape
-        if self.skip_repeats:
+        if self.min_documents:
+            conditions.append("linked_documents >= $min_documents")
+            parameters["min_documents"] = int(self.min_documents)
+        if self.notable:
+            conditions += [f"NOT list_contains($light, lemma_{letter})" for letter in letters]
+            parameters["light"] = [lemma for lemma in LIGHT_LEMMAS if lemma not in self.lemmas]
+        if self.skip_repeats or self.notable:
             conditions.append("lemma_a <> lemma_b" + " AND lemma_c NOT IN (lemma_a, lemma_b)" * (order == 3))
         return " AND ".join(conditions), parameters
 
@@ -117,7 +157,13 @@ def check_limit(limit: int | None) -> None:
 def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames: bool) -> pd.DataFrame:
     """The best motifs by `sort`. Measures that the table cannot give exactly are left out."""
     order = table.stamp.order
-    _check_sort(table, sort, merge_frames)
+    if selection.notable:
+        check_complete(table, "--notable")
+        merge_frames = True
+    _check_sort(table, sort)
+    # With frames merged, the documents in which a motif is linked are the only ones known.
+    sorted_by = "linked_documents" if sort == "documents" and merge_frames else SORTS[sort]
+    with_documents = bool(selection.min_documents) or sorted_by == "linked_documents"
     check_role(selection.role, table.stamp.ports)
     keys = key_columns(order, merge_frames)
     # A table that has lost its rare rows has wrong margins.
@@ -127,16 +173,18 @@ def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames
         measures += ["wilson(count, occurrences, -1) AS probability_low"]
         measures += ["wilson(count, occurrences, 1) AS probability_high"]
     measures += [] if merge_frames else ["documents"]
+    measures += ["linked_documents"] * with_documents
     condition, parameters = selection.condition(order)
-    with sql.connect() as connection:
+    with scratch_folder() as folder, sql.connect() as connection:
         define_measures(connection)
         create_motif_view(connection, "motifs", table, merge_frames)
+        rows = _with_documents(connection, table, merge_frames, folder) if with_documents else "motifs"
         # DuckDB would first join the margins of three verbs to each other, which multiplies them.
         connection.execute("SET disabled_optimizers = 'join_order'")
         query = f"""
             SELECT {", ".join([*keys, "count", *measures])}
-            FROM (FROM motifs WHERE {condition}) {margins}
-            ORDER BY round({SORTS[sort]}, 9) DESC, count DESC, {", ".join(keys)}
+            FROM (FROM {rows} WHERE {condition}) {margins}
+            ORDER BY round({sorted_by}, 9) DESC, count DESC, {", ".join(keys)}
         """
         return selection.fetch(connection, query, parameters, ["motifs"])
 
@@ -154,7 +202,7 @@ def key_columns(order: int, merge_frames: bool) -> list[str]:
 def create_motif_view(
     connection: duckdb.DuckDBPyConnection, name: str, table: MotifTable, merge_frames: bool
 ) -> None:
-    """A relation with `key_columns` and `count`. With frames merged, `documents` cannot be known."""
+    """A relation with `key_columns` and `count`. With frames merged, it has no `documents`."""
     order = table.stamp.order
     if merge_frames:
         check_complete(table, "--merge-frames")
@@ -203,17 +251,33 @@ def with_notation(motifs: pd.DataFrame) -> pd.DataFrame:
     return motifs
 
 
-def _check_sort(table: MotifTable, sort: str, merge_frames: bool) -> None:
+def _check_sort(table: MotifTable, sort: str) -> None:
     if sort not in SORTS:
         raise VerbmotifError(f"--sort is {sort!r}, but must be one of {', '.join(SORTS)}")
     if sort in ("pmi", "log-likelihood"):
         check_complete(table, f"--sort {sort} (unlike --sort count)")
     if sort == "probability" and table.stamp.order == 3:
         raise VerbmotifError("only 2-way motifs have a probability: choose another --sort")
-    if sort == "documents" and merge_frames:
-        raise VerbmotifError(
-            "documents do not add up over frames: leave out --merge-frames or --sort documents"
-        )
+
+
+def _with_documents(
+    connection: duckdb.DuckDBPyConnection, table: MotifTable, merge_frames: bool, folder: Path
+) -> str:
+    """SQL for the view `motifs` with a column `linked_documents`."""
+    order = table.stamp.order
+    if order == 3 and not merge_frames:
+        return "(SELECT *, documents AS linked_documents FROM motifs)"
+    copy = table.copy_recurrences(folder / "recurrences.parquet")
+    connection.read_parquet(sql.literal_path(copy)).create_view("again")
+    frame = f"'{ANY_FRAME}'" if merge_frames else "frame_{0}"
+    same = [
+        f"signature_{letter} = lemma_{letter} || '.' || {frame.format(letter)}" for letter in LETTERS[:order]
+    ]
+    same.append("again.links = " + ("role_a || role_b" if order == 2 else "motifs.links"))
+    return f"""(
+        SELECT motifs.*, count - coalesce(recurrences, 0) AS linked_documents
+        FROM motifs LEFT JOIN again ON {" AND ".join(same)}
+    )"""
 
 
 def _association(order: int, keys: list[str]) -> tuple[list[str], str]:

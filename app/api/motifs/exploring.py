@@ -44,15 +44,26 @@ def top_motifs(
     merge_frames: bool = False,
     limit: int | None = 20,
     genres: Sequence[str] = (),
+    notable: bool = False,
+    min_documents: int | None = None,
     **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The best motifs by "log-likelihood", "pmi", "probability", "count" or "documents".
 
     A motif must have all of `verbs`, the first of them linked in `role`. `merge_frames` sums over frames,
     and `skip_repeats` leaves out motifs with a lemma twice. `order` is the table's, else 3 with a shape, else 2.
+    `min_documents` is the fewest in which a motif must be linked, and adds the column `linked_documents`.
+    `notable` merges frames, leaves out repeats and light verbs, and makes 3 the default of `min_documents`.
     """
     selection = Selection(
-        verbs=verbs, role=role, shape=shape, min_count=min_count, skip_repeats=skip_repeats, limit=limit
+        verbs=verbs,
+        role=role,
+        shape=shape,
+        min_count=min_count,
+        skip_repeats=skip_repeats,
+        limit=limit,
+        min_documents=min_documents,
+        notable=notable,
     )
     with _table(source, corpus, _asked_order(order, shape), genres, settings) as table:
         return table.stamp.settings.noted_on(rank_motifs(table, sort, selection, merge_frames))
@@ -77,7 +88,7 @@ def compare_motifs(
     limit: int | None = 20,
     **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
-    """The motifs whose frequency differs most between two sources, with the filters of `top_motifs`.
+    """The motifs whose frequency differs most between two sources, chosen as in `top_motifs`.
 
     For two corpora of one store, give the graph twice, with `first_corpus` and `second_corpus`.
     `min_count` is of both sides together.

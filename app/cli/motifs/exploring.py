@@ -62,6 +62,16 @@ _narrative_settings = options.together(
     default="log-likelihood",
     help="pmi is discounted for rare motifs; probability goes by the lower end of its 95% interval.",
 )
+@click.option(
+    "--notable",
+    is_flag=True,
+    help="Merge frames, leave out repeats and light verbs such as have and take, and demand several documents.",
+)
+@click.option(
+    "--min-documents",
+    type=click.IntRange(1),
+    help="Only motifs that are linked in this many documents.  [default: 3 with --notable]",
+)
 @_selection
 @options.count_settings
 @options.genres
@@ -72,11 +82,15 @@ def top(
 ) -> None:
     """Rank motifs by association or frequency.
 
-    Example: verbmotif motifs top --verb arrest --role D --merge-frames
+    Example: verbmotif motifs top --notable --verb arrest --role D
     """
     with _source(db, table) as source:
         found = verbmotif.top_motifs(source, limit=results.rows(limit, out), **_typed(given))
     results.deliver(found, output_format, out)
+    if found.empty and (given["notable"] or given["min_documents"]) and given["min_documents"] != 1:
+        click.echo(
+            "no such motif is linked in enough documents: lower --min-documents, or load more", err=True
+        )
 
 
 @motifs.command()

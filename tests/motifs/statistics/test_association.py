@@ -187,7 +187,6 @@ def test_a_pruned_table_gives_only_what_it_can_give_exactly(folder):
         ("top --table . --order 2 --shape chain", "only three verbs"),
         ("top --table . --genre news", "counted already"),
         ("top --table . --order 3 --sort probability", "only 2-way"),
-        ("top --table . --merge-frames --sort documents", "do not add up"),
         ("top --table . --out top.xlsx", ".csv, .tsv or .parquet"),
         (f"top --table . --limit {2**70}", "0 for all"),
         ("compare motifs2.parquet motifs2.csv", "no such file"),
