@@ -9,17 +9,25 @@ import pandas as pd
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.search.concordance import Concordance, Verbs
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.statistics.association import Selection, key_columns, rank_motifs
+from verbmotif.motifs.statistics.association import (
+    LIGHT_LEMMAS,
+    NOTABLE_DOCUMENTS,
+    Selection,
+    key_columns,
+    rank_motifs,
+)
 from verbmotif.motifs.table import MotifTable
 
 # These keep the file small and quick to write, however large the corpus is.
 MAX_ROWS = 6000
 MAX_EXAMPLES = 5
 EXAMPLE_VERBS = 50_000
+# With fewer notable motifs, the page opens on all pairs.
+MIN_NOTABLE = 5
 
 _MEASURES = [
     "count",
-    "documents",
+    "linked_documents",
     "occurrences",
     "probability",
     "probability_low",
@@ -28,7 +36,7 @@ _MEASURES = [
     "log_likelihood",
 ]
 # Name -> order, and whether frames are merged.
-_VIEWS = {"pairs": (2, True), "frames": (2, False), "triples": (3, False)}
+_VIEWS = {"notable": (2, True), "pairs": (2, True), "frames": (2, False), "triples": (3, False)}
 
 Key = tuple[str, ...]
 
@@ -65,8 +73,12 @@ class _Examples:
 
 
 def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: CountSettings) -> dict[str, Any]:
+    every, notable = (
+        Selection(limit=MAX_ROWS + 1, min_documents=1),
+        Selection(limit=MAX_ROWS + 1, notable=True),
+    )
     ranked = {
-        name: rank_motifs(tables[order], "count", Selection(limit=MAX_ROWS + 1), merged)
+        name: rank_motifs(tables[order], "count", notable if name == "notable" else every, merged)
         for name, (order, merged) in _VIEWS.items()
     }
     keys = {name: _keys(name, motifs[:MAX_ROWS]) for name, motifs in ranked.items()}
@@ -81,6 +93,8 @@ def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: Count
     views = {name: _view(motifs, [found[key] for key in keys[name]]) for name, motifs in ranked.items()}
     return {
         "views": views,
+        "firstView": "notable" if len(ranked["notable"]) >= MIN_NOTABLE else "pairs",
+        "notable": {"documents": NOTABLE_DOCUMENTS, "light": LIGHT_LEMMAS},
         "documents": store.documents,
         "sentences": store.sentences,
         "examples": store.examples,
@@ -89,20 +103,20 @@ def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: Count
 
 
 def _keys(view: str, motifs: pd.DataFrame) -> list[Key]:
-    return [(view, *row) for row in motifs[key_columns(*_VIEWS[view])].to_numpy()]
+    return [tuple(row) for row in motifs[key_columns(*_VIEWS[view])].to_numpy()]
 
 
 def _occurrences(concordance: Concordance) -> Iterator[tuple[Key, Verbs]]:
-    """With keys in the order of `key_columns`."""
+    """With keys in the order of `key_columns`, whose length tells their kind."""
     for verbs, links in sorted(concordance.links.items()):
         (lemma_a, lemma_b), (frame_a, frame_b) = concordance.lemmas(verbs), concordance.frames(verbs)
         for role_a, role_b in sorted({tuple(concordance.roles(link)) for link in links}):
-            yield ("pairs", lemma_a, role_a, lemma_b, role_b), verbs
-            yield ("frames", lemma_a, frame_a, role_a, lemma_b, frame_b, role_b), verbs
+            yield (lemma_a, role_a, lemma_b, role_b), verbs
+            yield (lemma_a, frame_a, role_a, lemma_b, frame_b, role_b), verbs
     for verbs in concordance.triples():
         signatures = zip(concordance.lemmas(verbs), concordance.frames(verbs), strict=True)
         parts = [part for signature in signatures for part in signature]
-        yield ("triples", concordance.shape(verbs), *parts, concordance.label(verbs)), verbs
+        yield (concordance.shape(verbs), *parts, concordance.label(verbs)), verbs
 
 
 def _view(motifs: pd.DataFrame, examples: list[list[int]]) -> dict[str, Any]:

@@ -79,6 +79,12 @@ def test_the_report_on_a_real_corpus(embedded, shared_data, expected, visit, tmp
     with visit(report) as page:
         figures = [totals[name] for name in ("documents", "verbs", "ports", "edges", "positive_pairs")]
         assert page.locator(".totals dd").all_text_contents()[:5] == [f"{figure:,}" for figure in figures]
+        notable = top_motifs(embedded, notable=True, limit=12)
+        assert column(page, 1) == notable["motif"].tolist()
+        assert list(map(int, column(page, 4))) == notable["linked_documents"].tolist()
+        assert page.locator("#about-notable").is_visible()
+        assert page.locator("#few-notable").count() == 0
+        page.get_by_role("button", name="Two verbs").click()
         assert column(page, 1)[:5] == ranked["motif"][:5].tolist()
 
         page.get_by_role("button", name="count", exact=True).click()
@@ -133,6 +139,7 @@ def check_examples(path, cli, db):
     data = embedded_data(path)
     for view in data["views"].values():
         rows = view["columns"]
+        assert rows["motif"]
         assert [len(found) for found in rows["examples"]] == [min(count, 5) for count in rows["count"]]
         options = (*shlex.split(data["findOptions"]), "--db", db, "--format", "json")
         assert len(json.loads(cli("motifs", "find", rows["motif"][0], *options).stdout)) == rows["count"][0]
@@ -141,6 +148,32 @@ def check_examples(path, cli, db):
 def test_examples_with_the_default_settings(counted, cli, tmp_path):
     counted.write(tmp_path / "report.html")
     check_examples(tmp_path / "report.html", cli, counted.corpus.store.name)
+
+
+def test_the_search_reads_the_notation(counted, visit, tmp_path):
+    counted.write(tmp_path / "report.html")
+    pairs, frames, triples = (
+        top_motifs(counted.tables[order].path, merge_frames=merged, limit=None)
+        for order, merged in ((2, True), (2, False), (3, False))
+    )
+    searches = [
+        ("give.S < *", pairs.query("lemma_a == 'give' and role_a == 'S'")),
+        ("give.S <", pairs.query("lemma_a == 'give' and role_a == 'S'")),
+        ("give.S < see.S", pairs.query("motif == 'give.S < see.S'")),
+        ('see | "e.g.S", Give', pairs.query("lemma_a in ('see', 'e.g.S') and lemma_b == 'Give'")),
+        ("* < see[SD].D", frames.query("lemma_b == 'see' and frame_b == 'SD' and role_b == 'D'")),
+        ("see, *, *: fan_in", triples.query("lemma_a == 'see' and shape == 'fan_in'")),
+        ("*.D < *.S < *", triples[triples["links"].str.contains(r"b\.S>a\.D.*c\..>b\.S")]),
+        ("*, *, *: c.S>b.S b.S>a.S", triples.query("links == 'b.S>a.S c.S>b.S'")),
+    ]
+    with visit(tmp_path / "report.html") as page:
+        page.get_by_role("button", name="Two verbs").click()
+        for text, expected in searches:
+            page.get_by_label("Search motifs").fill(text)
+            assert page.get_by_role("status").text_content().startswith(f"{len(expected)} of"), text
+            assert set() < set(column(page, 1)) <= set(expected["motif"])
+        page.get_by_label("Search motifs").fill("see{negated} < *")
+        assert "`verbmotif motifs find` reads more" in page.get_by_role("status").text_content()
 
 
 def test_examples_with_other_settings(embedded, cli, tmp_path):
@@ -179,6 +212,7 @@ def test_corpus_text_stays_text_and_may_be_missing(embedded, visit, tmp_path):
     put(embedded, [*documents, replace(story("bare", *CRIME[2:]), text="")], corpus)
     with visit(write_report(embedded, tmp_path / "report.html", note=HOSTILE[0])) as page:
         assert corpus in page.locator("h1").text_content()
+        assert "opens on all pairs" in page.locator("#few-notable").inner_text()
         page.locator("tr.row").evaluate_all("rows => rows.forEach(row => row.click())")
         assert set(page.locator(".examples b").all_text_contents()) >= set(HOSTILE)
         bare = "bare (no text: verbs and arguments only)"

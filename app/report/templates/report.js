@@ -1,6 +1,56 @@
 "use strict";
 // Corpus text enters the page only as text nodes, never as HTML.
 
+// The part of the motif notation that the rows can answer: no conditions in {} or (), and none on documents.
+const LEMMA = String.raw`"(?:\\.|[^"\\])*"|[^\s<>,:;.|[\]{}*"]+(?: [^\s<>,:;.|[\]{}*"]+)*`;
+const VERB = new RegExp(
+  String.raw`^\s*(?:\*|((?:${LEMMA})(?:\s*\|\s*(?:${LEMMA}))*))\s*(?:\[(S?D?I?P?)\])?\s*(?:\.(?:([SDIP])|\*))?\s*([<,]|:|$)`,
+);
+const LINK = /^[bc]\.[SDIP]>[ab]\.[SDIP]$/;
+
+function readLemma(written) {
+  try {
+    return written.startsWith('"') ? JSON.parse(written) : written;
+  } catch {
+    return written;
+  }
+}
+
+// Null for any other text. A verb's `joint` is the sign after it, and a verb that is yet to be typed is any.
+function readMotif(text) {
+  const verbs = [];
+  let rest = text.replace(/[<,]\s*$/, "$& *");
+  do {
+    const found = VERB.exec(rest);
+    if (!found) return null;
+    const [whole, lemmas, frame, role, joint] = found;
+    verbs.push({ lemmas: lemmas?.match(new RegExp(LEMMA, "g")).map(readLemma), frame, role, joint });
+    rest = rest.slice(whole.length);
+  } while (["<", ","].includes(verbs.at(-1).joint));
+  const strayRole = verbs.some((verb, at) => verb.role && verb.joint !== "<" && verbs[at - 1]?.joint !== "<");
+  const words = rest.split(/\s+/).filter(Boolean);
+  if (strayRole || !(verbs.length === 3 || (verbs.length === 2 && !words.length))) return null;
+  if (!words.length) return { verbs };
+  if (words.every((word) => LINK.test(word))) return { verbs, links: [...new Set(words)].sort() };
+  return words.length === 1 && /^\w+$/.test(words[0]) ? { verbs, shape: words[0] } : null;
+}
+
+function fits(motif, shape, pattern) {
+  const links = motif.links ?? [`b.${motif.verbs[1].role}>a.${motif.verbs[0].role}`];
+  const end = (at) => `${"abc"[at]}.${pattern.verbs[at].role ?? ""}`;
+  const linked = (at) => links.some((link) => link.startsWith(end(at + 1)) && link.includes(`>${end(at)}`));
+  const verbFits = ({ lemmas, frame, joint }, at) =>
+    (!lemmas || lemmas.includes(motif.verbs[at].lemmas[0])) &&
+    [undefined, motif.verbs[at].frame].includes(frame) &&
+    (joint !== "<" || linked(at));
+  return (
+    pattern.verbs.length === motif.verbs.length &&
+    pattern.verbs.every(verbFits) &&
+    [undefined, shape].includes(pattern.shape) &&
+    (!pattern.links || pattern.links.join() === links.join())
+  );
+}
+
 const data = JSON.parse(document.getElementById("data").textContent);
 const PAGE = 12;
 const COLOURS = 8;
@@ -9,15 +59,16 @@ const COLUMNS = [
   { key: "shape", title: "shape", help: "Which pairs of verbs are linked", text: true },
   { key: "count", title: "count", help: "How often the verbs are linked in this way" },
   { key: "occurrences", title: "out of", help: "How often the verbs are within the window, linked or not" },
-  { key: "documents", title: "documents", help: "Those with both verbs within the window, linked or not; for three verbs, those with the motif" },
+  { key: "linked_documents", title: "documents", help: "In how many documents the verbs are linked in this way" },
   { key: "probability_low", title: "probability (95%)", help: "With Wilson's interval; sorts by its lower end" },
   { key: "pmi", title: "PMI", help: "Pointwise mutual information, discounted for rare motifs", digits: 2 },
   { key: "log_likelihood", title: "log-likelihood", help: "G², negative below chance", digits: 1 },
 ];
-const state = { view: "pairs", sort: "log_likelihood", descending: true, shown: PAGE };
+const state = { view: data.firstView, sort: "log_likelihood", descending: true, shown: PAGE };
 const [search, minCount, skipRepeats, table, statusLine, more] = [
   "search", "min-count", "skip-repeats", "motif-table", "status", "more",
 ].map((id) => document.getElementById(id));
+const viewButtons = [...document.querySelectorAll("[data-view]")];
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -35,17 +86,32 @@ function rowsOf(view) {
     const row = Object.fromEntries(columns.map(([key, values]) => [key, values[place]]));
     // Without frames, so that "arrest.D" also finds "arrest[SD].D".
     const unframed = row.motif.replace(/\[[A-Z]*\]/g, "");
-    return { ...row, searched: ` ${row.motif} ${unframed} ${row.shape ?? ""}`.toLowerCase().replaceAll(' "', ' " ') };
+    const searched = ` ${row.motif} ${unframed} ${row.shape ?? ""}`.toLowerCase().replaceAll(' "', ' " ');
+    return { ...row, searched, pattern: readMotif(row.motif) };
   }));
 }
 
-function matchingRows() {
+// A motif in the notation, or else the beginnings of words in any order.
+function searchTest() {
+  const pattern = readMotif(search.value);
+  if (pattern) return (row) => row.pattern && fits(row.pattern, row.shape, pattern);
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  return (row) => words.every((word) => row.searched.includes(` ${word}`));
+}
+
+// This view if it has what is searched for, else the first that has.
+function viewForSearch() {
+  if (!search.value.trim()) return state.view;
+  const test = searchTest();
+  return [state.view, ...viewButtons.map((button) => button.dataset.view)].find((view) => rowsOf(view).some(test)) ?? state.view;
+}
+
+function matchingRows() {
   const { sort, descending } = state;
   const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b) : a - b);
   return rowsOf(state.view)
     .filter((row) => row.count >= Number(minCount.value) && !(skipRepeats.checked && row.repeats))
-    .filter((row) => words.every((word) => row.searched.includes(` ${word}`)))
+    .filter(searchTest())
     .sort((a, b) => compare(a[sort], b[sort]) * (descending ? -1 : 1));
 }
 
@@ -130,18 +196,22 @@ function update(changes = {}) {
   table.tHead.replaceChildren(element("tr", "", ...columns.map(heading)));
   table.tBodies[0].replaceChildren(...rows.slice(0, state.shown).map((row) => tableRow(row, columns)));
   const held = number(view.columns.motif.length);
+  const unread = !rows.length && /[<,{(;*|]/.test(search.value) && !readMotif(search.value);
   statusLine.textContent =
     `${number(rows.length)} of ${held} motifs match.` +
+    (unread ? " The search reads two or three verbs with frames, roles and a shape; `verbmotif motifs find` reads more." : "") +
     (view.complete ? "" : " The report holds the most frequent; `verbmotif motifs top` searches all.");
   more.hidden = rows.length <= state.shown;
-  for (const button of document.querySelectorAll("[data-view]")) {
+  document.getElementById("about-notable").hidden = state.view !== "notable";
+  for (const button of viewButtons) {
     button.setAttribute("aria-pressed", button.dataset.view === state.view);
   }
 }
 
-for (const input of [search, minCount, skipRepeats]) input.oninput = () => update();
+for (const input of [minCount, skipRepeats]) input.oninput = () => update();
+search.oninput = () => update({ view: viewForSearch() });
 more.onclick = () => update({ shown: state.shown * 3 });
-for (const button of document.querySelectorAll("[data-view]")) {
+for (const button of viewButtons) {
   button.onclick = () => update({ view: button.dataset.view });
 }
 for (const button of document.querySelectorAll("[data-shape]")) {
