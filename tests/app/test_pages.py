@@ -137,9 +137,11 @@ def counted(tmp_path_factory):
 def check_examples(path, cli, db):
     """Every row has its examples, and a command that finds them all."""
     data = embedded_data(path)
-    for view in data["views"].values():
+    for name, view in data["views"].items():
         rows = view["columns"]
-        assert rows["motif"]
+        if name == "notable" and not rows["motif"]:
+            assert data["firstView"] == "pairs"
+            continue
         assert [len(found) for found in rows["examples"]] == [min(count, 5) for count in rows["count"]]
         options = (*shlex.split(data["findOptions"]), "--db", db, "--format", "json")
         assert len(json.loads(cli("motifs", "find", rows["motif"][0], *options).stdout)) == rows["count"][0]

@@ -59,6 +59,16 @@ def test_a_store_counts_linked_documents_as_brute_force_and_find_do(graph, order
     assert find_motif(graph, row["motif"])["document"].nunique() == row["linked_documents"]
 
 
+def test_extended_ports_and_filters_keep_them_exact(embedded, tmp_path):
+    clauses = ["look S:she#1 P:it#2", "say S:she#1", "point P:it#2 P:her#1", "look P:it#2", "point P:it#2"]
+    documents = [story(f"story-{n}", *clauses * n, port_set="extended") for n in (1, 2)]
+    put(embedded, documents)
+    write_motifs(embedded, tmp_path / "store.parquet", skip_verbs=["say"])
+    batch_motifs(write_files(documents, tmp_path / "in"), tmp_path / "out", workers=1, skip_verbs=["say"])
+    for table in "store.parquet", "out/motifs2.parquet", "out/motifs3.parquet":
+        check_documents(tmp_path / table, documents, keep=lambda verb: verb.lemma != "say")
+
+
 def test_batch_and_merge_count_them_too(tmp_path, monkeypatch):
     monkeypatch.setattr(running, "VERBS_PER_COUNT", 40)
     monkeypatch.setattr(running, "VERBS_PER_PARTITION", 40)
