@@ -171,7 +171,7 @@ def check_notation(content):
         pattern = parse_pattern(text)
     except VerbmotifError:
         return False
-    assert pattern.structures
+    assert pattern.is_thread or pattern.structures
     for verb in pattern.verbs:
         "".join(verb.lemmas).encode()
     return True

@@ -37,7 +37,7 @@ class Count(Step):
     ports: str
 
     def __call__(self) -> None:
-        chosen = [part for path, rows in self.documents for part in _read_rows(path, rows)]
+        chosen = [part for path, rows in self.documents for part in read_rows(path, rows)]
         corpus = flatten(pa.concat_tables(chosen), self.settings)
         bits = link_bits(corpus, self.settings)
         counts = (count_pairs if self.order == 2 else count_triples)(corpus, bits, self.ports)
@@ -65,7 +65,7 @@ class Merge(Step):
         merge_partition(self.partials, self.order, self.ports, self.partition, self.out)
 
 
-def _read_rows(path: Path, rows: Numbers) -> Iterator[pa.Table]:
+def read_rows(path: Path, rows: Numbers) -> Iterator[pa.Table]:
     with pq.ParquetFile(path) as file:
         start = 0
         for group in range(file.num_row_groups):

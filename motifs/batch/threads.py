@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from verbmotif.motifs.batch.steps import Step, _read_rows
+from verbmotif.motifs.batch.steps import Step, read_rows
 from verbmotif.motifs.counting.kernel import Numbers
 from verbmotif.motifs.counting.skeletons import flatten
 from verbmotif.motifs.threads.matching import count_parts
@@ -20,7 +20,7 @@ class CountThreads(Step):
     threads: ThreadSettings
 
     def __call__(self) -> None:
-        chosen = pa.concat_tables(part for path, rows in self.documents for part in _read_rows(path, rows))
+        chosen = pa.concat_tables(part for path, rows in self.documents for part in read_rows(path, rows))
         write_partial(
             count_parts(flatten(chosen, self.threads.settings), self.threads), self.threads, self.out
         )

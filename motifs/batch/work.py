@@ -31,6 +31,7 @@ from verbmotif.support.hashing import hex_digest
 from verbmotif.support.progress import progress
 
 SHARD_BYTES = 16 << 20
+TABLES = ("motifs?.parquet", "threads?.parquet")
 # Trees are left out: they take hours to make, and a run over fewer inputs must not cost them.
 _STEP_FILE = re.compile(r"[0-9a-f]{32}\.(parquet|bundle|documents)")
 
@@ -148,6 +149,13 @@ class Work:
                 task = shard, options, settings, resolving
                 yield Read(self.named("parquet", CATALOG.names, SKELETON.names, states, *task), size, *task)
                 shard, states, size = [], [], 0
+
+
+def is_result(file: InputFile, out: Path) -> bool:
+    """A run may be repeated with its output inside an input folder."""
+    return (
+        not file.named and any(map(file.path.match, TABLES)) and file.path.parent.resolve() == out.resolve()
+    )
 
 
 @contextmanager

@@ -9,11 +9,11 @@ from verbmotif.api.keywords import BatchKeywords, spelled_out, split_keywords
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.loaders.inputs import list_files
 from verbmotif.motifs.batch.running import BatchResult, count_skeletons
-from verbmotif.motifs.batch.work import open_work
+from verbmotif.motifs.batch.work import TABLES, is_result, open_work
 from verbmotif.motifs.batch.workers import cluster_workers, local_workers
 from verbmotif.motifs.counting.merging import check_min_count
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.threads.table import FILE_NAME, ThreadSettings
+from verbmotif.motifs.threads.table import ThreadSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_output
 from verbmotif.support.parallel import worker_count
@@ -55,8 +55,9 @@ def batch_motifs(
         raise VerbmotifError("--model and --motifs are for resolving: add --resolve")
     if resolve and options.get("chains") == "gold":
         raise VerbmotifError("--resolve counts the chains that it predicts: leave out --chains gold")
-    files, folder = list_files(paths := input_list(inputs)), Path(out)
-    check_output(folder, (file.path for file in files), ["motifs?.parquet", *map(FILE_NAME.format, lengths)])
+    paths, folder = input_list(inputs), Path(out)
+    files = [file for file in list_files(paths) if not is_result(file, folder)]
+    check_output(folder, (file.path for file in files), TABLES)
     with ExitStack() as stack:
         resolver = None
         if resolve:

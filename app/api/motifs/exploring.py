@@ -12,6 +12,7 @@ from typing import Unpack, cast
 
 import pandas as pd
 
+from verbmotif.api.checks import check_counted
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import PathLike
@@ -178,17 +179,6 @@ def _table(
 
 
 def _open_table(path: Path, order: int | None, settings: CountKeywords) -> MotifTable:
-    asked = asdict(CountSettings(**settings))
-    # The relation "predicted" names the chains too.
-    given = {
-        name: value for name, value in asked.items() if value is not None and name in (*settings, "chains")
-    }
     table = MotifTable.open(path / f"motifs{order or 2}.parquet" if path.is_dir() else path)
-    counted = {"order": table.stamp.order, **asdict(table.stamp.settings)}
-    for name, value in {"order": order or table.stamp.order, **given}.items():
-        if counted[name] != value:
-            flag = f"--{name.replace('_', '-')}"
-            raise VerbmotifError(
-                f"{table.path} was counted with {flag} {counted[name]}, not {value}: count again"
-            )
+    check_counted(table.path, table.stamp.settings, settings, order=(table.stamp.order, order))
     return table

@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Unpack
 
 import pandas as pd
 
+from verbmotif.api.checks import check_counted
 from verbmotif.api.graph import Graph
 from verbmotif.api.keywords import spelled_out
 from verbmotif.api.motifs.occurrences import chosen
@@ -58,17 +58,9 @@ def count_threads(
         raise VerbmotifError(f"{source} is counted already: --corpus and --genre choose documents in a store")
     path = _table_in(Path(source), length) if Path(source).is_dir() else Path(source)
     threads, least = read_stamp(path)
-    # The relation "predicted" names the chains too.
-    asked = {
-        name: value
-        for name, value in asdict(CountSettings(**settings)).items()
-        if name in (*settings, "chains")
-    }
-    stamped = {"length": threads.length, "gaps": threads.gaps, **asdict(threads.settings)}
-    for name, value in {"length": length, "gaps": gaps, **asked}.items():
-        if value is not None and value != stamped[name]:
-            flag = f"--{name.replace('_', '-')}"
-            raise VerbmotifError(f"{path} was counted with {flag} {stamped[name]}, not {value}: count again")
+    check_counted(
+        path, threads.settings, settings, length=(threads.length, length), gaps=(threads.gaps, gaps)
+    )
     threads.settings.announce()
     if least > min_count:
         log.info("%s has only threads with at least %d occurrences", path, least)

@@ -260,3 +260,15 @@ def test_every_command_takes_the_same_of_two_documents_with_one_id(embedded, tmp
     (said,) = {(*map(str, result.failures), *result.warnings) for result in results}
     assert len(said) == 1 and bool(results[0].failures) == bool(change)
     assert tables(tmp_path / "out")[0].equals(verbmotif.count_motifs(embedded))
+
+
+def test_a_run_is_repeated_with_its_output_inside_its_input(folder):
+    for _ in range(2):
+        assert batch_motifs(folder, folder / "out", workers=1).failures == []
+    assert_counts(folder / "out", DOCUMENTS)
+
+
+def test_a_prediction_without_a_probability_does_not_come_back_as_gold(tmp_path):
+    document = story("a", "come S:x#1", "go S:x#1", annotated=False, resolver="theirs")
+    (back,) = verbmotif.read(write_files([replace(document, edges=[], predicted=document.edges)], tmp_path))
+    assert (len(back.edges), len(back.predicted)) == (0, 1)
