@@ -12,6 +12,7 @@ import pandas as pd
 from verbmotif.graph.identity import document_id
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import check_corpus_name, read_catalog
+from verbmotif.graph.store.motif_nodes import discard_motifs
 from verbmotif.graph.store.tables import Tables, join, select
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unmark
 from verbmotif.loaders.admission import Admission, Listing
@@ -92,7 +93,7 @@ def ingest(
 ) -> LoadResult:
     """Write what is new or changed, while the next documents are being read.
 
-    From the first write to the last, the corpus is marked with `task` as unfinished.
+    From the first write to the last, the corpus is marked with `task` as unfinished. Its stored motifs go first.
     """
     check_corpus_name(corpus)
     with store.writing():
@@ -101,6 +102,7 @@ def ingest(
         if first := next(batches, None):
             if task:
                 mark(store, corpus, task)
+            discard_motifs(store, corpus)
             with ThreadPoolExecutor(store.parallel_writes) as threads:
                 writes = (partial(store.write, corpus, *batch) for batch in chain([first], batches))
                 for _ in map_ahead(threads, call, writes, store.parallel_writes + 1):

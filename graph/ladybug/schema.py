@@ -7,6 +7,7 @@ import ladybug
 import pyarrow as pa
 
 from verbmotif.graph.ladybug.engine import first_column
+from verbmotif.graph.store.motif_nodes import MOTIF, MOTIF_COUNT
 from verbmotif.graph.store.records import RELATIONSHIPS, to_records
 from verbmotif.graph.store.tables import place, to_tables
 
@@ -23,6 +24,8 @@ _OWN_TABLES = {
         **dict.fromkeys(("format", "nextSeq", "replacing", "edits"), "INT64"),
     },
     "VerbmotifUnfinished": dict.fromkeys(("id", "corpus", "task"), "STRING"),
+    "MotifCount": {field.name: _TYPES[field.type] for field in MOTIF_COUNT},
+    "Motif": {"key": "INT64"} | {field.name: _TYPES[field.type] for field in MOTIF},
 }
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import filelock
 import ladybug
+import numpy as np
 import pyarrow as pa
 
 from verbmotif.cypher.tokens import uncommented
@@ -111,9 +112,7 @@ class LadybugStore(Store):
             count = {"count": len(tables["Document"])}
             (first_seq,) = first_column(connection, self.read_query("store/reserve"), count)
             for label, records in to_records(place(tables, corpus, first_seq)).items():
-                if len(records):
-                    ordered = in_stored_order(connection, label, records).combine_chunks()
-                    connection.execute(f"COPY {label} FROM $records", {"records": ordered})
+                _copy(connection, label, records)
             if replaced:
                 execute(connection, self.read_query("store/set_replacing"), {"first": first_seq})
         if replaced:
@@ -122,6 +121,11 @@ class LadybugStore(Store):
     def remove(self, ids: Sequence[str]) -> None:
         with self._transaction() as connection:
             self._remove(connection, ids, _NO_LIMIT)
+
+    def add_motifs(self, corpus: str, run: int, first: int, motifs: pa.Table) -> None:
+        keys = np.arange(first, first + len(motifs), dtype=np.int64) + (run << 32)
+        with self._transaction() as connection:
+            _copy(connection, "Motif", motifs.append_column("key", pa.array(keys)))
 
     def execute(self, query: str, parameters: Parameters) -> None:
         with self._transaction() as connection:
@@ -293,3 +297,9 @@ class LadybugStore(Store):
                 connection.execute(statement)
             execute(connection, self.read_query("store/stamp"), {"format": FORMAT})
             connection.execute("CHECKPOINT")
+
+
+def _copy(connection: ladybug.Connection, label: str, records: pa.Table) -> None:
+    if len(records):
+        ordered = in_stored_order(connection, label, records).combine_chunks()
+        connection.execute(f"COPY {label} FROM $records", {"records": ordered})

@@ -37,6 +37,8 @@ from verbmotif.support.errors import CHANGED, StoreError
 _JOINS = {
     "Verb": [],
     "Mention": [],
+    "Entity": [],
+    "PredictedEntity": [],
     "Port": ["verb"],
     "COREF": ["idx", "target"],
     "PREDICTED": ["idx", "target"],
@@ -170,6 +172,10 @@ class Neo4jStore(Store):
     def remove(self, ids: Sequence[str]) -> None:
         self._run(self.read_query("store/remove"), {"ids": list(ids)}, write=True)
 
+    def add_motifs(self, corpus: str, run: int, first: int, motifs: pa.Table) -> None:
+        parameters = {"corpus": corpus, "run": run, "motifs": _maps("Motif", motifs)}
+        self._run(self.read_query("stored_motifs/add"), parameters, write=True)
+
     def execute(self, query: str, parameters: Parameters) -> None:
         self._run(query, parameters, write=True)
 
@@ -185,7 +191,7 @@ class Neo4jStore(Store):
                 raise
             self.outdated = True
             log.warning(
-                "%s has an older format, without predicted entities: open it once with the right to write",
+                "%s has an older format, without entities and sentences: open it once with the right to write",
                 self.name,
             )
         else:

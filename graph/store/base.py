@@ -57,7 +57,7 @@ class Store(ABC):
 
     @abstractmethod
     def writing(self) -> AbstractContextManager[None]:
-        """Allow `write`, `remove` and `execute` within the block. Creates the store if it is new."""
+        """Allow `write`, `remove`, `add_motifs` and `execute` within the block. Creates the store if it is new."""
 
     @abstractmethod
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
@@ -66,6 +66,10 @@ class Store(ABC):
     @abstractmethod
     def remove(self, ids: Sequence[str]) -> None:
         """Remove documents in one transaction."""
+
+    @abstractmethod
+    def add_motifs(self, corpus: str, run: int, first: int, motifs: pa.Table) -> None:
+        """Add `Motif` nodes in one transaction. The count `run` has added `first` of them before."""
 
     @abstractmethod
     def execute(self, query: str, parameters: Parameters) -> None:
@@ -86,6 +90,7 @@ class Store(ABC):
         """Call before a user's query that is allowed to write, so that no kill leaves a change uncounted."""
         if _CHANGING.search(code(query)):
             self.execute(self.read_query("store/count_edit"), {})
+            self.execute(self.read_query("stored_motifs/mark_edited"), {})
 
     def read_query(self, name: str) -> str:
         return cypher.read(name, self.engine)

@@ -14,6 +14,7 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.identity import checksum, digest, document_id
 from verbmotif.graph.store.base import Store
+from verbmotif.graph.store.motif_nodes import remove_motifs
 from verbmotif.graph.store.tables import SCHEMAS, to_documents
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unfinished_tasks, unmark
 from verbmotif.support.errors import CHANGED, StoreError, VerbmotifError, suggestion
@@ -150,6 +151,7 @@ class Corpus(DocumentSet):
     def remove(self) -> None:
         with self.store.writing():
             mark(self.store, self.name, REMOVAL)
+            remove_motifs(self.store, self.name)
             for part in self.ranges(self.store.verbs_per_write):
                 self.store.remove([document_id(self.name, name) for name in part.catalog["name"]])
             unmark(self.store, self.name)

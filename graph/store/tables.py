@@ -1,7 +1,7 @@
 """Documents as Arrow tables, one for each kind of node and edge: the form that both stores take and give.
 
 Every table has `doc`, the document's `seq`, and all but Document have `idx`, a place within the document.
-An edge's `idx` is its source port's.
+An edge's `idx` is its source port's, and an entity's its first port's.
 """
 
 import json
@@ -19,6 +19,8 @@ from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.graph.identity import checksum, digest, fingerprint
 from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
+from verbmotif.graph.store.entity_nodes import entities_of
+from verbmotif.graph.store.sentences import sentences
 
 Tables = dict[str, pa.Table]
 Row = tuple[Any, ...]
@@ -31,6 +33,8 @@ MODELS: dict[str, type] = {
     "COREF": Edge,
     "PREDICTED": Edge,
 }
+# Derived from the edges of that type, and never read back.
+ENTITIES = {"Entity": "COREF", "PredictedEntity": "PREDICTED"}
 # Room for the ports of the largest document below a document's number in a key.
 KEY_BITS = 24
 
@@ -44,6 +48,7 @@ _TYPES = {
     "list": pa.list_(_STRING),
 }
 _EDGE_COLUMNS = {"idx": _INT, "target": _INT, "distance": _INT}
+_ENTITY_COLUMNS = {"doc": _INT, "idx": _INT, "name": _STRING, "entityType": _STRING, "events": _TYPES["list"]}
 _DERIVED = {
     "Document": {"verbCount": _INT, "digest": _STRING, "fingerprint": _INT, "checksum": _STRING},
     "Verb": {"idx": _INT, "frame": _STRING, "phrasal": _STRING, "preposition": _STRING, "light": pa.bool_()},
@@ -64,10 +69,10 @@ _DERIVED = {
 SCHEMAS = {
     label: pa.schema({"doc": _INT, **_DERIVED[label], **{a.name: _TYPES[a.kind] for a in attributes(model)}})
     for label, model in MODELS.items()
-}
+} | dict.fromkeys(ENTITIES, pa.schema(_ENTITY_COLUMNS))
 
 
-def to_tables(documents: Sequence[Document], labels: Iterable[str] = MODELS) -> Tables:
+def to_tables(documents: Sequence[Document], labels: Iterable[str] = SCHEMAS) -> Tables:
     """The documents' tables, with `doc` counting from 0."""
     return {
         label: _table(label, [row for number, d in enumerate(documents) for row in _rows(d, number, label)])
@@ -109,7 +114,7 @@ def join(parts: Sequence[Tables]) -> Tables:
 
 
 def place(tables: Tables, corpus: str, first_seq: int) -> Tables:
-    """The tables with the properties that depend on where in a store the documents go."""
+    """The tables with the properties that only a store has, most of which depend on where the documents go."""
     placed = {label: t.set_column(0, "doc", pc.add(t["doc"], first_seq)) for label, t in tables.items()}
     documents, ports = placed["Document"].rename_columns({"docId": "name"}), placed["Port"]
     names = documents["name"]
@@ -122,6 +127,11 @@ def place(tables: Tables, corpus: str, first_seq: int) -> Tables:
     for name in ("entity", "predictedEntity"):
         ports = ports.set_column(ports.column_names.index(name), name, keys(ports, name))
     placed["Port"] = ports
+    for label in ENTITIES:
+        placed[label] = placed[label].append_column("entity", keys(placed[label]))
+    # Added this late, the copies pass neither between processes nor to a learner.
+    verbs = placed["Verb"]
+    placed["Verb"] = verbs.append_column("sentence", pa.array(sentences(documents, verbs), _STRING))
     return placed
 
 
@@ -136,6 +146,9 @@ def _getter(model: type) -> "attrgetter[Row]":
 
 
 def _rows(document: Document, doc: int, label: str) -> list[Row]:
+    if label in ENTITIES:
+        edges = document.edges if label == "Entity" else document.predicted
+        return [(doc, *entity) for entity in entities_of(document, edges)]
     values = _getter(MODELS[label])
     if label == "Document":
         hashes = (hashed := digest(document)), fingerprint(document), checksum(document, hashed)

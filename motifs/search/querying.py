@@ -1,19 +1,25 @@
 """Run a user's query, named or in Cypher. The API, the command and the shell all come here."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any
 
 from verbmotif import cypher
+from verbmotif.cypher.tokens import code
 from verbmotif.graph.store.base import Result, Store
 from verbmotif.graph.store.corpus import Corpus, corpus_names, open_corpus, warn_if_unfinished
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
 from verbmotif.motifs.search.questions import find_question
+from verbmotif.motifs.search.stored import reads_motifs, stored_settings, warn_if_stale
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import QueryError
+
+# What a store of format 1 lacks until it is migrated.
+_MIGRATED = re.compile(r"predictedEntity|:(Predicted)?Entity\b|\.sentence\b")
 
 log = logging.getLogger("verbmotif")
 
@@ -54,12 +60,22 @@ def open_query(
         warn_if_unfinished(store, corpus)
     if question and "document" in bound:
         named_document(open_corpus(store, corpus), bound["document"])
-    if question and question.follows_chains:
+    if question and reads_motifs(query):
+        query = question.text(store.engine, stored_settings(store, str(corpus), settings))
+    elif reads_motifs(query):
+        warn_if_stale(store, corpus if "corpus" in cypher.parameters(query) else None)
+    elif question and (question.follows_chains or question.reads_entities):
         query = question.text(store.engine, _chains_of(open_corpus(store, corpus), settings))
     elif question and question.judges_predictions:
         query = question.text(store.engine, settings)
-    if store.outdated and "predictedEntity" in query:
-        raise QueryError(f"{store.name} has no predicted entities yet: open it once with the right to write")
+    if store.outdated and _MIGRATED.search(code(query)):
+        raise QueryError(
+            f"{store.name} has no entities or sentences yet: open it once with the right to write"
+        )
+    if question and "'P'" in query and open_corpus(store, corpus).port_set == "core":
+        log.warning(
+            "corpus %r has no prepositional ports: to see them, load it with --ports extended", corpus
+        )
     with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:
         first = list(islice(result.rows, 1))
         yield Result(result.columns, chain(first, result.rows))

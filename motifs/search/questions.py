@@ -9,6 +9,8 @@ from typing import Any
 
 from verbmotif import cypher
 from verbmotif.graph.document import ROLE_CHOICES, ROLES
+from verbmotif.graph.store.records import on_predicted_entities
+from verbmotif.motifs.counting.filters import name_in_cypher
 from verbmotif.motifs.counting.links import on_chains
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import QueryError, suggestion
@@ -37,7 +39,13 @@ class Question:
 
     @property
     def follows_chains(self) -> bool:
-        return bool(re.search(r":COREF\]|\.entity\b", self.text())) and not self.judges_predictions
+        """Whether it works from the edges, so that doubtful ones can be cut."""
+        follows = re.search(r":COREF\]|\.entity\b", self.text())
+        return bool(follows) and not self.judges_predictions and not self.reads_entities
+
+    @property
+    def reads_entities(self) -> bool:
+        return ":Entity" in self.text()
 
     @property
     def judges_predictions(self) -> bool:
@@ -47,9 +55,17 @@ class Question:
         """As in its file, or for the chains of `settings`."""
         if settings is None:
             return cypher.read(f"questions/{self.name}", engine)
+        if self.reads_entities and settings.min_probability:
+            raise QueryError(
+                f"{self.name} reads stored entities, which hold all predicted edges: leave out "
+                "--min-probability, or ask longest-chains and chain, which can cut them"
+            )
         # Stored entities hold doubtful edges too, so a question about them has a twin that cuts them.
         cut = settings.min_probability and self.follows_chains and ".entity" in self.text()
-        return on_chains(cypher.read(f"questions/{'cut/' if cut else ''}{self.name}", engine), settings)
+        query = on_chains(cypher.read(f"questions/{'cut/' if cut else ''}{self.name}", engine), settings)
+        # Stored motifs may name a verb with its particle or preposition.
+        query = re.sub(r"\b(\w+)\.lemma\b", lambda verb: name_in_cypher(verb[1], settings), query)
+        return on_predicted_entities(query) if settings.predicted else query
 
     def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The given parameters and the defaults, each with its sample's type, so the verb "1" stays text."""

@@ -84,6 +84,7 @@ def answers(documents, shown):
         "documents": [(d.doc_id, d.genre, len(d.verbs), True) for d in documents],
         "verbs": with_documents([(verb.lemma, d.doc_id) for d, verb in verbs]),
         "genres": with_documents([(d.genre, d.doc_id) for d, _ in give]),
+        "sentences": [(d.doc_id, verb.sent_idx, d.text.split("\n")[verb.sent_idx]) for d, verb in give],
         "frames": counted((verb.frame, "") for _, verb in give),
         "arguments": counted((p.lemma,) for _, verb in give for p in verb.ports if p.gram_fct == "D"),
         "what-next": counted(q for p, q, *_ in links if p == ("give", "D")),
@@ -130,7 +131,9 @@ def test_every_named_query_gives_what_python_counts(graph, cli, db):
         row["name"]: row["parameters"]
         for row in json.loads(cli("query", "--list", "--format", "json").stdout)
     }
-    assert set(listed) == {*expected, "document-graph"}
+    # These have tests of their own.
+    others = {"document-graph", "entities", "events", "motif-probability", "where-next"}
+    assert set(listed) == {*expected, *others}
     for name, rows in expected.items():
         given = {key: value for key, value in values.items() if f"{key}=" in listed[name]}
         found = query(graph, name, given, corpus="ours", timeout=60)

@@ -56,7 +56,7 @@ def test_ctrl_c_ends_a_script(store, cli, monkeypatch):
         ("what-", ["what-before", "what-next"]),
         ("what-next v", ["verb="]),
         (":par", ["param"]),
-        ("MATCH (v:P", ["Port"]),
+        ("MATCH (v:P", ["Port", "PredictedEntity"]),
         ("MATCH (v:Port)-[:P", ["PREDICTED"]),
         ("MATCH (p:Port) RETURN p.gram", ["gramFct"]),
         ("MATCH (p) ret", ["RETURN"]),

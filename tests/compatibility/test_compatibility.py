@@ -22,10 +22,12 @@ from verbmotif.graph.chains import entities
 from verbmotif.graph.identity import digest
 from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
 from verbmotif.graph.store.base import FORMAT
+from verbmotif.graph.store.tables import place, to_tables
 from verbmotif.learning.resolver.background import Background
 from verbmotif.motifs.table import MotifTable
 
 FORMATS = sorted(releases.KEPT.glob("format*"))
+ENTITY = ["idx", "name", "entityType", "events"]
 each_format = pytest.mark.parametrize("kept", FORMATS, ids=lambda folder: folder.name)
 
 
@@ -99,7 +101,22 @@ def check_migrated(graph):
     ports = [port for document in documents for port in document.ports]
     assert brute_force.rows(types) == sorted((entity_type(p) or "?", animacy(p) or "?") for p in ports)
     assert "person" in set(types["kind"])
+    check_sentences_and_entities(graph, documents)
     assert graph.query("MATCH (s:VerbmotifStore) RETURN s.format AS format")["format"].tolist() == [FORMAT]
+
+
+def check_sentences_and_entities(graph, documents):
+    """They are what a load gives, and each entity has the number that its first port knows it by."""
+    loaded = place(to_tables(documents), "", 0)
+    for label, pattern, names in [
+        ("Verb", "(n:Verb)", ["idx", "lemma", "sentence"]),
+        ("Entity", "(:Document)-[:HAS_ENTITY]->(n:Entity), (p:Port {entity: n.entity, idx: n.idx})", ENTITY),
+        ("PredictedEntity", "(:Document)-[:HAS_PREDICTED_ENTITY]->(n:PredictedEntity)", ENTITY),
+    ]:
+        found = graph.query(f"MATCH {pattern} RETURN n")["n"]
+        assert len(found) and Counter(repr(list(map(node.get, names))) for node in found) == Counter(
+            repr(list(map(row.get, names))) for row in loaded[label].to_pylist()
+        )
 
 
 def test_a_migrated_store_has_predicted_entities_and_takes_trees(db):

@@ -22,11 +22,13 @@ def completer() -> "Completer":
     """Offers what can stand at the cursor: a label after a colon, a property after a dot, and so on."""
     from prompt_toolkit.completion import Completer, Completion
 
+    from verbmotif.graph.store.motif_nodes import MOTIF, MOTIF_COUNT
     from verbmotif.graph.store.records import RELATIONSHIPS, to_records
     from verbmotif.graph.store.tables import place, to_tables
     from verbmotif.motifs.search.questions import questions
 
     records = to_records(place(to_tables([]), "", 0))
+    records |= {"Motif": MOTIF.empty_table(), "MotifCount": MOTIF_COUNT.empty_table()}
     properties = {name for table in records.values() for name in table.column_names} - {"key", "from", "to"}
 
     def choices(before: str) -> list[str]:

@@ -17,14 +17,19 @@ from verbmotif.cli.groups import motifs
 @options.count_settings
 @options.genres
 @options.min_count
-@click.option("--out", type=options.OUTPUT, required=True, help="A .parquet, .csv or .tsv file.")
-def count(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
+@click.option("--out", type=options.OUTPUT, help="A .parquet, .csv or .tsv file.")
+@click.option("--store", is_flag=True, help="Put the 2-way motifs into the graph, for queries.")
+def count(db: str, corpus: str | None, out: Path | None, store: bool, **settings: Any) -> None:
     """Count the motifs of a corpus in the graph, by Cypher.
 
     Example: verbmotif motifs count --corpus train --order 3 --out motifs3.csv
     """
+    if out is None and not store:
+        raise click.UsageError("Missing option '--out', or --store to put the motifs into the graph.")
     with verbmotif.Graph(db) as graph:
-        click.echo(f"{verbmotif.write_motifs(graph, out, corpus, **settings)} motifs written to {out}")
+        rows = verbmotif.write_motifs(graph, out, corpus, store=store, **settings)
+    fates = [f"written to {out}"] * (out is not None) + ["stored in the graph"] * store
+    click.echo(f"{rows} motifs {' and '.join(fates)}")
 
 
 @motifs.command()

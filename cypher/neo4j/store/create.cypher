@@ -39,3 +39,13 @@ CALL (d, n) {
   CREATE (d)-[:HAS_MENTION]->(m:Mention)
   SET m = $documents[n].Mention[i]
 }
+CALL (d, n) {
+  UNWIND range(0, size($documents[n].Entity) - 1) AS i
+  CREATE (d)-[:HAS_ENTITY]->(e:Entity)
+  SET e = $documents[n].Entity[i]
+}
+CALL (d, n) {
+  UNWIND range(0, size($documents[n].PredictedEntity) - 1) AS i
+  CREATE (d)-[:HAS_PREDICTED_ENTITY]->(e:PredictedEntity)
+  SET e = $documents[n].PredictedEntity[i]
+}

@@ -7,7 +7,7 @@ from dataclasses import replace
 import brute_force
 import psutil
 import pytest
-from builders import awkward_document, random_stories, write_files
+from builders import awkward_document, put, random_stories, write_files
 
 import verbmotif
 from verbmotif import Graph, LocalServer
@@ -39,6 +39,13 @@ def test_import_start_status_stop(java_and_maven, server, cli, tmp_path):
         assert brute_force.rows(verbmotif.count_motifs(graph)) == brute_force.motifs2(documents)
         assert graph.query("MATCH (v:Verb) RETURN count(v.verbRels) AS n")["n"][0] == 1
         assert len(graph.query("SHOW CONSTRAINTS")) == 2
+        put(graph, documents, "loaded")
+        query = (
+            "MATCH (d {corpus: $corpus})-[r]->(n) RETURN d.name, type(r) AS r, n.idx, n.sentence, n.name, "
+            "n.entityType, n.events, n.entity - d.seq * 16777216 ORDER BY d.name, r, n.idx"
+        )
+        assert graph.query(query, {"corpus": "c"}).equals(graph.query(query, {"corpus": "loaded"}))
+        graph.remove("loaded")
         more = write_files([replace(documents[0], doc_id="new")], tmp_path / "more")
         result = graph.load([folder, more], "c")
         assert (result.added, result.unchanged) == (1, 26)
