@@ -51,6 +51,11 @@ def test_sentences_and_entities_on_both_chains(graph):
     alone = verbmotif.query(graph, "events", {"document": "life", "port": 3})
     assert rows(alone) == [[3, "Paris", "place", "move", "P", "to", "move Ada Paris"]]
     assert rows(verbmotif.query(graph, "where-next", {"verb": "graduate"})) == [["move", "to", "Paris", 1]]
+    put(graph, [replace(life(), predicted=[Edge(2, 0, probability=0.5)])], "guessed")
+    for least, found in (0.5, 1), (0.6, 0):
+        asked = {"corpus": "guessed", "chains": "predicted", "min_probability": least}
+        assert len(verbmotif.query(graph, "where-next", {"verb": "graduate"}, **asked)) == found
+    graph.remove("guessed")
     joined = "MATCH (:Verb {lemma: 'praise'})-[:HAS_PORT]->(p:Port), (e:Entity {entity: p.entity})"
     assert rows(graph.query(f"{joined} RETURN e.name AS name ORDER BY name")) == [["Ada King"], ["Yale"]]
     with pytest.raises(QueryError, match="leave out --min-probability"):
