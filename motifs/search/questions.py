@@ -61,7 +61,7 @@ class Question:
                 "--min-probability, or ask longest-chains and chain, which can cut them"
             )
         # Stored entities hold doubtful edges too, so a question about them has a twin that cuts them.
-        cut = settings.min_probability and self.follows_chains and ".entity" in self.text()
+        cut = settings.min_probability and self.follows_chains and re.search(r"\.entity\b", self.text())
         query = on_chains(cypher.read(f"questions/{'cut/' if cut else ''}{self.name}", engine), settings)
         # Stored motifs may name a verb with its particle or preposition.
         query = re.sub(r"\b(\w+)\.lemma\b", lambda verb: name_in_cypher(verb[1], settings), query)

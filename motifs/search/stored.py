@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from verbmotif.cypher.tokens import uncommented
+from verbmotif.graph.document import PORT_SETS
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import open_corpus
 from verbmotif.graph.store.motif_nodes import MOTIF, motif_counts, replace_motifs, version
-from verbmotif.motifs.columns import role_pairs
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
@@ -109,7 +110,7 @@ def _flags(stamp: Stamp, genres: Sequence[str]) -> list[str]:
 def _nodes(motifs: pa.Table, corpus: str, ports: str) -> pa.Table:
     """A row for each pair of roles that a motif's frames allow, so that every counted pair of ports finds one."""
     tables = []
-    for role_a, role_b in role_pairs(ports):
+    for role_a, role_b in product(PORT_SETS[ports], repeat=2):
         rows = motifs.filter(
             pc.and_(
                 pc.match_substring(motifs["frame_a"], role_a), pc.match_substring(motifs["frame_b"], role_b)
