@@ -38,7 +38,7 @@ def test_named_queries_follow_the_chains(graph, least):
     longest = verbmotif.query(graph, "longest-chains", corpus="oracle").iloc[0]
     given = {"verb": "give", "role": "S", "document": longest["document"], "port": int(longest["port"])}
     for name, question in questions().items():
-        if question.follows_chains:
+        if question.follows_chains and name != "where-next":  # These stories have no places.
             bound = {key: value for key, value in given.items() if key in question.samples}
             found = verbmotif.query(
                 graph, name, bound, corpus="both", chains="predicted", min_probability=least
