@@ -14,7 +14,6 @@ from pathlib import Path
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.learning.ranking import exclusive_pairs
 from verbmotif.learning.recipes import PRESETS, Recipe
 from verbmotif.learning.resolver.training import Training
 from verbmotif.learning.scoring.tallies import intervals, link_scores, port_tallies, resampled
@@ -26,13 +25,11 @@ SHOWN = ["top1_oracle", "link_f1"]
 
 
 def document_counts(training: Training, recipe: Recipe) -> pd.DataFrame:
-    model, scores = training.fit(recipe)
-    assert scores is not None
+    _, held_out = training.fit(recipe)
+    assert held_out is not None
     candidates, gold = training.candidates, training.gold
-    links = exclusive_pairs(candidates.source, candidates.target, scores) & (scores >= model.threshold)
-    ports = port_tallies(
-        candidates, gold.labels(candidates), scores, ~gold.same_arg[candidates.source], links
-    )
+    scored = ~gold.same_arg[candidates.source]
+    ports = port_tallies(candidates, gold.labels(candidates), held_out.scores, scored, held_out.links)
     return ports.groupby(candidates.ports["document"]).sum()
 
 

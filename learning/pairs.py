@@ -16,7 +16,7 @@ from verbmotif.graph.store.tables import Tables, to_tables
 Rows = NDArray[np.int64]
 
 _PARTS = ("Verb", "Port", "COREF")
-_NAMING = {"docId": "doc_id", "genre": "genre", "text": "text"}
+_NAMING = {"docId": "doc_id", "genre": "genre", "text": "text", "trees": "trees"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Candidates:
     target: Rows
     window: int
     texts: dict[int, str] = field(default_factory=dict)  # by `doc`, of the documents that have one
+    trees: dict[int, str] = field(default_factory=dict)  # the same for `Document.trees`
 
     def __len__(self) -> int:
         return len(self.source)
@@ -133,8 +134,11 @@ def _pairs(tables: Tables, window: int) -> tuple[Candidates, Gold]:
     first, end = np.searchsorted(verb, verb - window), np.searchsorted(verb, verb)
     source = np.repeat(np.arange(len(ports)), end - first)
     target = np.arange(len(source)) - (np.cumsum(end - first) - end)[source]
-    texts = {doc: text for doc, text in zip(documents["doc"], documents["text"], strict=True) if text}
-    return Candidates(ports, source, target, window, texts), gold
+    texts, trees = (
+        {doc: value for doc, value in zip(documents["doc"], documents[name], strict=True) if value}
+        for name in ("text", "trees")
+    )
+    return Candidates(ports, source, target, window, texts, trees), gold
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:

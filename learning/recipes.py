@@ -20,12 +20,16 @@ class Recipe:
     seed: int
     triples: bool = False  # whether 3-way motifs are features
     boosted: bool = False  # gradient boosting in place of the random forest
+    entities: bool = False  # the tree's mentions are evidence, and chains are joined across the document
+    pretrained: str = ""  # the hub's name or the folder of an encoder that adds features
 
     def __post_init__(self) -> None:
         check_window(self.window)
         if self.feature_set not in TRAINABLE_SETS:
             allowed = " or ".join(TRAINABLE_SETS)
             raise VerbmotifError(f"--set is {self.feature_set!r}, but a model takes {allowed}")
+        if self.pretrained and self.one_hot:
+            raise VerbmotifError("the thesis presets take no encoder: leave out --encoder")
         for flag, value in (("--trees", self.trees), ("--features-per-split", self.features_per_split)):
             if value <= 0:
                 raise VerbmotifError(f"{flag} is {value}, but must be above 0")
@@ -47,14 +51,17 @@ _DEFAULT = replace(
     one_hot=False,
     motifs=True,
     triples=True,
+    entities=True,
     trees=200,
     features_per_split=0.08,
     min_leaf=4,
 )
+# With motifs among its features, counts from raw text would feed on themselves.
+_BUNDLED = replace(_DEFAULT, motifs=False, triples=False, trees=60, min_leaf=8)
 PRESETS = {
     "default": _DEFAULT,
-    # With motifs among its features, counts from raw text would feed on themselves.
-    "bundled": replace(_DEFAULT, motifs=False, triples=False),
+    "bundled": _BUNDLED,
+    "encoder": replace(_BUNDLED, pretrained="FacebookAI/roberta-base"),
     "boosted": replace(_DEFAULT, boosted=True, trees=600, features_per_split=0.15, min_leaf=20),
     "thesis": _THESIS,
     # Weka's defaults, with which the thesis starts.

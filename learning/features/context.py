@@ -17,7 +17,7 @@ _CLOSING = {"''", "\N{RIGHT DOUBLE QUOTATION MARK}", "»"}
 _SINGLE = "\N{LEFT SINGLE QUOTATION MARK}", "\N{RIGHT SINGLE QUOTATION MARK}"
 # How many tokens after a noun a pronoun hints at the noun's gender.
 _REACH = 25
-_GENDERS = dict.fromkeys(MALE | MALE_NAMES, "Masc") | dict.fromkeys(FEMALE | FEMALE_NAMES, "Fem")
+GENDERS = dict.fromkeys(MALE | MALE_NAMES, "Masc") | dict.fromkeys(FEMALE | FEMALE_NAMES, "Fem")
 _BEFORE_NO_PERSON = {"in", "at", "the", "on", "into", "near", "from", "a"}
 THIRD_PERSON = ("he", "she", "it", "they")
 
@@ -88,10 +88,10 @@ class _Text:
             word for before, word in pairwise(self.words) if before in _BEFORE_NO_PERSON
         )
         self.genders = {
-            word.lower(): _GENDERS[before.lower()]
+            word.lower(): GENDERS[before.lower()]
             for sentence in sentences
             for before, word in pairwise(sentence)
-            if before.lower() in _GENDERS and before.istitle() and word.istitle()
+            if before.lower() in GENDERS and before.istitle() and word.istitle()
         }
 
     def context(self, sentence: int, token: int, verb_token: int) -> Context:

@@ -28,11 +28,22 @@ def full_features(candidates: Candidates, traits: pd.DataFrame | None = None) ->
     pairs = _Pairs(candidates, port_traits(candidates) if traits is None else traits)
     columns = _of_ports(pairs) | _agreement(pairs) | _strings(pairs) | _positions(pairs) | _voices(pairs)
     columns |= _combinations(pairs, columns) | _competition(pairs, columns)
-    compact = {
+    return pd.concat([thesis_features(candidates), compact(columns)], axis=1)
+
+
+def join_features(anchors: Candidates, traits: pd.DataFrame) -> pd.DataFrame:
+    """Those of the `full` features that hold for two ports at any distance."""
+    pairs = _Pairs(anchors, traits)
+    columns = _of_ports(pairs) | _agreement(pairs) | _strings(pairs) | _positions(pairs) | _voices(pairs)
+    return compact(columns | _combinations(pairs, columns) | {"Distance": anchors.distance})
+
+
+def compact(columns: Columns) -> pd.DataFrame:
+    small = {
         name: column if isinstance(column, pd.Categorical) else np.asarray(column, np.float32)
         for name, column in columns.items()
     }
-    return pd.concat([thesis_features(candidates), pd.DataFrame(compact, copy=False)], axis=1)
+    return pd.DataFrame(small, copy=False)
 
 
 class _Pairs:

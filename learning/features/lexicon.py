@@ -64,6 +64,12 @@ FEMALE_NAMES = words(
     "nancy natalie nicole olivia pamela patricia rachel rebecca ruth sally sandra sara sarah sharon shirley "
     "sophia sophie stephanie sue susan teresa theresa victoria wendy"
 )
+TITLES = words(
+    "mr mrs ms miss mister madam madame mme mlle monsieur sir lord lady dr doctor prof professor rev reverend "
+    "captain capt colonel col major general gen lieutenant lt sergeant president senator sen rep governor gov "
+    "mayor judge justice minister secretary chancellor king queen prince princess emperor duke duchess count "
+    "countess pope bishop father mother aunt uncle cousin brother sister"
+)
 # Singular in form, and often "they" or "we".
 GROUPS = words(
     "government company team group family police committee council court party army staff crew band board "

@@ -11,7 +11,7 @@ from verbmotif.learning.features.motifs import FoldTables, motif_features
 from verbmotif.learning.features.soon import soon_features
 from verbmotif.learning.features.thesis import pair_names, thesis_features
 from verbmotif.learning.pairs import Candidates, Gold, pull_pairs
-from verbmotif.learning.recipes import TRAINABLE_SETS, Recipe
+from verbmotif.learning.recipes import TRAINABLE_SETS
 from verbmotif.motifs.statistics.probability import motif_probability
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
@@ -27,14 +27,6 @@ log = logging.getLogger("verbmotif")
 def pair_features(name: str, candidates: Candidates, traits: pd.DataFrame | None = None) -> pd.DataFrame:
     """One of TRAINABLE_SETS. `traits` saves computing `port_traits` again."""
     return full_features(candidates, traits) if name == "full" else thesis_features(candidates)
-
-
-def model_features(
-    recipe: Recipe, candidates: Candidates, counts: pd.DataFrame, traits: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """What a model's encoder takes. `counts` are the pairs' `motif_counts`."""
-    features = pair_features(recipe.feature_set, candidates, traits)
-    return pd.concat([features, motif_features(counts)], axis=1) if recipe.motifs else features
 
 
 def feature_batches(corpus: Corpus, name: str, window: int, seed: int) -> Iterator[pd.DataFrame]:

@@ -33,7 +33,11 @@ def is_reflexive(ports: pd.DataFrame) -> pd.Series:
 def optional_input(candidates: Candidates) -> tuple[str, ...]:
     """What most of these ports come with, of the things that a format may lack."""
     ports = candidates.ports
-    has = {"text": ports["doc"].isin(candidates.texts), "phrases": ports["phrase"] != ""}
+    has = {
+        "text": ports["doc"].isin(candidates.texts),
+        "phrases": ports["phrase"] != "",
+        "trees": ports["doc"].isin(candidates.trees),
+    }
     return tuple(name for name, flags in has.items() if flags.mean() > 0.5)
 
 

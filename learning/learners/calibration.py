@@ -20,14 +20,18 @@ def calibrated(weights: list[float], scores: Scores, first_pass: Scores) -> Scor
 
 def fit_calibration(scores: Scores, first_pass: Scores, labels: Flags) -> list[float]:
     """Logistic regression on the log odds of both passes, whose scores must be held-out ones."""
-    evidence = _evidence(scores, first_pass)
+    return fit_weights(_evidence(scores, first_pass), labels, UNCALIBRATED)
+
+
+def fit_weights(evidence: Matrix, labels: Flags, start: tuple[float, ...]) -> list[float]:
+    """Logistic regression, whose weights stay near `start` where there are few rows."""
 
     def loss(weights: Scores) -> tuple[float, Scores]:
-        odds, moved = evidence @ weights, weights - UNCALIBRATED
+        odds, moved = evidence @ weights, weights - start
         value = (np.logaddexp(0, odds) - labels * odds).sum() + _PULL * moved @ moved
         return value, (expit(odds) - labels) @ evidence + 2 * _PULL * moved
 
-    return [round(float(weight), 4) for weight in minimize(loss, UNCALIBRATED, jac=True).x]
+    return [round(float(weight), 4) for weight in minimize(loss, start, jac=True).x]
 
 
 def best_threshold(source: Rows, target: Rows, probabilities: Scores, labels: Flags) -> float:
@@ -42,6 +46,9 @@ def best_threshold(source: Rows, target: Rows, probabilities: Scores, labels: Fl
     )
 
 
+def log_odds(scores: Scores) -> Scores:
+    return np.asarray(logit(np.clip(scores, 0.002, 0.998)))
+
+
 def _evidence(scores: Scores, first_pass: Scores) -> Matrix:
-    odds = [logit(np.clip(column, 0.002, 0.998)) for column in (scores, first_pass)]
-    return np.column_stack([*odds, np.ones(len(scores))])
+    return np.column_stack([log_odds(scores), log_odds(first_pass), np.ones(len(scores))])

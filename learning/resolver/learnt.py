@@ -8,8 +8,10 @@ from verbmotif.learning.learners.calibration import UNCALIBRATED
 from verbmotif.learning.learners.encoding import Encoder
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import Networks
+from verbmotif.learning.pairs import Rows
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background
+from verbmotif.learning.resolver.entity_stage import Joiner
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -26,3 +28,7 @@ class Learnt:
     calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED), repr=False)
     background: tuple[Background, ...] = ()
     relies_on: tuple[str, ...] = ()  # the optional input that the training corpus had, such as "text"
+    joiner: Joiner | None = field(default=None, repr=False)
+    seen: Rows | None = field(default=None, repr=False)  # the `document_marks` of the training corpus
+    pretrained_digest: str = ""  # of the weights of the recipe's encoder
+    pretrained_at: str = ""  # where that encoder is now, if the recipe does not say; it is not saved

@@ -1,14 +1,16 @@
 """A trained model, as users hold it."""
 
 import os
+from dataclasses import replace
 from functools import cached_property
 
 from verbmotif.learning.resolver import model_file
 from verbmotif.learning.resolver.learnt import Learnt
+from verbmotif.support.errors import VerbmotifError
 
 
 class Model(Learnt):
-    """Scores candidate pairs. `save`, `load`, `threshold`, `importance` and `fingerprint` are public."""
+    """Scores pairs. `save`, `load`, `with_encoder`, `threshold`, `importance` and `fingerprint` are public."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -17,6 +19,12 @@ class Model(Learnt):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         model_file.save(self, path)
+
+    def with_encoder(self, place: str | os.PathLike[str]) -> "Model":
+        """The same model, reading its pretrained encoder from this folder or this name on the hub."""
+        if not self.recipe.pretrained:
+            raise VerbmotifError("the model uses no encoder: leave out --encoder, or give --preset encoder")
+        return replace(self, pretrained_at=os.fspath(place))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":

@@ -20,14 +20,16 @@ from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import Networks
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background
+from verbmotif.learning.resolver.entity_stage import UNTRAINED_EDGES, Joiner
 from verbmotif.learning.resolver.learnt import Learnt
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import atomic_write
 from verbmotif.support.hashing import hashed_fields
 
-FORMAT = 1
+FORMAT = 2
 
 _RECIPE = "feature_set one_hot motifs trees features_per_split min_leaf window seed triples boosted"
+_JOINER = "joiner_"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError)
 
 
@@ -48,7 +50,8 @@ def save(model: Learnt, path: str | os.PathLike[str]) -> None:
         archive.writestr("motifs2.parquet", model.motifs)
         if model.threads is not None:
             archive.writestr("threads.parquet", model.threads.to_parquet(index=False))
-        for name, array in _arrays(model).items():
+        seen = {} if model.seen is None else {"seen": model.seen}
+        for name, array in (_arrays(model) | seen).items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as stream:
                 np.save(stream, array, allow_pickle=False)
 
@@ -68,7 +71,8 @@ def load(path: str | os.PathLike[str]) -> Learnt:
 
 
 def _manifest(model: Learnt) -> dict[str, Any]:
-    return {
+    """What format 1 lacks is there only if it is set, so that its models keep their fingerprints."""
+    manifest = {
         "format": FORMAT,
         "recipe": hashed_fields(model.recipe, _RECIPE),
         "arguments": model.arguments,
@@ -77,38 +81,87 @@ def _manifest(model: Learnt) -> dict[str, Any]:
         "background": list(map(asdict, model.background)),
         "relies_on": model.relies_on,
         "importance": model.importance.to_dict("list"),
-        "encoder": hashed_fields(model.encoder, "columns categories rates"),
-        "columns": model.forest.columns,
-        "roots": model.forest.roots.tolist(),
+        **_layout(model.encoder, model.forest),
+    }
+    if joiner := model.joiner:
+        calibrations = {"calibration": joiner.calibration, "edge_calibration": joiner.edge_calibration}
+        manifest["joiner"] = _layout(joiner.encoder, joiner.forest) | calibrations
+    if model.pretrained_digest:
+        manifest["pretrained_digest"] = model.pretrained_digest
+    return manifest
+
+
+def _layout(encoder: Encoder, forest: Forest) -> dict[str, Any]:
+    return {
+        "encoder": hashed_fields(encoder, "columns categories rates"),
+        "columns": forest.columns,
+        "roots": forest.roots.tolist(),
     }
 
 
 def _arrays(model: Learnt) -> dict[str, NDArray[Any]]:
-    first_pass = hashed_fields(model.first_pass, "scaling hidden output") if model.first_pass else {}
-    return {"nodes": model.forest.nodes, **first_pass}
+    def of(forest: Forest, networks: Networks | None, prefix: str = "") -> dict[str, NDArray[Any]]:
+        layers = hashed_fields(networks, "scaling hidden output") if networks else {}
+        return {prefix + name: array for name, array in {"nodes": forest.nodes, **layers}.items()}
+
+    joiner = of(model.joiner.forest, model.joiner.networks, _JOINER) if model.joiner else {}
+    return of(model.forest, model.first_pass) | joiner
 
 
 def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Learnt:
-    def array(name: str) -> Any:
-        return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
-
     recipe, encoder = Recipe(**manifest["recipe"]), Encoder(**manifest["encoder"])
-    first_pass = None if recipe.one_hot else Networks(*(array(part.name) for part in fields(Networks)))
-    columns = first_pass.scaling.shape[1] if first_pass else manifest["columns"]
-    if columns != len(encoder.names) or len(manifest["calibration"]) != len(UNCALIBRATED):
-        raise ValueError("its parts do not fit together")
-    roots = np.array(manifest["roots"], np.int64)
+    first_pass = None if recipe.one_hot else _networks(archive)
+    _check_fit(len(encoder.names), first_pass.scaling.shape[1] if first_pass else manifest["columns"])
+    seen = _array(archive, "seen") if "seen.npy" in archive.namelist() else None
     return Learnt(
         recipe=recipe,
         arguments=manifest["arguments"],
         threshold=float(manifest["threshold"]),
         encoder=encoder,
-        forest=Forest(array("nodes"), roots, manifest["columns"], boosted=recipe.boosted),
+        forest=_forest(archive, manifest, recipe),
         motifs=archive.read("motifs2.parquet"),
         threads=pd.read_parquet(io.BytesIO(archive.read("threads.parquet"))) if recipe.triples else None,
         importance=pd.DataFrame(manifest["importance"]),
         first_pass=first_pass,
-        calibration=list(map(float, manifest["calibration"])),
+        calibration=_weights(manifest["calibration"], UNCALIBRATED),
         background=tuple(Background(**table) for table in manifest["background"]),
         relies_on=tuple(manifest["relies_on"]),
+        joiner=_joiner(archive, manifest["joiner"], recipe) if "joiner" in manifest else None,
+        seen=None if seen is None else seen.reshape(-1, 3),
+        pretrained_digest=manifest.get("pretrained_digest", ""),
     )
+
+
+def _joiner(archive: zipfile.ZipFile, manifest: dict[str, Any], recipe: Recipe) -> Joiner:
+    encoder, networks = Encoder(**manifest["encoder"]), _networks(archive, _JOINER)
+    _check_fit(len(encoder.names), networks.scaling.shape[1], manifest["columns"])
+    return Joiner(
+        encoder,
+        networks,
+        _forest(archive, manifest, recipe, _JOINER),
+        _weights(manifest["calibration"], UNCALIBRATED),
+        _weights(manifest["edge_calibration"], UNTRAINED_EDGES),
+    )
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> Any:
+    return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False)
+
+
+def _networks(archive: zipfile.ZipFile, prefix: str = "") -> Networks:
+    return Networks(*(_array(archive, prefix + part.name) for part in fields(Networks)))
+
+
+def _forest(archive: zipfile.ZipFile, manifest: dict[str, Any], recipe: Recipe, prefix: str = "") -> Forest:
+    roots = np.array(manifest["roots"], np.int64)
+    return Forest(_array(archive, f"{prefix}nodes"), roots, manifest["columns"], boosted=recipe.boosted)
+
+
+def _weights(values: list[Any], like: tuple[float, ...]) -> list[float]:
+    _check_fit(len(values), len(like))
+    return list(map(float, values))
+
+
+def _check_fit(*sizes: int) -> None:
+    if len(set(sizes)) > 1:
+        raise ValueError("its parts do not fit together")

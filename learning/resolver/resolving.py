@@ -13,9 +13,11 @@ from verbmotif.graph.identity import fingerprint
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.thesis import port_names
-from verbmotif.learning.pairs import chain_starts, document_pairs
+from verbmotif.learning.pairs import chain_starts, document_pairs, pull_pairs
+from verbmotif.learning.resolver.decisions import Prediction
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.prediction import Paths, Prediction, open_predictor
+from verbmotif.learning.resolver.prediction import Paths, open_predictor
+from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.support.progress import progress
 
 _DESCRIBED = {
@@ -107,12 +109,14 @@ def resolve_documents(
             rows = [(document.doc_id, document.arguments, fingerprint(document)) for document in batch]
             predictor.check(pd.DataFrame(rows, columns=["name", "arguments", "fingerprint"]), owner)
             candidates, _ = document_pairs(batch, model.recipe.window)
-            yield Resolved(batch, predictor.predict(candidates), model.fingerprint)
+            yield Resolved(batch, predictor.predict(candidates, owner), model.fingerprint)
 
 
 def resolve_corpus(corpus: Corpus, model: Model, motifs: Paths = ()) -> Iterator[Resolved]:
     # All at once first, so that a corpus is refused before any of it is resolved.
     with open_predictor(model, motifs) as predictor:
         predictor.check(corpus.catalog, corpus.owner)
+    for part in corpus.ranges(VERBS_PER_BATCH) if corpus.verbs + len(corpus) > VERBS_PER_BATCH else ():
+        check_unseen(model.seen, pull_pairs(part, 0)[0], corpus.owner)
     documents = progress(corpus.documents(), task="resolving", unit=" documents", total=len(corpus))
     return resolve_documents(documents, model, motifs, corpus.owner)

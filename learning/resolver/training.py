@@ -14,21 +14,26 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.motifs import FoldTables, check_held_out
-from verbmotif.learning.features.sets import VERBS_PER_BATCH, feature_table, model_features
-from verbmotif.learning.features.traits import optional_input, port_traits
+from verbmotif.learning.features.sets import VERBS_PER_BATCH, feature_table
+from verbmotif.learning.features.traits import optional_input
 from verbmotif.learning.features.triples import gold_threads, thread_counts
 from verbmotif.learning.learners.bagging import fit_trees
-from verbmotif.learning.learners.calibration import best_threshold, calibrated, fit_calibration
+from verbmotif.learning.learners.calibration import best_threshold, calibrated, fit_calibration, fit_weights
 from verbmotif.learning.learners.cross_fitting import at_most, cross_fit, has_both
 from verbmotif.learning.learners.encoding import Matrix, fit_link_rates, fit_one_hot
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import fit_networks
+from verbmotif.learning.learners.transformer import open_transformer
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
 from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background, open_background
+from verbmotif.learning.resolver.decisions import Prediction, decide
+from verbmotif.learning.resolver.entity_stage import UNTRAINED_EDGES, EntityStage, Joiner
+from verbmotif.learning.resolver.inputs import ModelInputs
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.second_pass import SecondPass
+from verbmotif.learning.resolver.seen import document_marks
 from verbmotif.motifs.counting.merging import merge_tables
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import VerbmotifError
@@ -77,15 +82,20 @@ class Training:
         tables = FoldTables.count(corpus, recipe.window, folder, recipe.seed)
         return cls(candidates, gold, arguments, tables, background)
 
-    def fit(self, recipe: Recipe) -> tuple[Model, Scores | None]:
-        """The model, and unless it is one-hot each pair's probability from the folds that it is not in."""
-        parts, held_out = (self._one_forest(recipe), None) if recipe.one_hot else self._two_passes(recipe)
+    def fit(self, recipe: Recipe) -> tuple[Model, Prediction | None]:
+        """The model, and unless it is one-hot what is predicted for each document from the folds that it is not in."""
+        transformer = open_transformer(recipe.pretrained) if recipe.pretrained else None
+        inputs = ModelInputs(recipe, self.candidates, transformer)
+        parts, held_out = (self._one_forest(inputs), None) if recipe.one_hot else self._two_passes(inputs)
+        given = optional_input(self.candidates) if recipe.feature_set == "full" else ()
         return Model(
             recipe=recipe,
             arguments=self.arguments,
             motifs=_merged(list(self.tables.tables.values())),
             background=tuple(map(Background.of, self.background)),
-            relies_on=optional_input(self.candidates) if recipe.feature_set == "full" else (),
+            relies_on=tuple(name for name in given if name != "trees" or recipe.entities),
+            seen=document_marks(self.candidates),
+            pretrained_digest=transformer.digest if transformer else "",
             **parts,
         ), held_out
 
@@ -99,9 +109,11 @@ class Training:
             )
             yield feature_table(name, self.candidates.take(slice(start, end)), part, self.tables)
 
-    def _features(self, recipe: Recipe, traits: pd.DataFrame | None = None) -> pd.DataFrame:
-        counts = self.tables.out_of_fold(self.candidates, self._background(2))
-        return model_features(recipe, self.candidates, counts, traits)
+    def _features(self, inputs: ModelInputs) -> pd.DataFrame:
+        motifs = inputs.recipe.motifs
+        return inputs.features(
+            self.tables.out_of_fold(self.candidates, self._background(2)) if motifs else None
+        )
 
     def _background(self, order: int) -> list[MotifTable]:
         return [table for table in self.background if table.stamp.order == order]
@@ -115,8 +127,9 @@ class Training:
             for fold in np.unique(folds)
         )
 
-    def _one_forest(self, recipe: Recipe) -> dict[str, Any]:
-        encoder, matrix = fit_one_hot(self._features(recipe))
+    def _one_forest(self, inputs: ModelInputs) -> dict[str, Any]:
+        recipe = inputs.recipe
+        encoder, matrix = fit_one_hot(self._features(inputs))
         trees = fit_trees(
             matrix,
             self.gold.labels(self.candidates),
@@ -134,13 +147,13 @@ class Training:
             "threshold": LINK_THRESHOLD,
         }
 
-    def _two_passes(self, recipe: Recipe) -> tuple[dict[str, Any], Scores]:
-        candidates, traits = self.candidates, port_traits(self.candidates)
+    def _two_passes(self, inputs: ModelInputs) -> tuple[dict[str, Any], Prediction]:
+        recipe, candidates, traits = inputs.recipe, self.candidates, inputs.traits
         labels, corefer = self.gold.labels(candidates), self.gold.corefer(candidates)
         folds = self.tables.fold_of_pairs(candidates)
         if len(np.unique(folds)) == 1:
             log.warning("nothing can be held out of one document, so the probabilities are not calibrated")
-        encoder, matrix = fit_link_rates(self._features(recipe, traits), corefer, folds)
+        encoder, matrix = fit_link_rates(self._features(inputs), corefer, folds)
         first_pass, first_scores = fit_networks(matrix, corefer, folds, recipe.seed)
 
         second = SecondPass(candidates, traits, first_scores)
@@ -150,23 +163,45 @@ class Training:
         counts = None if threads is None else self._out_of_fold(threads, second.threads(), folds)
         added, matrix = second.matrix(matrix, counts)
         rows = second.rows
-        forest, scores = _fit_second_pass(recipe, matrix, labels[rows], folds[rows])
+        forest, scores = _fit_forest(recipe, matrix, labels[rows], folds[rows])
         calibration = fit_calibration(scores, second.link[rows], labels[rows])
         probabilities = second.spread(calibrated(calibration, scores, second.link[rows]))
+        del matrix
+        threshold = best_threshold(
+            candidates.source[rows], candidates.target[rows], probabilities[rows], labels[rows]
+        )
+        held_out, joiner = decide(candidates, probabilities, threshold), None
+        if recipe.entities and recipe.feature_set == "full":
+            joiner, held_out = self._joiner(
+                recipe, EntityStage(held_out, traits, inputs.evidence, first_scores)
+            )
         return {
             "encoder": encoder,
             "threads": threads,
             "first_pass": first_pass,
             "forest": forest,
             "calibration": calibration,
-            "threshold": best_threshold(
-                candidates.source[rows], candidates.target[rows], probabilities[rows], labels[rows]
-            ),
+            "threshold": threshold,
+            "joiner": joiner,
             "importance": _importance([*encoder.names, *added], forest),
-        }, probabilities
+        }, held_out
+
+    def _joiner(self, recipe: Recipe, stage: EntityStage) -> tuple[Joiner | None, Prediction]:
+        """It learns from held-out chains, which have the errors that new documents will give."""
+        labels, folds = stage.pairs.labels(self.gold.entity), self.tables.fold_of_pairs(stage.pairs.anchors)
+        if not has_both(labels):
+            log.warning("the corpus is too small to learn which chains to join: links stay within the window")
+            return None, stage.within
+        encoder, matrix = fit_link_rates(stage.pairs.features(), labels, folds)
+        networks, first = fit_networks(matrix, labels, folds, recipe.seed)
+        forest, second = _fit_forest(recipe, matrix, labels, folds)
+        calibration = fit_calibration(second, first, labels)
+        joined = stage.join(calibrated(calibration, second, first))
+        of_edges = fit_weights(joined.evidence(), joined.labels(self.gold.antecedent), UNTRAINED_EDGES)
+        return Joiner(encoder, networks, forest, calibration, of_edges), joined.prediction(of_edges)
 
 
-def _fit_second_pass(recipe: Recipe, matrix: Matrix, labels: Flags, folds: Rows) -> tuple[Forest, Scores]:
+def _fit_forest(recipe: Recipe, matrix: Matrix, labels: Flags, folds: Rows) -> tuple[Forest, Scores]:
     """An equal share of the trees is grown without each fold."""
     trees, columns = -(-recipe.trees // len(np.unique(folds))), matrix.shape[1]
     wanted = recipe.features_per_split

@@ -12,10 +12,12 @@ from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.traits import port_kinds
 from verbmotif.learning.pairs import Gold, pull_pairs
 from verbmotif.learning.ranking import LINK_THRESHOLD, best_pairs, threshold_counts, threshold_scores
+from verbmotif.learning.resolver.decisions import Prediction
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.prediction import Paths, Prediction, open_predictor
+from verbmotif.learning.resolver.prediction import Paths, open_predictor
 from verbmotif.learning.scoring.baselines import baseline_scores, random_top1
 from verbmotif.learning.scoring.chain_metrics import chain_scores
+from verbmotif.learning.scoring.occurrences import occurrence_counts, occurrence_scores
 from verbmotif.learning.scoring.tallies import chain_tallies, intervals, link_scores, port_tallies, resampled
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.progress import progress
@@ -33,6 +35,7 @@ class Evaluation:
     genres: pd.DataFrame
     kinds: pd.DataFrame  # by the source's kind: pronoun, name or noun
     calibration: pd.DataFrame  # the ports' best candidates by probability, and the share that is right
+    motifs: pd.DataFrame = field(default_factory=pd.DataFrame)  # occurrences at each least probability
 
     def to_dict(self) -> dict[str, Any]:
         """All of it, ready for JSON."""
@@ -45,6 +48,7 @@ class Evaluation:
             "kinds": self.kinds.set_index("kind").to_dict("index"),
             "thresholds": self.thresholds.to_dict("records"),
             "calibration": self.calibration.to_dict("records"),
+            "motifs": self.motifs.to_dict("records"),
         }
 
 
@@ -55,7 +59,7 @@ def evaluate_model(corpus: Corpus, model: Model, motifs: Paths = ()) -> Evaluati
         predictor.check(corpus.catalog, corpus.owner)
         for part in progress(corpus.ranges(VERBS_PER_BATCH), task="scoring", unit=" batches"):
             candidates, gold = pull_pairs(part, model.recipe.window)
-            tally.add(predictor.predict(candidates), gold)
+            tally.add(predictor.predict(candidates, corpus.owner), gold, predictor.motif_counts(candidates))
     totals = tally.totals
     if not totals["links"]:
         raise VerbmotifError(f"corpus {corpus.name!r} has no link to score: load documents with coreference")
@@ -89,6 +93,7 @@ def evaluate_model(corpus: Corpus, model: Model, motifs: Paths = ()) -> Evaluati
         calibration=bins.assign(
             probability=bins["probability"] / bins["ports"], right=bins["right"] / bins["ports"]
         ).reset_index(names="from"),
+        motifs=occurrence_scores(tally.summed("motifs")),
     )
 
 
@@ -103,7 +108,7 @@ class _Tally:
     def summed(self, name: str) -> pd.DataFrame:
         return pd.concat(self.parts[name]).groupby(level=0, sort=False).sum()
 
-    def add(self, prediction: Prediction, gold: Gold) -> None:
+    def add(self, prediction: Prediction, gold: Gold, motif_counts: pd.DataFrame) -> None:
         candidates, scores, parts = prediction.candidates, prediction.scores, self.parts
         if candidates.ports.empty:
             return
@@ -124,7 +129,8 @@ class _Tally:
         parts["documents"].append(ports.groupby(candidates.ports["document"]).sum())
         parts["kinds"].append(ports.groupby(port_kinds(candidates.ports)).sum())
         parts["chains"].append(chain_tallies(candidates, gold.antecedent, prediction.antecedent))
-        for name, baseline in baseline_scores(candidates, prediction.motif_counts).items():
+        parts["motifs"].append(occurrence_counts(prediction, gold.antecedent))
+        for name, baseline in baseline_scores(candidates, motif_counts).items():
             counts = port_tallies(candidates, labels, baseline, scored, LINK_THRESHOLD)
             parts["baselines"].append(counts.sum().to_frame(name).T)
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from verbmotif.loaders.formats.arff import write_arff
 from verbmotif.motifs.settings import DEFAULT_WINDOW
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.table_files import write_table
+
+_SHIPPED = ("bundled", "encoder")
 
 
 def features(
@@ -75,10 +78,12 @@ def train(
     window: int = DEFAULT_WINDOW,
     sample: int | None = None,
     seed: int = 0,
+    encoder: PathLike | None = None,
 ) -> Model:
-    """Train a resolver. `feature_set`, `trees` and `features_per_split` override the preset's.
+    """Train a resolver. `feature_set`, `trees`, `features_per_split` and `encoder` override the preset's.
 
-    `motifs` are a 2-way table, a 3-way table or both, counted over other documents.
+    `motifs` are a 2-way table, a 3-way table or both, counted over other documents. `encoder` is a folder, or
+    a name on the Hugging Face hub.
     """
     recipe = preset_recipe(
         preset,
@@ -87,6 +92,7 @@ def train(
         features_per_split=features_per_split,
         window=window,
         seed=seed,
+        pretrained=None if encoder is None else os.fspath(encoder),
     )
     return train_model(corpus_of(graph, corpus).annotated().sample(sample, seed), recipe, input_list(motifs))
 
@@ -100,6 +106,10 @@ def evaluate(
 
 
 def as_model(model: Model | PathLike) -> Model:
+    """The strings "bundled" and "encoder" name the models that come with the package."""
+    if isinstance(model, str) and model in _SHIPPED:
+        with as_file(files("verbmotif.learning.resolver") / "data" / f"{model}.zip") as path:
+            return Model.load(path)
     if not isinstance(model, Model | str | os.PathLike):
         raise VerbmotifError(f"model must be a Model or the path of its file, not {type(model).__name__}")
     return model if isinstance(model, Model) else Model.load(model)

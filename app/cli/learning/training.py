@@ -15,10 +15,11 @@ from verbmotif.support.errors import VerbmotifError
 
 preset = click.option(
     "--preset",
-    type=click.Choice(["default", "bundled", "boosted", "thesis", "thesis-small"]),
+    type=click.Choice(["default", "bundled", "encoder", "boosted", "thesis", "thesis-small"]),
     default="default",
-    help="bundled is the default without motif features, and boosted has gradient boosting in place of its "
-    "random forest. thesis is one-hot with 100 trees and 1000 features a split; thesis-small has 10 and 13.",
+    help="bundled is small and has no motif features, encoder adds a pretrained encoder's to it, and boosted has "
+    "gradient boosting in place of the random forest. thesis is one-hot with 100 trees and 1000 features a "
+    "split; thesis-small has 10 and 13.",
 )
 moved_motifs = click.option(
     "--motifs",
@@ -31,20 +32,39 @@ moved_motifs = click.option(
 def trained_model(command: Callable[..., None]) -> Callable[..., None]:
     """Hands the command an open model. A model has its own window and features, so those flags only check."""
 
-    @click.option("--model", type=options.FILE, required=True, help="A file from `verbmotif train`.")
+    @click.option("--model", type=options.FILE, help="A file from `verbmotif train`.")
+    @click.option(
+        "--preset",
+        type=click.Choice(["bundled", "encoder"]),
+        help="In place of --model, one that comes with the package. encoder is better and slower.",
+    )
+    @click.option(
+        "--encoder", metavar="FOLDER", help="Where the model's pretrained encoder is.  [default: the hub]"
+    )
     @click.option("--window", type=int, hidden=True)
     @click.option("--set", "feature_set", hidden=True)
     @wraps(command)
-    def with_model(model: Path, window: int | None, feature_set: str | None, **others: Any) -> None:
+    def with_model(
+        model: Path | None,
+        preset: str | None,
+        encoder: str | None,
+        window: int | None,
+        feature_set: str | None,
+        **others: Any,
+    ) -> None:
+        from verbmotif.api.learning.training import as_model
 
-        loaded = verbmotif.Model.load(model)
+        name = model or preset
+        if name is None or (model and preset):
+            raise click.UsageError("give either --model or --preset")
+        loaded = as_model(name).with_encoder(encoder) if encoder else as_model(name)
         for flag, given, own in (
             ("--window", window, loaded.recipe.window),
             ("--set", feature_set, loaded.recipe.feature_set),
         ):
             if given not in (None, own):
                 raise VerbmotifError(
-                    f"{model} was trained with {flag} {own}: leave out {flag}, or train with {flag} {given}"
+                    f"{name} was trained with {flag} {own}: leave out {flag}, or train with {flag} {given}"
                 )
         command(model=loaded, **others)
 
@@ -89,6 +109,9 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 )
 @click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")
+@click.option(
+    "--encoder", metavar="NAME", help="A folder, or a name on the Hugging Face hub, instead of the preset's."
+)
 @options.window
 @options.sample
 @options.seed
@@ -137,6 +160,7 @@ def evaluate(
         "By genre": evaluation.genres,
         "By kind of source": evaluation.kinds,
         f"By threshold; the model's is {scores['threshold']}": evaluation.thresholds,
+        "Motif occurrences against the gold ones, by --min-probability": evaluation.motifs,
     }.items():
         click.echo(f"\n{title}")
         print_frame(table)

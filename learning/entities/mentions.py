@@ -1,0 +1,163 @@
+"""The mentions that a document's trees give: every pronoun, name and noun, whether or not it is a port."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from verbmotif.learning.features import lexicon
+from verbmotif.learning.features.context import GENDERS, THIRD_PERSON
+from verbmotif.loaders.syntax.english import words
+
+Words = frozenset[str]
+
+NO_WORDS: Words = frozenset()
+_IN_NAME = words("compound flat amod nummod")
+_MODIFIERS = _IN_NAME | {"nmod", "nmod:poss"}
+_OF_NOUN = _MODIFIERS | words("det case conj cop nsubj")
+_DEFINITE = words("the this that these those")
+_NO_NAME = words("the of and for inc inc. corp corp. co. ltd ltd. jr jr. sr. 's -")
+_PRONOUN_GENDERS = {"he": "Masc", "she": "Fem", "it": "Neut"}
+
+
+@dataclass(slots=True)
+class TreeMention:
+    """Unlike the `Mention` of a document, it owes nothing to the annotation."""
+
+    sentence: int
+    token: int
+    kind: str  # pronoun, name or noun
+    head: str  # in lower case; of a personal pronoun, its subject form
+    relation: str
+    governor: int = -1
+    plural: bool = False
+    gender: str = ""  # Masc, Fem, or Neut for what is no person
+    person: bool = False
+    definite: bool = False
+    indefinite: bool = False
+    name: tuple[str, ...] = ()  # without titles and initials
+    title: str = ""
+    modifiers: Words = NO_WORDS
+    describes: int = -1  # the token that it is an apposition to, or is said to be
+
+
+class _Tag(NamedTuple):
+    upos: str
+    pos: str
+    relation: str
+    head: int
+    ner: str
+
+
+def tree_mentions(text: str, trees: str, ports: set[tuple[int, int]]) -> Iterator[TreeMention]:
+    """In text order. `ports` has the sentence and token of words that are mentions whatever their tag."""
+    for sentence, (line, tree) in enumerate(zip(text.split("\n"), trees.split("\n"), strict=False)):
+        forms, tags = line.split(" "), list(map(_tag, tree.split(" ")))
+        if len(forms) != len(tags):
+            continue
+        children = defaultdict(list)
+        for place, tag in enumerate(tags):
+            if tag.relation in _OF_NOUN:
+                children[tag.head].append(place)
+        for place, (upos, _, relation, _, _) in enumerate(tags):
+            if (
+                (upos in ("NOUN", "PROPN") and relation not in _IN_NAME and relation != "fixed")
+                or (upos == "PRON" and lexicon.PERSONAL.get(forms[place].lower()) in THIRD_PERSON)
+                or (sentence, place) in ports
+            ):
+                yield _mention(sentence, place, forms, tags, children)
+
+
+def port_mention(
+    sentence: int, token: int, kind: str, word: str, role: str, phrase: str, tag: str
+) -> TreeMention:
+    """What a port alone tells, where a document has no trees."""
+    relation = "nsubj" if role == "S" else "obj"
+    mention = TreeMention(sentence, token, kind, word.lower(), relation, plural=tag in ("NNS", "NNPS"))
+    forms = phrase.split(" ") if word in phrase.split(" ") else [word]
+    before = forms[: forms.index(word)]
+    if kind == "name":
+        _add_name(mention, [form for form in forms[: len(before) + 3] if form[:1].isupper()] or [word])
+    mention.definite = bool(before) and before[0].lower() in _DEFINITE
+    mention.indefinite = bool(before) and before[0].lower() in ("a", "an")
+    _add_agreement(mention, "O")
+    return mention
+
+
+@lru_cache(maxsize=50_000)
+def _tag(token: str) -> _Tag:
+    """Trees can come from a file. A token that is laid out otherwise has no tag."""
+    parts = token.split("|")
+    if len(parts) < len(_Tag._fields) or not parts[-2].removeprefix("-").isdecimal():
+        return _Tag("", "", "", -1, "O")
+    return _Tag(parts[0], parts[1], parts[-3], int(parts[-2]), parts[-1])
+
+
+def _mention(
+    sentence: int, place: int, forms: list[str], tags: list[_Tag], children: dict[int, list[int]]
+) -> TreeMention:
+    upos, pos, relation, governor, ner = tags[place]
+    kind = "name" if upos == "PROPN" else "pronoun" if upos == "PRON" else "noun"
+    mention = TreeMention(
+        sentence, place, kind, forms[place].lower(), relation, governor, pos in ("NNS", "NNPS")
+    )
+    if relation == "appos":
+        mention.describes = governor
+    modifiers, in_name, marked, copula, subject = [], [place], False, False, -1
+    for child in children.get(place, ()):
+        dependent, word = tags[child].relation, forms[child].lower()
+        if dependent == "det":
+            mention.definite, mention.indefinite = word in _DEFINITE, word not in _DEFINITE
+        elif dependent in _MODIFIERS:
+            mention.definite |= dependent == "nmod:poss"
+            modifiers.append(lexicon.PERSONAL.get(word, word))
+            if kind == "name" and _continues_name(child, place, forms, dependent):
+                in_name += [child, *(c for c in children.get(child, ()) if tags[c].relation in _IN_NAME)]
+        elif dependent == "nsubj":
+            subject = child
+        else:
+            mention.plural |= dependent == "conj"
+            marked, copula = marked or dependent == "case", copula or dependent == "cop"
+    if copula and not marked:
+        mention.describes = subject
+    if modifiers:
+        mention.modifiers = frozenset(modifiers)
+    if kind == "name":
+        _add_name(mention, [forms[at] for at in sorted(in_name) if not forms[at].islower()] or [forms[place]])
+    _add_agreement(mention, ner)
+    return mention
+
+
+def _continues_name(child: int, head: int, forms: list[str], relation: str) -> bool:
+    """A title is an `nmod` before its name, and "of Chicago" is one after "University"."""
+    if relation != "nmod":
+        return relation in _IN_NAME
+    return child == head - 1 or (child > head and forms[head + 1] == "of")
+
+
+def _add_name(mention: TreeMention, forms: Sequence[str]) -> None:
+    name = [word for form in forms if (word := form.lower()) not in _NO_NAME] or [forms[-1].lower()]
+    for place in reversed(range(len(name) - 1)):
+        if name[place].rstrip(".") in lexicon.TITLES:
+            mention.title, name = name[place].rstrip("."), name[place + 1 :]
+            break
+    bare = [word.replace(".", "") for word in name]
+    mention.name = tuple(word for word in bare if len(word) > 1 or word.isdigit()) or tuple(name)
+
+
+def _add_agreement(mention: TreeMention, ner: str) -> None:
+    if mention.kind == "pronoun":
+        mention.head = lexicon.PERSONAL.get(mention.head, mention.head)
+        mention.gender = _PRONOUN_GENDERS.get(mention.head, "")
+        mention.plural = mention.head in ("we", "they", "these", "those")
+    elif mention.kind == "name":
+        if ner in ("O", "PERSON", "PER") or mention.title:
+            mention.gender = GENDERS.get(mention.title) or GENDERS.get(mention.name[0], "")
+        mention.person = bool(mention.title) or ner in ("PERSON", "PER")
+    else:
+        mention.person = mention.head in lexicon.PEOPLE
+        mention.gender = GENDERS.get(mention.head, "") if mention.person else ""
+    if mention.plural:
+        mention.gender = ""
+    mention.person |= mention.gender in ("Masc", "Fem")

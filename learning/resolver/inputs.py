@@ -1,0 +1,43 @@
+"""What a recipe reads from candidate pairs, the same in training and in resolving."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from verbmotif.learning.entities.evidence import Evidence
+from verbmotif.learning.features.full import compact
+from verbmotif.learning.features.motifs import motif_features
+from verbmotif.learning.features.pretrained import encoder_features
+from verbmotif.learning.features.sets import pair_features
+from verbmotif.learning.features.traits import port_traits
+from verbmotif.learning.learners.transformer import Transformer
+from verbmotif.learning.pairs import Candidates
+from verbmotif.learning.recipes import Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class ModelInputs:
+    recipe: Recipe
+    candidates: Candidates
+    transformer: Transformer | None
+
+    @cached_property
+    def traits(self) -> pd.DataFrame:
+        return port_traits(self.candidates)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.candidates, self.traits)
+
+    def features(self, motif_counts: pd.DataFrame | None) -> pd.DataFrame:
+        """What a model's encoder takes."""
+        candidates, full = self.candidates, self.recipe.feature_set == "full"
+        parts = [pair_features(self.recipe.feature_set, candidates, self.traits if full else None)]
+        if motif_counts is not None:
+            parts.append(motif_features(motif_counts))
+        if self.recipe.entities and full:
+            parts.append(compact(self.evidence.features(candidates.source, candidates.target)))
+        if self.transformer:
+            parts.append(encoder_features(self.transformer, candidates, self.traits))
+        return pd.concat(parts, axis=1)

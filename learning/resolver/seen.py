@@ -1,0 +1,54 @@
+"""Know a training document again under another parse or tokenisation. Only hashes are kept."""
+
+import hashlib
+import re
+
+import numpy as np
+import pandas as pd
+
+from verbmotif.learning.pairs import Candidates, Rows
+from verbmotif.support.errors import VerbmotifError
+
+# Two parsers agree on most ports, so a document is known by half of a sample of them.
+_SAMPLE = 16
+_NO_LETTER = re.compile(r"[\W_]+")
+
+
+def document_marks(candidates: Candidates) -> Rows:
+    """Rows of a document's number, a hash and its weight: one for its text, and some for its ports."""
+    marks = _marks(candidates).assign(doc=lambda marks: pd.factorize(marks["doc"], sort=False)[0])
+    sample = marks.sort_values(["doc", "weight", "mark"], ascending=False).groupby("doc").head(_SAMPLE + 1)
+    return np.asarray(sample[["doc", "mark", "weight"]], np.int64)
+
+
+def check_unseen(marks: Rows | None, candidates: Candidates, owner: str) -> None:
+    if marks is None:
+        return
+    shared = _marks(candidates).merge(pd.DataFrame({"known": marks[:, 0], "mark": marks[:, 1]}))
+    weights = shared.groupby(["doc", "known"])["weight"].sum()
+    ports, seen = candidates.ports, weights[weights >= _SAMPLE // 2].index.unique("doc")
+    if len(seen):
+        raise VerbmotifError(
+            f"the model was trained on {len(seen)} of the documents of {owner}, such as "
+            f"{ports['document'][ports['doc'].isin(seen)].iloc[0]!r}, if under another parse, so scores would "
+            "be too high: score documents that it has not seen"
+        )
+
+
+def _marks(candidates: Candidates) -> pd.DataFrame:
+    ports = candidates.ports.dropna(subset=["verb_sentIdx", "tokIdx"])
+    places = ports[["doc", "verb_sentIdx", "tokIdx"]].astype("int64")
+    rows = [
+        (doc, _hash(f"{sentence} {token} {word} {verb}"), 1)
+        for (doc, sentence, token), word, verb in zip(
+            places.to_numpy().tolist(), ports["tok"].tolist(), ports["verb_tok"].tolist(), strict=True
+        )
+    ]
+    for doc in candidates.ports["doc"].unique().tolist():
+        if letters := _NO_LETTER.sub("", candidates.texts.get(doc, "")):
+            rows.append((doc, _hash(letters), _SAMPLE))
+    return pd.DataFrame(rows, columns=["doc", "mark", "weight"], dtype="int64").drop_duplicates()
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
