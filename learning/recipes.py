@@ -56,12 +56,14 @@ _DEFAULT = replace(
     features_per_split=0.08,
     min_leaf=4,
 )
-# With motifs among its features, counts from raw text would feed on themselves.
-_BUNDLED = replace(_DEFAULT, motifs=False, triples=False, trees=60, min_leaf=8)
+# With motifs among its features, counts from raw text would feed on themselves. A small forest is quick.
+_BUNDLED = replace(_DEFAULT, motifs=False, triples=False, trees=30, features_per_split=0.15, min_leaf=20)
 PRESETS = {
     "default": _DEFAULT,
     "bundled": _BUNDLED,
-    "encoder": replace(_BUNDLED, pretrained="FacebookAI/roberta-base"),
+    "encoder": replace(
+        _BUNDLED, trees=100, features_per_split=0.08, min_leaf=10, pretrained="FacebookAI/roberta-base"
+    ),
     "boosted": replace(_DEFAULT, boosted=True, trees=600, features_per_split=0.15, min_leaf=20),
     "thesis": _THESIS,
     # Weka's defaults, with which the thesis starts.

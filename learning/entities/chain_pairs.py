@@ -67,7 +67,7 @@ class ChainPairs:
         """A row a pair: those of its anchors, and those of the whole chains."""
         anchors = self.anchors
         columns = self.evidence.features(anchors.source, anchors.target)
-        columns |= self._of_chains() | self._overlaps() | self._within_window()
+        columns |= self._of_chains() | self.overlaps | self._within_window()
         numbers = pd.DataFrame({name: np.asarray(column, np.float32) for name, column in columns.items()})
         return pd.concat([join_features(anchors, self.traits), numbers], axis=1)
 
@@ -86,7 +86,12 @@ class ChainPairs:
             traits["reporter"] >= 0, evidence.entity[traits["reporter"]], -np.sign(traits["quote"]) - 1
         )
         voice = pronoun + " " + speaker + " " + pd.Series(reporter).astype("str")
-        names = pd.Series([(*m.name, initials(m.name)) if m.name else () for m in evidence.ports]).explode()
+        names = pd.Series(
+            [
+                (*m.name, initials(m.name), " ".join((m.title, *m.name))) if m.name else ()
+                for m in evidence.ports
+            ]
+        ).explode()
         keys = {
             "head": traits["head"][(pronoun != "") | (traits["kind"] != "pronoun")],
             "name": names[names.notna() & (names != "")],
@@ -151,7 +156,8 @@ class ChainPairs:
             )
         return columns
 
-    def _overlaps(self) -> Columns:
+    @cached_property
+    def overlaps(self) -> Columns:
         """How alike the two chains are in each kind of key, or -1 if either has none."""
         (later, earlier), columns = self.ends, {}
         verbs = self.candidates.ports.groupby(["doc", "verb"]).ngroup().to_numpy()

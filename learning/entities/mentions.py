@@ -17,7 +17,7 @@ _IN_NAME = words("compound flat amod nummod")
 _MODIFIERS = _IN_NAME | {"nmod", "nmod:poss"}
 _OF_NOUN = _MODIFIERS | words("det case conj cop nsubj")
 _DEFINITE = words("the this that these those")
-_NO_NAME = words("the of and for inc inc. corp corp. co. ltd ltd. jr jr. sr. 's -")
+_NO_NAME = words("the of and for inc inc. corp corp. co. ltd ltd. jr jr. sr. 's - poor dear little old young")
 _PRONOUN_GENDERS = {"he": "Masc", "she": "Fem", "it": "Neut"}
 
 
@@ -89,9 +89,9 @@ def port_mention(
 def _tag(token: str) -> _Tag:
     """Trees can come from a file. A token that is laid out otherwise has no tag."""
     parts = token.split("|")
-    if len(parts) < len(_Tag._fields) or not parts[-2].removeprefix("-").isdecimal():
+    if len(parts) != len(_Tag._fields) or not parts[3].removeprefix("-").isdecimal():
         return _Tag("", "", "", -1, "O")
-    return _Tag(parts[0], parts[1], parts[-3], int(parts[-2]), parts[-1])
+    return _Tag(parts[0], parts[1], parts[2], int(parts[3]), parts[4])
 
 
 def _mention(

@@ -1,15 +1,17 @@
 """What the running text tells about each port. Without `Document.text`, all of it is unknown."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Container
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from verbmotif.learning.features.lexicon import FEMALE, FEMALE_NAMES, MALE, MALE_NAMES, PERSONAL
-from verbmotif.learning.pairs import Candidates
+from verbmotif.learning.pairs import Candidates, Rows
 
 _OPENING = {"``", "\N{LEFT DOUBLE QUOTATION MARK}", "\N{LEFT SINGLE QUOTATION MARK}", "«"}
 _CLOSING = {"''", "\N{RIGHT DOUBLE QUOTATION MARK}", "»"}
@@ -19,6 +21,7 @@ _SINGLE = "\N{LEFT SINGLE QUOTATION MARK}", "\N{RIGHT SINGLE QUOTATION MARK}"
 _REACH = 25
 GENDERS = dict.fromkeys(MALE | MALE_NAMES, "Masc") | dict.fromkeys(FEMALE | FEMALE_NAMES, "Fem")
 _BEFORE_NO_PERSON = {"in", "at", "the", "on", "into", "near", "from", "a"}
+_COMPLEMENTS = {"to", "that", "like", "if"}
 THIRD_PERSON = ("he", "she", "it", "they")
 
 
@@ -51,103 +54,145 @@ class Context(NamedTuple):
 
 def port_contexts(candidates: Candidates) -> pd.DataFrame:
     """A row for each port, with the fields of `Context`."""
-    places = candidates.ports[["doc", "verb_sentIdx", "tokIdx", "verb_tokIdx"]].fillna(-1).astype("int64")
-    rows: list[Context] = []
-    for doc, ports in places.groupby("doc", sort=False):
-        text = _Text(candidates.texts.get(doc, ""))
-        rows += [text.context(*port[1:]) for port in ports.to_numpy().tolist()]
-    return pd.DataFrame(rows or [Context()])[: len(rows)]
+    columns = candidates.ports[["doc", "verb_sentIdx", "tokIdx", "verb_tokIdx"]].fillna(-1)
+    doc, sentence, token, verb = columns.to_numpy(np.int64).T
+    doc, docs = pd.factorize(doc)
+    text = _Text([candidates.texts.get(number, "") for number in docs.tolist()])
+    rows = np.flatnonzero((sentence >= 0) & (sentence < np.diff(text.first_line)[doc]))
+    line = text.first_line[doc[rows]] + sentence[rows]
+    inside = (np.minimum(token, verb)[rows] >= 0) & (
+        np.maximum(token, verb)[rows] < np.diff(text.starts)[line]
+    )
+    rows, start = rows[inside], text.starts[line[inside]]
+    found, contexts = text.contexts(start + token[rows], start + verb[rows]), {}
+    for name, unknown in Context._field_defaults.items():
+        contexts[name] = np.full(len(doc), unknown, found[name].dtype)
+        contexts[name][rows] = found[name]
+    return pd.DataFrame(contexts).astype({name: "str" for name in found if found[name].dtype == object})
 
 
 class _Text:
-    def __init__(self, text: str) -> None:
-        sentences = [line.split(" ") for line in text.split("\n")] if text else []
-        self.starts = [0, *accumulate(map(len, sentences))]
-        self.words = [token.lower() for sentence in sentences for token in sentence]
-        self.quotes = list(_quotations(sentences))
-        self.quotes_before = list(accumulate(self.quotes, max))
-        capitals = (
-            place > 0 and token.istitle() and token != "I"
-            for sentence in sentences
-            for place, token in enumerate(sentence)
-        )
-        self.capitals = [0, *accumulate(map(int, capitals))]
-        self.articles = [0, *accumulate(int(word in ("the", "a", "an")) for word in self.words)]
-        self.places: dict[str, list[int]] = defaultdict(list)
-        self.followers: dict[str, Counter[str]] = defaultdict(Counter)
-        pronoun, pronoun_place = "", 0
-        for place in reversed(range(len(self.words))):
-            word = self.words[place]
-            if pronoun and pronoun_place - place <= _REACH:
-                self.followers[word][pronoun] += 1
-            if PERSONAL.get(word) in THIRD_PERSON:
-                pronoun, pronoun_place = PERSONAL[word], place
-        for place, word in enumerate(self.words):
-            self.places[_key(word)].append(place)
-        self.impersonal = Counter(
-            word for before, word in pairwise(self.words) if before in _BEFORE_NO_PERSON
-        )
-        self.genders = {
-            word.lower(): GENDERS[before.lower()]
-            for sentence in sentences
-            for before, word in pairwise(sentence)
-            if before.lower() in GENDERS and before.istitle() and word.istitle()
+    """The tokens of all documents, end to end. What depends on a token's form alone is found once for each form."""
+
+    def __init__(self, texts: list[str]) -> None:
+        lines = [text.split("\n") if text else [] for text in texts]
+        tokens = pc.split_pattern(pa.array(list(chain(*lines)), pa.large_string()), " ")
+        encoded = tokens.flatten().dictionary_encode()
+        self.first_line = np.array([0, *accumulate(map(len, lines))])
+        self.starts = np.asarray(tokens.offsets, np.int64)
+        self.line = np.repeat(np.arange(len(tokens)), np.diff(self.starts))
+        self.doc = np.repeat(np.arange(len(texts)), np.diff(self.starts[self.first_line]))
+        self.forms: list[str] = encoded.dictionary.to_pylist()
+        self.form = np.asarray(encoded.indices, np.int64)
+        self.lower = [form.lower() for form in self.forms]
+        self.words = self._each(self.lower, object)
+
+    def contexts(self, place: Rows, verb: Rows) -> dict[str, NDArray[Any]]:
+        line, first = self.line[place], self.starts[self.first_line[self.doc[place]]]
+        start, end = self.starts[line], self.starts[line + 1]
+
+        def word(at: Rows) -> NDArray[Any]:
+            return np.where((start <= at) & (at < end), self.words.take(at, mode="clip"), "|")
+
+        def before(flags: NDArray[np.bool_]) -> Rows:
+            running = np.concatenate([[0], np.cumsum(flags)])
+            return np.asarray(running[place] - running[first])
+
+        complement, opens_one = np.full(len(place), "", object), self._among(_COMPLEMENTS)
+        for at in (verb + step for step in range(6, 0, -1)):
+            complement = np.where((at < end) & opens_one.take(at, mode="clip"), word(at), complement)
+        titled, quotes = self._each([form.istitle() for form in self.forms], bool), self._quotations()
+        inner = np.diff(self.line, prepend=-1) == 0
+        pronouns = {name: self._among({w for w in PERSONAL if PERSONAL[w] == name}) for name in THIRD_PERSON}
+        return {
+            "place": place - first,
+            "quote": quotes[place],
+            "quotes_before": pd.Series(quotes).groupby(self.doc).cummax().to_numpy()[place],
+            "word_before": word(place - 1),
+            "word_after": word(place + 1),
+            "before_verb": word(verb - 1),
+            "after_verb": word(verb + 1),
+            "last_word": word(end - 1),
+            "complement": complement,
+            "capitals_before": before(inner & titled & ~self._among({"i"})),
+            "articles_before": before(self._among({"the", "a", "an"})),
+            **{f"{name}_before": before(flags) for name, flags in pronouns.items()},
+            **self._of_heads(place, pronouns, np.flatnonzero(inner & titled & np.roll(titled, 1))),
         }
 
-    def context(self, sentence: int, token: int, verb_token: int) -> Context:
-        if not 0 <= sentence < len(self.starts) - 1:
-            return Context()
-        start, end = self.starts[sentence : sentence + 2]
-        place, verb = start + token, start + verb_token
-        if not (start <= place < end and start <= verb < end):
-            return Context()
+    def _of_heads(
+        self, place: Rows, pronouns: dict[str, NDArray[np.bool_]], names: Rows
+    ) -> dict[str, NDArray[Any]]:
+        """From all occurrences of each head in its document. `names` have a capital, as has the word before."""
+        word, key = self._numbered(self.lower), self._numbered(list(map(_key, self.lower)))
+        places = pd.Series(np.arange(len(key)))
+        before, occurrences = places.groupby(key).cumcount().to_numpy()[place], np.bincount(key)[key[place]]
 
-        def word(at: int) -> str:
-            return self.words[at] if start <= at < end else "|"
+        def count(flags: NDArray[np.bool_]) -> NDArray[np.float64]:
+            return np.bincount(word, flags)[word[place]]
 
-        head = self.words[place]
-        places = self.places[_key(head)]
-        before = bisect_left(places, place)
-        following = self.words[verb + 1 : min(verb + 7, end)]
-        shares: dict[str, Any] = {
-            f"then_{pronoun}": self.followers[head][pronoun] / (len(places) + 1) for pronoun in THIRD_PERSON
-        }
-        shares |= {f"{pronoun}_before": bisect_left(self.places[pronoun], place) for pronoun in THIRD_PERSON}
-        return Context(
-            place=place,
-            quote=self.quotes[place],
-            quotes_before=self.quotes_before[place],
-            word_before=word(place - 1),
-            word_after=word(place + 1),
-            before_verb=word(verb - 1),
-            after_verb=word(verb + 1),
-            last_word=word(end - 1),
-            complement=next((later for later in following if later in ("to", "that", "like", "if")), ""),
-            heads_before=before,
-            heads_after=len(places) - before - 1,
-            since_head=place - places[before - 1] if before else -1,
-            impersonal=self.impersonal[head] / len(places),
-            name_gender=self.genders.get(head, ""),
-            capitals_before=self.capitals[place],
-            articles_before=self.articles[place],
-            **shares,
+        following = (
+            places.where(np.any(list(pronouns.values()), axis=0))
+            .shift(-1)
+            .bfill()
+            .fillna(-1)
+            .to_numpy(np.int64)
         )
+        near = (
+            (following >= 0) & (following - places.to_numpy() <= _REACH) & (self.doc[following] == self.doc)
+        )
+        after_no_person = np.roll(self._among(_BEFORE_NO_PERSON), 1) & (np.diff(self.doc, prepend=-1) == 0)
+        genders = np.full(len(word), "", object)
+        for at in names[self._among(GENDERS)[names - 1]].tolist():
+            genders[word[at]] = GENDERS[self.words[at - 1]]
+        return {
+            "heads_before": before,
+            "heads_after": occurrences - before - 1,
+            "since_head": places.groupby(key).diff().fillna(-1).to_numpy(np.int64)[place],
+            "impersonal": count(after_no_person) / occurrences,
+            "name_gender": genders[word[place]],
+            **{
+                f"then_{name}": count(near & flags[following]) / (occurrences + 1)
+                for name, flags in pronouns.items()
+            },
+        }
+
+    def _each(self, of_forms: list[Any], kind: type) -> NDArray[Any]:
+        return np.array(of_forms, kind)[self.form]
+
+    def _among(self, words: Container[str]) -> NDArray[np.bool_]:
+        return self._each([word in words for word in self.lower], bool)
+
+    def _numbered(self, of_forms: list[str]) -> Rows:
+        """For each token, a number that only those of its document with the same value have."""
+        return np.asarray(
+            pd.factorize(self.doc << 32 | pd.factorize(np.array(of_forms, object))[0][self.form])[0]
+        )
+
+    def _quotations(self) -> Rows:
+        """For each token, the number of the quotation that it is in, or 0."""
+        is_mark = self._among({'"', *_OPENING, *_CLOSING, *_SINGLE})
+        marks = np.flatnonzero(is_mark | (np.diff(self.doc, prepend=-1) != 0))
+        line, numbers, doc = self.line[marks], [], -1
+        columns = (
+            self.doc[marks],
+            self.words[marks],
+            marks == self.starts[line],
+            marks + 1 == self.starts[line + 1],
+        )
+        for own, token, first, last in zip(*(column.tolist() for column in columns), strict=True):
+            if own != doc:
+                doc, count, opener = own, 0, ""
+            # A speech of several paragraphs opens each and closes only the last, so toggling would go astray.
+            straight_opens = token == '"' and (first or not (opener or last))
+            if straight_opens or (token in _OPENING and not (opener and token == _SINGLE[0])):
+                count, opener = count + 1, token
+            elif token == '"' or token in _CLOSING or (opener, token) == _SINGLE:
+                opener = ""
+            numbers.append(count if opener else 0)
+        return np.repeat(np.array(numbers, np.int64), np.diff(marks, append=len(self.doc)))
 
 
 def _key(word: str) -> str:
     # In running text, 's is seldom "us".
     return word if word[1:] == "s" and not word.isalpha() else PERSONAL.get(word, word)
-
-
-def _quotations(sentences: list[list[str]]) -> Iterator[int]:
-    """For each token, the number of the quotation that it is in, or 0."""
-    count, opener = 0, ""
-    for sentence in sentences:
-        for place, token in enumerate(sentence):
-            # A speech of several paragraphs opens each and closes only the last, so toggling would go astray.
-            straight_opens = token == '"' and (place == 0 or (not opener and place < len(sentence) - 1))
-            if straight_opens or (token in _OPENING and not (opener and token == _SINGLE[0])):
-                count, opener = count + 1, token
-            elif token == '"' or token in _CLOSING or (opener, token) == _SINGLE:
-                opener = ""
-            yield count if opener else 0

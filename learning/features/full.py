@@ -52,6 +52,7 @@ class _Pairs:
     def __init__(self, candidates: Candidates, traits: pd.DataFrame) -> None:
         ports = candidates.ports
         self.source, self.target, self.distance = candidates.source, candidates.target, candidates.distance
+        self._categories: dict[str, tuple[pd.Categorical, pd.Categorical]] = {}
         self.ports = ports.assign(
             **traits,
             slot=ports["verb_lemma"] + " " + ports["gramFct"],
@@ -66,8 +67,10 @@ class _Pairs:
         return values[self.source], values[self.target]
 
     def categories(self, column: str) -> tuple[pd.Categorical, pd.Categorical]:
-        values = self.ports[column].astype("category").array
-        return values[self.source], values[self.target]
+        if column not in self._categories:
+            values = self.ports[column].astype("category").array
+            self._categories[column] = values[self.source], values[self.target]
+        return self._categories[column]
 
     def agree(self, column: str, other: str | None = None) -> NDArray[np.int8]:
         """1 if the source's `column` is the target's `other`, -1 if it is not, and 0 if either is unknown."""
@@ -114,17 +117,12 @@ def _strings(pairs: _Pairs) -> Columns:
     nominal = ((ports["kind"] != "pronoun") & (ports["phrase"] != "")).to_numpy()
     rows = np.flatnonzero(nominal[pairs.source] & nominal[pairs.target])
     overlap = np.full((len(pairs.source), 4), -1, np.float32)
-    for row, source, target in zip(
-        rows, pairs.source[rows].tolist(), pairs.target[rows].tolist(), strict=True
-    ):
-        own, other = bags[source], bags[target]
-        shared = len(own & other)
-        overlap[row] = (
-            shared / (len(own) or 1),
-            shared / (len(other) or 1),
-            len(own) - shared,
-            (heads[source] in other) + 2 * (heads[target] in own),
-        )
+    source, target, sizes = pairs.source[rows], pairs.target[rows], np.array(list(map(len, bags)))
+    ends = list(zip(source.tolist(), target.tolist(), strict=True))
+    shared = np.array([len(bags[own] & bags[other]) for own, other in ends])
+    inside = [(heads[own] in bags[other]) + 2 * (heads[other] in bags[own]) for own, other in ends]
+    shares = (shared / np.maximum(sizes[end], 1) for end in (source, target))
+    overlap[rows] = np.column_stack([*shares, sizes[source] - shared, inside])
     ports["owner"] = ports["possessor"].map(PERSONAL).fillna("").astype("str")
     return {
         "SameHead": pairs.agree("head") > 0,
@@ -212,11 +210,12 @@ def _joined(*parts: Any) -> pd.Categorical:
     key = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         key = key * len(column.categories) + column.codes
-    _, first, codes = np.unique(key, return_index=True, return_inverse=True)
-    names = ["|".join(map(str, values)) for values in zip(*(c[first].tolist() for c in columns), strict=True)]
+    codes, keys = pd.factorize(key)
+    example = np.empty(len(keys), np.int64)
+    example[codes] = np.arange(len(codes))
+    values = (np.array(list(map(str, c.categories.tolist())), object)[c.codes[example]] for c in columns)
     # Values that hold the separator can give two combinations one name.
-    distinct, places = np.unique(np.array(names, object), return_inverse=True)
-    return pd.Categorical.from_codes(places[codes], pd.Index(distinct, dtype="str"))
+    return pd.Categorical(pd.array(list(map("|".join, zip(*values, strict=True))), "str"))[codes]
 
 
 def _competition(pairs: _Pairs, columns: Columns) -> Columns:

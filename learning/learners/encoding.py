@@ -1,6 +1,8 @@
 """Categories as numbers: a column for each value, or each value's rate of links."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -41,21 +43,29 @@ class Encoder:
             )
         if self.rates is None:
             return self._one_hot(features)
-        matrix = np.empty((len(features), len(self.columns)), np.float32)
+        matrix = np.empty((len(features), len(self.columns)), np.float32, order="F")
         for place, column in enumerate(self.columns):
-            rates = self.rates.get(column)
-            matrix[:, place] = np.take(rates, self._codes(features, column)) if rates else features[column]
+            rates = self._rates.get(column)
+            matrix[:, place] = features[column] if rates is None else rates[self._codes(features, column)]
         return matrix
+
+    @cached_property
+    def _rates(self) -> dict[str, NDArray[np.float32]]:
+        return {column: np.array(rates, np.float32) for column, rates in (self.rates or {}).items()}
+
+    @cached_property
+    def _places(self) -> dict[str, dict[str, int]]:
+        return {column: dict(zip(values, count())) for column, values in self.categories.items()}
 
     @property
     def _numeric(self) -> list[str]:
         return [column for column in self.columns if column not in self.categories]
 
     def _codes(self, features: pd.DataFrame, column: str) -> Rows:
-        values = features[column].astype("category").cat
-        return np.asarray(
-            pd.Index(self.categories[column], dtype="str").get_indexer(values.categories)[values.codes]
-        )
+        values, places = pd.Categorical(features[column]), self._places[column]
+        return np.array([places.get(value, -1) for value in values.categories.tolist()], np.int64)[
+            values.codes
+        ]
 
     def _one_hot(self, features: pd.DataFrame) -> Matrix:
         blocks = []

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logit
+from scipy.linalg import block_diag
+from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
 from verbmotif.learning.learners.cross_fitting import at_most, cross_fit
@@ -21,7 +22,8 @@ _MIN_STEPS = 200
 _MAX_ROWS = 200_000
 # Most pairs are plainly negative, and one in so many teaches as much as all of them.
 _NEGATIVES_STEP = 3
-_ROWS_PER_STEP = 50_000
+# Few enough for the processor's cache.
+_ROWS_PER_STEP = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +42,14 @@ class Networks:
 
     def predict(self, matrix: Matrix) -> Scores:
         scores = np.zeros(len(matrix))
+        # In double precision, so that a row's score does not depend on the rows around it.
+        hidden = np.hstack(list(self.hidden)).astype(np.float64)
+        output = block_diag(*self.output[:, :-1, None]).astype(np.float64)
         for start in range(0, len(matrix), _ROWS_PER_STEP):
             rows = slice(start, start + _ROWS_PER_STEP)
-            # In double precision, so that a row's score does not depend on the rows around it.
-            inputs = _scaled(matrix[rows], self.scaling).astype(np.float64)
-            for hidden, output in zip(self.hidden, self.output, strict=True):
-                units = np.maximum(inputs @ hidden[:-1] + hidden[-1], 0)
-                scores[rows] += expit(units @ output[:-1] + output[-1])
+            units = _scaled(matrix[rows], self.scaling).astype(np.float64) @ hidden[:-1]
+            units += hidden[-1]
+            scores[rows] = expit(np.maximum(units, 0, out=units) @ output + self.output[:, -1]).sum(axis=1)
         return (scores / len(self.hidden)).astype(np.float32).astype(np.float64)
 
 
@@ -81,7 +84,8 @@ def fit_networks(matrix: Matrix, labels: Flags, folds: Rows, seed: int) -> tuple
 def _squashed(matrix: Matrix, is_rate: Flags) -> Floats:
     """Counts and distances by their logarithm, and rates by their log odds."""
     squashed = np.sign(matrix) * np.log1p(np.abs(matrix))
-    squashed[:, is_rate] = logit(np.clip(matrix[:, is_rate], 1e-6, 1 - 1e-6))
+    rates = np.clip(matrix[:, is_rate], 1e-6, 1 - 1e-6)
+    squashed[:, is_rate] = np.log(rates / (1 - rates))
     return np.asarray(squashed)
 
 

@@ -18,7 +18,7 @@ from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags, Scores
 from verbmotif.learning.resolver.decisions import JoinedPrediction, Prediction
 
-# A chain joins its best earlier one from the model's threshold, and further ones from this.
+# From the model's threshold, a chain joins its best earlier one and those that share a name. Others need this.
 _SURE = 0.7
 # The weights of `Joined.evidence` before training: a new edge is a little less likely than its join.
 UNTRAINED_EDGES = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -0.5)
@@ -58,7 +58,8 @@ class EntityStage:
         rows = np.flatnonzero(scores >= self.within.threshold)
         rows = rows[np.argsort(-scores[rows], kind="stable")]
         taken = rows[self._entities.join(later[rows], earlier[rows], turn=later[rows])]
-        rows = rows[scores[rows] >= _SURE]
+        named = self.pairs.overlaps["AlikeName"][rows] > 0
+        rows = rows[named | (scores[rows] >= _SURE)]
         taken = np.concatenate([taken, rows[self._entities.join(later[rows], earlier[rows])]])
         return Joined(self.within, self.pairs, scores, taken, nearest_mentions(self._entities.starts()))
 

@@ -31,4 +31,4 @@ class Learnt:
     joiner: Joiner | None = field(default=None, repr=False)
     seen: Rows | None = field(default=None, repr=False)  # the `document_marks` of the training corpus
     pretrained_digest: str = ""  # of the weights of the recipe's encoder
-    pretrained_at: str = ""  # where that encoder is now, if the recipe does not say; it is not saved
+    pretrained_at: str = ""  # where that encoder is, if not where the recipe says

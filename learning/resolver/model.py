@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from functools import cached_property
+from importlib.resources import as_file, files
 
 from verbmotif.learning.resolver import model_file
 from verbmotif.learning.resolver.learnt import Learnt
@@ -28,4 +29,8 @@ class Model(Learnt):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
+        """The strings "bundled" and "encoder" name the models that come with the package."""
+        if isinstance(path, str) and path in ("bundled", "encoder"):
+            with as_file(files("verbmotif.learning.resolver") / "data" / f"{path}.zip") as shipped:
+                return cls.load(shipped)
         return cls(**vars(model_file.load(path)))

@@ -46,7 +46,7 @@ def save(model: Learnt, path: str | os.PathLike[str]) -> None:
         atomic_write(Path(path)) as partial,
         zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        archive.writestr("model.json", json.dumps(_manifest(model)))
+        archive.writestr("model.json", json.dumps(_manifest(model) | {"pretrained_at": model.pretrained_at}))
         archive.writestr("motifs2.parquet", model.motifs)
         if model.threads is not None:
             archive.writestr("threads.parquet", model.threads.to_parquet(index=False))
@@ -129,6 +129,7 @@ def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Learnt:
         joiner=_joiner(archive, manifest["joiner"], recipe) if "joiner" in manifest else None,
         seen=None if seen is None else seen.reshape(-1, 3),
         pretrained_digest=manifest.get("pretrained_digest", ""),
+        pretrained_at=manifest.get("pretrained_at", ""),
     )
 
 

@@ -1,5 +1,6 @@
 """Apply a model to documents that it has not seen."""
 
+import gc
 import logging
 import os
 from collections.abc import Iterable, Iterator
@@ -31,6 +32,18 @@ Paths = Iterable[str | os.PathLike[str]]
 log = logging.getLogger("verbmotif")
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Mentions are many small objects with no cycles, and searching them for some took a seventh of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 @dataclass(frozen=True, eq=False)
 class Predictor:
     model: Model
@@ -45,6 +58,7 @@ class Predictor:
         for name, table in self.tables.items():
             check_held_out(table, name, catalog, owner)
 
+    @_uncollected()
     def predict(self, candidates: Candidates, owner: str = "the input") -> Prediction:
         model = self.model
         check_unseen(model.seen, candidates, owner)

@@ -2,13 +2,13 @@
 
 import os
 from dataclasses import replace
-from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.learning.models import as_model
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.learning.features.sets import feature_batches
 from verbmotif.learning.recipes import PRESETS, Recipe
@@ -19,8 +19,6 @@ from verbmotif.loaders.formats.arff import write_arff
 from verbmotif.motifs.settings import DEFAULT_WINDOW
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.table_files import write_table
-
-_SHIPPED = ("bundled", "encoder")
 
 
 def features(
@@ -103,16 +101,6 @@ def evaluate(
     """Score a model, or the one in a file, beside the baselines. `motifs` are its background tables, if moved."""
     loaded = as_model(model)
     return evaluate_model(corpus_of(graph, corpus).annotated(), loaded, input_list(motifs))
-
-
-def as_model(model: Model | PathLike) -> Model:
-    """The strings "bundled" and "encoder" name the models that come with the package."""
-    if isinstance(model, str) and model in _SHIPPED:
-        with as_file(files("verbmotif.learning.resolver") / "data" / f"{model}.zip") as path:
-            return Model.load(path)
-    if not isinstance(model, Model | str | os.PathLike):
-        raise VerbmotifError(f"model must be a Model or the path of its file, not {type(model).__name__}")
-    return model if isinstance(model, Model) else Model.load(model)
 
 
 def preset_recipe(preset: str, **changes: Any) -> Recipe:

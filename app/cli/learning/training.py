@@ -32,7 +32,9 @@ moved_motifs = click.option(
 def trained_model(command: Callable[..., None]) -> Callable[..., None]:
     """Hands the command an open model. A model has its own window and features, so those flags only check."""
 
-    @click.option("--model", type=options.FILE, help="A file from `verbmotif train`.")
+    @click.option(
+        "--model", type=options.FILE, help="A file from `verbmotif train`.  [default: the bundled model]"
+    )
     @click.option(
         "--preset",
         type=click.Choice(["bundled", "encoder"]),
@@ -52,12 +54,10 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
         feature_set: str | None,
         **others: Any,
     ) -> None:
-        from verbmotif.api.learning.training import as_model
-
-        name = model or preset
-        if name is None or (model and preset):
-            raise click.UsageError("give either --model or --preset")
-        loaded = as_model(name).with_encoder(encoder) if encoder else as_model(name)
+        if model and preset:
+            raise click.UsageError("give --model or --preset, not both")
+        loaded = verbmotif.Model.load(name := model or preset or "bundled")
+        loaded = loaded.with_encoder(encoder) if encoder else loaded
         for flag, given, own in (
             ("--window", window, loaded.recipe.window),
             ("--set", feature_set, loaded.recipe.feature_set),
