@@ -78,7 +78,8 @@ class Evidence:
 
     def features(self, source: Rows, target: Rows) -> Columns:
         """For any pairs of ports of one document."""
-        own, entity, mention = self._of_ports, self.entity, self.mention_of
+        own = {name: column.astype(np.float32) for name, column in self._of_ports.items()}
+        entity, mention = self.entity, self.mention_of
         columns = {f"Src{name}": column[source] for name, column in own.items()}
         columns |= {f"Tar{name}": column[target] for name, column in own.items()}
         # How many mentions the target's entity has before the source, and the latest of them.

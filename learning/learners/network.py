@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 _HIDDEN = 64
 _EPOCHS = 8
 _BATCH = 256
-_MIN_STEPS = 200
+_MIN_STEPS = 240
 _MAX_ROWS = 200_000
 # Most pairs are plainly negative, and one in so many teaches as much as all of them.
 _NEGATIVES_STEP = 3
@@ -61,15 +61,18 @@ def fit_networks(matrix: Matrix, labels: Flags, folds: Rows, seed: int) -> tuple
         negatives = rows[~labels[rows]]
         kept = rng.permutation(negatives)[::_NEGATIVES_STEP]
         rows = at_most(np.concatenate([rows[labels[rows]], kept]), labels, _MAX_ROWS, rng)
+        batch = min(_BATCH, len(rows))
+        # A small corpus is read several times an epoch.
+        rows = np.resize(rows, max(len(rows), _MIN_STEPS // _EPOCHS * batch))
         inputs = _scaled(matrix[rows], scaling)
         network = MLPClassifier(
             (_HIDDEN,),
-            alpha=0.05,
-            batch_size=min(_BATCH, len(rows)),
-            learning_rate_init=0.002,
+            alpha=0.25,
+            batch_size=batch,
+            learning_rate_init=0.001,
             random_state=np.random.RandomState(rng.integers(2**32)),
         )
-        for _ in range(max(_EPOCHS, _MIN_STEPS // -(-len(rows) // _BATCH))):
+        for _ in range(_EPOCHS):
             network.partial_fit(inputs, labels[rows], classes=[False, True])
         hidden, output = map(np.vstack, zip(network.coefs_, network.intercepts_, strict=True))
         # Makes up for the negatives that were left out.

@@ -16,6 +16,7 @@ from verbmotif.learning.features.triples import thread_counts
 from verbmotif.learning.learners.calibration import calibrated
 from verbmotif.learning.learners.transformer import Transformer, open_transformer
 from verbmotif.learning.pairs import Candidates
+from verbmotif.learning.ranking import Scores
 from verbmotif.learning.resolver.background import find_background
 from verbmotif.learning.resolver.decisions import Prediction, decide
 from verbmotif.learning.resolver.entity_stage import EntityStage
@@ -28,6 +29,9 @@ from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import scratch_folder
 
 Paths = Iterable[str | os.PathLike[str]]
+
+# A novel's pairs would not fit the memory as one matrix.
+_PAIRS_PER_STEP = 100_000
 
 log = logging.getLogger("verbmotif")
 
@@ -66,23 +70,31 @@ class Predictor:
             return decide(candidates, np.zeros(0), model.threshold)
         self._warn_of_missing_input(candidates)
         inputs = ModelInputs(model.recipe, candidates, self.transformer)
-        counts = self.motif_counts(candidates) if model.recipe.motifs else None
-        matrix = model.encoder.transform(inputs.features(counts))
-        if model.first_pass is None:
-            return decide(candidates, model.forest.predict(matrix), model.threshold, exclusive=False)
-        second = SecondPass(candidates, inputs.traits, model.first_pass.predict(matrix))
-        threads = None
-        if model.threads is not None:
-            threads = thread_counts(model.threads, self._tables(3), second.threads())
-        scores = model.forest.predict(second.matrix(matrix, threads)[1])
-        del matrix
-        scores = second.spread(calibrated(model.calibration, scores, second.link[second.rows]))
-        within = decide(candidates, scores, model.threshold)
+        scores, corefer = self._scores(inputs)
+        within = decide(candidates, scores, model.threshold, exclusive=model.first_pass is not None)
         if model.joiner is None:
             return within
-        stage = EntityStage(within, inputs.traits, inputs.evidence, second.corefer)
+        stage = EntityStage(within, inputs.traits, inputs.evidence, corefer)
         joins = model.joiner.predict(stage.pairs.features()) if len(stage.pairs.anchors) else np.zeros(0)
         return stage.join(joins).prediction(model.joiner.edge_calibration)
+
+    def _scores(self, inputs: ModelInputs) -> tuple[Scores, Scores]:
+        """For each pair, the chance of a link and of one entity."""
+        model, candidates = self.model, inputs.candidates
+        features = inputs.features(self.motif_counts(candidates) if model.recipe.motifs else None)
+        if model.first_pass is None:
+            scores = model.forest.predict(model.encoder.transform(features))
+            return scores, scores
+        parts = (
+            features[start : start + _PAIRS_PER_STEP] for start in range(0, len(features), _PAIRS_PER_STEP)
+        )
+        corefer = np.concatenate([model.first_pass.predict(model.encoder.transform(part)) for part in parts])
+        second, threads = SecondPass(candidates, inputs.traits, corefer), None
+        if model.threads is not None:
+            threads = thread_counts(model.threads, self._tables(3), second.threads())
+        _, matrix = second.matrix(lambda rows: model.encoder.transform(features.take(rows)), threads)
+        scores = calibrated(model.calibration, model.forest.predict(matrix), second.link[second.rows])
+        return second.spread(scores), corefer
 
     def motif_counts(self, candidates: Candidates) -> pd.DataFrame:
         return held_out_counts(self._tables(2), candidates)

@@ -1,5 +1,6 @@
 """Features from the first pass, which says of each pair how likely its ports are of one entity."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,8 +51,10 @@ class SecondPass:
     def threads(self) -> pd.DataFrame:
         return threads(self.candidates, self.antecedent, self.rows)
 
-    def matrix(self, first: Matrix, thread_counts: pd.DataFrame | None) -> tuple[list[str], Matrix]:
-        """The names of the added columns, and `rows` of the first pass's matrix with those columns."""
+    def matrix(
+        self, first: Callable[[Rows], Matrix], thread_counts: pd.DataFrame | None
+    ) -> tuple[list[str], Matrix]:
+        """The names of the added columns, and `rows` with those columns. `first` gives the first pass's."""
         columns = _rivals(self.candidates, self.corefer, self.link) | _third_ports(
             self.candidates, self.corefer
         )
@@ -59,10 +62,10 @@ class SecondPass:
         columns = {name: column[self.rows] for name, column in columns.items()}
         if thread_counts is not None:
             columns |= triple_features(thread_counts, self.rows)
-        width = first.shape[1]
+        width = first(self.rows[:0]).shape[1]
         matrix = np.empty((len(self.rows), width + len(columns)), np.float32)
         for start in range(0, len(matrix), _ROWS_PER_STEP):
-            matrix[start : start + _ROWS_PER_STEP, :width] = first[self.rows[start : start + _ROWS_PER_STEP]]
+            matrix[start : start + _ROWS_PER_STEP, :width] = first(self.rows[start : start + _ROWS_PER_STEP])
         for place, column in enumerate(columns.values(), width):
             matrix[:, place] = column
         return list(columns), matrix

@@ -161,7 +161,7 @@ class Training:
             second = SecondPass(candidates, traits, first_scores, least=0)
         threads = gold_threads(candidates, self.gold) if recipe.triples else None
         counts = None if threads is None else self._out_of_fold(threads, second.threads(), folds)
-        added, matrix = second.matrix(matrix, counts)
+        added, matrix = second.matrix(matrix.__getitem__, counts)
         rows = second.rows
         forest, scores = _fit_forest(recipe, matrix, labels[rows], folds[rows])
         calibration = fit_calibration(scores, second.link[rows], labels[rows])

@@ -3,8 +3,10 @@
 import json
 import re
 import zipfile
+from collections import defaultdict
 from dataclasses import replace
 from importlib.resources import files
+from itertools import combinations
 
 import pandas as pd
 import pytest
@@ -84,6 +86,7 @@ def test_the_seed_decides_the_model_and_the_order_of_loading_does_not(sample, mo
         ({"calibration": [1]}, "damaged"),
         ({"encoder": {"columns": [], "categories": {}}}, "damaged"),
         ({"recipe": None}, "damaged"),
+        ({"joiner": {}}, "damaged"),
     ],
 )
 def test_a_damaged_or_newer_model_is_refused(model_file, tmp_path, change, message):
@@ -107,6 +110,19 @@ def test_seen_documents_are_refused_under_any_name(sample, model, embedded):
     put(embedded, [replace(next(sample.documents("train")), doc_id="renamed")])
     for use in (evaluate, rank_candidates):
         with pytest.raises(VerbmotifError, match=r"includes 1 of the documents.*renamed"):
+            use(embedded, model)
+
+
+@pytest.mark.parametrize("change", ["other trees", "other trees and no text", "other tokens"])
+def test_seen_documents_are_refused_under_another_parse(sample, model, embedded, change):
+    seen = max(sample.documents("train"), key=lambda document: len(document.verbs))
+    other = replace(seen, doc_id="reparsed", verbs=seen.verbs[1:], edges=[], trees="")
+    if change == "other tokens":
+        other.verbs = [replace(verb, sent_idx=verb.sent_idx + 1) for verb in other.verbs]
+        other.text = "*\n" + seen.text.replace(" .", ".")
+    put(embedded, [replace(other, text="") if "no text" in change else other])
+    for use in (evaluate, rank_candidates):
+        with pytest.raises(VerbmotifError, match=r"trained on 1 of the documents.*reparsed"):
             use(embedded, model)
 
 
@@ -138,7 +154,7 @@ def test_evaluation_scores_what_resolving_predicts(sample, model, scored):
     )
     assert scored.scores["link_f1"] == pytest.approx(2 * len(said & true) / (len(said) + len(true)))
     assert all(are_chains(document.predicted) for document in documents)
-    assert all(model.threshold <= edge.probability <= 1 for d in documents for edge in d.predicted)
+    assert all(0 < edge.probability <= 1 for d in documents for edge in d.predicted)
 
 
 def test_an_edge_has_the_probability_of_its_own_pair(sample, tmp_path):
@@ -151,6 +167,46 @@ def test_an_edge_has_the_probability_of_its_own_pair(sample, tmp_path):
     assert not edges["chosen"].all()
     assert edges["probability_x"].tolist() == edges["probability_y"].tolist()
     assert chains["probability"].count() == len(edges)
+
+
+def test_an_edge_beyond_the_window_is_in_the_chains_table(sample, model, tmp_path):
+    resolve(sample, model, "test", out=tmp_path, to="parquet")
+    chains, pairs = (pd.read_parquet(tmp_path / f"{name}.parquet") for name in ("chains", "candidates"))
+    edges = chains[chains["antecedent"] != ""]
+    later, earlier = (edges[end].str.partition("_")[0].astype(int) for end in ("port", "antecedent"))
+    assert edges["probability"].between(0, 1).all() and (later - earlier > 6).any()
+    near = edges[(later - earlier).between(1, 6)]
+    assert near.set_index(["document", "port"])["probability"].to_dict() == (
+        pairs[pairs["chosen"]].set_index(["document", "port"])["probability"].to_dict()
+    )
+
+
+def test_motif_occurrences_are_scored_as_enumeration_finds_them(sample, model, scored):
+    documents = resolve_documents(corpus_of(sample, "test"), model)
+
+    def occurrences(kind, least=0):
+        found = {2: set(), 3: set()}
+        for d in documents:
+            verb, ports, between = d.port_verbs, d.ports, defaultdict(frozenset)
+            for e in getattr(d, kind):
+                if 1 <= verb[e.source] - verb[e.target] <= 6 and (e.probability or 1) >= least:
+                    between[verb[e.target], verb[e.source]] |= {
+                        ports[e.target].gram_fct + ports[e.source].gram_fct
+                    }
+            for order, own in found.items():
+                for verbs in combinations(range(len(d.verbs)), order):
+                    roles = tuple(map(between.get, combinations(verbs, 2)))
+                    if sum(map(bool, roles)) >= order - 1:
+                        own.add((d.doc_id, verbs, roles))
+        return found
+
+    true, table = occurrences("edges"), scored.motifs.set_index("min_probability")
+    for least in (0, 0.7):
+        for order, said in occurrences("predicted", least).items():
+            right = len(said & true[order])
+            assert table[f"motif{order}_precision"][least] == pytest.approx(right / len(said))
+            assert table[f"motif{order}_recall"][least] == pytest.approx(right / len(true[order]))
+    assert table["motif3_recall"][0.7] < table["motif3_recall"][0]
 
 
 def test_documents_and_the_graph_give_the_same_pairs(sample):
@@ -191,7 +247,7 @@ def test_ranges_change_no_result(sample, model, scored, monkeypatch):
     assert len(corpus_of(sample, "test").ranges(70)) > 1
     pd.testing.assert_frame_equal(rank_candidates(sample, model, "test"), whole)
     in_ranges = evaluate(sample, model, "test")
-    for table in ("systems", "thresholds", "intervals", "genres", "kinds", "calibration"):
+    for table in ("systems", "thresholds", "intervals", "genres", "kinds", "calibration", "motifs"):
         pd.testing.assert_frame_equal(getattr(in_ranges, table), getattr(scored, table))
 
 
@@ -238,7 +294,9 @@ def test_stored_predictions_lead_to_a_motif_table_and_leave_the_gold_alone(sampl
     stored = list(graph.documents("new"))
     assert links(stored) == links(resolve_documents(corpus_of(sample, "test"), model))
     assert links(stored, "edges") == links(sample.documents("test"), "edges")
-    within = sum(d.port_verbs[e.source] != d.port_verbs[e.target] for d in stored for e in d.predicted)
+    within = sum(
+        1 <= d.port_verbs[e.source] - d.port_verbs[e.target] <= 6 for d in stored for e in d.predicted
+    )
     assert count_motifs(graph, "new", relation="predicted").filter(like="links_").sum().sum() == within > 50
     stricter = resolve(graph, replace(model, threshold=0.9), "new", store=True)
     assert len(links(graph.documents("new"))) == stricter.links < result.links
@@ -289,7 +347,7 @@ def test_features_train_and_evaluate_as_commands(cli, tmp_path):
     (tmp_path / "own.parquet").write_bytes(Model.load("m.zip").motifs)
     assert MotifTable.open("own.parquet").documents == 10
     shown = cli("evaluate", "--corpus", "test", "--model", "m.zip").stdout
-    assert all(word in shown for word in ("same_head", "conll_f1", "By genre", "pronoun"))
+    assert all(word in shown for word in ("same_head", "conll_f1", "motif3_recall", "By genre", "pronoun"))
 
 
 def test_background_tables_are_used_and_found_again(sample, embedded, tmp_path):
@@ -358,3 +416,6 @@ def test_predictions_do_not_change_when_coreference_is_stripped(
     )
     assert gold == bare
     assert sum(map(len, gold)) > 100
+    assert "trees" in fitted.relies_on
+    verbs = [document.port_verbs for document in embedded.documents("gold")]
+    assert any(v[e.source] - v[e.target] > 6 for v, edges in zip(verbs, gold, strict=True) for e in edges)
