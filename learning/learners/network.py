@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 _HIDDEN = 64
 _EPOCHS = 8
 _BATCH = 256
-_MIN_STEPS = 240
+_MIN_STEPS = 200
 _MAX_ROWS = 200_000
 # Most pairs are plainly negative, and one in so many teaches as much as all of them.
 _NEGATIVES_STEP = 3

@@ -18,7 +18,8 @@ from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags, Scores
 from verbmotif.learning.resolver.decisions import JoinedPrediction, Prediction
 
-# From the model's threshold, a chain joins its best earlier one and those that share a name. Others need this.
+# A chain joins its best earlier one and those that share a name if that is likely, and others if it is sure.
+_LIKELY = 0.35
 _SURE = 0.7
 # The weights of `Joined.evidence` before training: a new edge is a little less likely than its join.
 UNTRAINED_EDGES = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -0.5)
@@ -55,7 +56,7 @@ class EntityStage:
     def join(self, scores: Scores) -> "Joined":
         """Call it once, with a probability for each of `pairs`."""
         later, earlier = self.pairs.ends
-        rows = np.flatnonzero(scores >= self.within.threshold)
+        rows = np.flatnonzero(scores >= _LIKELY)
         rows = rows[np.argsort(-scores[rows], kind="stable")]
         taken = rows[self._entities.join(later[rows], earlier[rows], turn=later[rows])]
         named = self.pairs.overlaps["AlikeName"][rows] > 0
