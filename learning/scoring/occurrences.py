@@ -56,5 +56,7 @@ def _bits(candidates: Candidates, antecedent: Rows) -> np.typing.NDArray[np.uint
         role=pd.Index(list(ROLES)).get_indexer(ports["gramFct"]),
         antecedent=antecedent,
         participant=np.zeros(len(ports), bool),
+        skipped=unused.astype(bool),
+        unfit=np.zeros(len(ports), bool),
     )
     return link_bits(corpus, CountSettings(window=candidates.window))
