@@ -1,8 +1,9 @@
 """Candidate pairs, of documents or from the graph. What features may read is kept apart from the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -54,6 +55,12 @@ class Candidates:
         pairs = slice(*np.searchsorted(self.source, [ports.start, ports.stop]))
         source, target = self.source[pairs] - ports.start, self.target[pairs] - ports.start
         return replace(self, ports=self.ports[ports].reset_index(drop=True), source=source, target=target)
+
+    def parts(self, size: int) -> Iterator["Candidates"]:
+        """All the ports with about so many of the pairs at a time. A source's pairs stay together."""
+        starts = np.unique(np.searchsorted(self.source, self.source[::size]))
+        for start, end in pairwise([*starts, len(self)]):
+            yield replace(self, source=self.source[start:end], target=self.target[start:end])
 
     @cached_property
     def distance(self) -> Rows:

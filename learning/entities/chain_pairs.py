@@ -74,7 +74,7 @@ class ChainPairs:
     def key(self, source: Rows, target: Rows) -> Rows:
         """One number for the chains of two ports."""
         one, other = self.chain[source], self.chain[target]
-        return np.maximum(one, other) << 32 | np.minimum(one, other)
+        return np.asarray(np.maximum(one, other) << 32 | np.minimum(one, other))
 
     @cached_property
     def _keys(self) -> dict[str, tuple[Rows, Rows]]:

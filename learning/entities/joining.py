@@ -44,7 +44,7 @@ class Entities:
         joined, taken = np.zeros(len(source), bool), set()
         turns = range(len(source)) if turn is None else turn.tolist()
         for row, (one, other, own) in enumerate(zip(source.tolist(), target.tolist(), turns, strict=True)):
-            if own not in taken and self._join(*sorted((self._root(one), self._root(other))), anyway):
+            if own not in taken and self._join(self._root(one), self._root(other), anyway):
                 joined[row] = True
                 taken.add(own)
         return joined
@@ -60,7 +60,8 @@ class Entities:
             port = parent[port]
         return port
 
-    def _join(self, first: int, later: int, anyway: bool) -> bool:
+    def _join(self, root: int, other_root: int, anyway: bool) -> bool:
+        first, later = sorted((root, other_root))
         one, other = self._profiles[first], self._profiles[later]
         if one != other:
             if not anyway and (_marks_clash(one.marks, other.marks) or self._names_clash(first, one, other)):

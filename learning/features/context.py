@@ -129,7 +129,7 @@ class _Text:
         before, occurrences = places.groupby(key).cumcount().to_numpy()[place], np.bincount(key)[key[place]]
 
         def count(flags: NDArray[np.bool_]) -> NDArray[np.float64]:
-            return np.bincount(word, flags)[word[place]]
+            return np.asarray(np.bincount(word, flags)[word[place]], np.float64)
 
         following = (
             places.where(np.any(list(pronouns.values()), axis=0))

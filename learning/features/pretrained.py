@@ -20,10 +20,10 @@ def encoder_features(transformer: Transformer, candidates: Candidates, traits: p
     found = np.zeros((len(candidates), layers, 2 * heads + 1), np.float32)
     documents = candidates.ports.groupby("doc", sort=False).indices
     for doc, ports in progress(documents.items(), task="encoding", unit=" documents", total=len(documents)):
-        if doc not in candidates.texts:
+        pairs = np.arange(*np.searchsorted(candidates.source, [ports[0], ports[-1] + 1]))
+        if doc not in candidates.texts or not len(pairs):
             continue
         pieces, bounds = _pieces(transformer, candidates.texts[doc])
-        pairs = np.arange(*np.searchsorted(candidates.source, [ports[0], ports[-1] + 1]))
         words = np.stack([place[candidates.source[pairs]], place[candidates.target[pairs]]])
         # A pair is read in the first window that holds both its words.
         step, last = _PIECES - _OVERLAP, bounds[words.max(axis=0) + 1] - 1

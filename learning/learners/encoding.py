@@ -63,9 +63,8 @@ class Encoder:
 
     def _codes(self, features: pd.DataFrame, column: str) -> Rows:
         values, places = pd.Categorical(features[column]), self._places[column]
-        return np.array([places.get(value, -1) for value in values.categories.tolist()], np.int64)[
-            values.codes
-        ]
+        known = [places.get(value, -1) for value in values.categories.tolist()]
+        return np.asarray(np.array(known, np.int64)[values.codes])
 
     def _one_hot(self, features: pd.DataFrame) -> Matrix:
         blocks = []

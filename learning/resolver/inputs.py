@@ -30,9 +30,9 @@ class ModelInputs:
     def evidence(self) -> Evidence:
         return Evidence.of(self.candidates, self.traits)
 
-    def features(self, motif_counts: pd.DataFrame | None) -> pd.DataFrame:
-        """What a model's encoder takes."""
-        candidates, full = self.candidates, self.recipe.feature_set == "full"
+    def features(self, candidates: Candidates, motif_counts: pd.DataFrame | None) -> pd.DataFrame:
+        """What a model's encoder takes, for all the pairs or one of their `parts`."""
+        full = self.recipe.feature_set == "full"
         parts = [pair_features(self.recipe.feature_set, candidates, self.traits if full else None)]
         if motif_counts is not None:
             parts.append(motif_features(motif_counts))

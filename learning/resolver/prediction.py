@@ -31,7 +31,7 @@ from verbmotif.support.files import scratch_folder
 Paths = Iterable[str | os.PathLike[str]]
 
 # A novel's pairs would not fit the memory as one matrix.
-_PAIRS_PER_STEP = 100_000
+_PAIRS_PER_STEP = 250_000
 
 log = logging.getLogger("verbmotif")
 
@@ -81,20 +81,24 @@ class Predictor:
     def _scores(self, inputs: ModelInputs) -> tuple[Scores, Scores]:
         """For each pair, the chance of a link and of one entity."""
         model, candidates = self.model, inputs.candidates
-        features = inputs.features(self.motif_counts(candidates) if model.recipe.motifs else None)
+        firsts, doubtful = [], []
+        for part in candidates.parts(_PAIRS_PER_STEP):
+            counts = self.motif_counts(part) if model.recipe.motifs else None
+            matrix = model.encoder.transform(inputs.features(part, counts))
+            firsts.append((model.first_pass or model.forest).predict(matrix))
+            if model.first_pass:
+                doubtful.append(matrix[SecondPass(part, inputs.traits, firsts[-1]).rows])
+            del matrix
+        corefer = np.concatenate(firsts)
         if model.first_pass is None:
-            scores = model.forest.predict(model.encoder.transform(features))
-            return scores, scores
-        parts = (
-            features[start : start + _PAIRS_PER_STEP] for start in range(0, len(features), _PAIRS_PER_STEP)
-        )
-        corefer = np.concatenate([model.first_pass.predict(model.encoder.transform(part)) for part in parts])
+            return corefer, corefer
         second, threads = SecondPass(candidates, inputs.traits, corefer), None
         if model.threads is not None:
             threads = thread_counts(model.threads, self._tables(3), second.threads())
-        _, matrix = second.matrix(lambda rows: model.encoder.transform(features.take(rows)), threads)
-        scores = calibrated(model.calibration, model.forest.predict(matrix), second.link[second.rows])
-        return second.spread(scores), corefer
+        added = np.split(second.added(threads)[1], np.cumsum(list(map(len, doubtful)))[:-1])
+        scores = [model.forest.predict(np.hstack(part)) for part in zip(doubtful, added, strict=True)]
+        link = second.link[second.rows]
+        return second.spread(calibrated(model.calibration, np.concatenate(scores), link)), corefer
 
     def motif_counts(self, candidates: Candidates) -> pd.DataFrame:
         return held_out_counts(self._tables(2), candidates)

@@ -1,6 +1,5 @@
 """Features from the first pass, which says of each pair how likely its ports are of one entity."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,7 +14,6 @@ from verbmotif.learning.pairs import Candidates, Rows, chain_starts
 from verbmotif.learning.ranking import Scores, best_pairs
 
 _SURE = 0.5
-_ROWS_PER_STEP = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,24 +49,18 @@ class SecondPass:
     def threads(self) -> pd.DataFrame:
         return threads(self.candidates, self.antecedent, self.rows)
 
-    def matrix(
-        self, first: Callable[[Rows], Matrix], thread_counts: pd.DataFrame | None
-    ) -> tuple[list[str], Matrix]:
-        """The names of the added columns, and `rows` with those columns. `first` gives the first pass's."""
-        columns = _rivals(self.candidates, self.corefer, self.link) | _third_ports(
-            self.candidates, self.corefer
-        )
-        columns |= _chains(self.candidates, self.traits, self.antecedent)
-        columns = {name: column[self.rows] for name, column in columns.items()}
+    def added(self, thread_counts: pd.DataFrame | None) -> tuple[list[str], Matrix]:
+        """The names and values of the columns that follow the first pass's, for `rows`."""
+
+        def in_doubt(columns: Columns) -> Columns:
+            return {name: column[self.rows].astype(np.float32) for name, column in columns.items()}
+
+        columns = in_doubt(_rivals(self.candidates, self.corefer, self.link))
+        columns |= in_doubt(_third_ports(self.candidates, self.corefer))
+        columns |= in_doubt(_chains(self.candidates, self.traits, self.antecedent))
         if thread_counts is not None:
             columns |= triple_features(thread_counts, self.rows)
-        width = first(self.rows[:0]).shape[1]
-        matrix = np.empty((len(self.rows), width + len(columns)), np.float32)
-        for start in range(0, len(matrix), _ROWS_PER_STEP):
-            matrix[start : start + _ROWS_PER_STEP, :width] = first(self.rows[start : start + _ROWS_PER_STEP])
-        for place, column in enumerate(columns.values(), width):
-            matrix[:, place] = column
-        return list(columns), matrix
+        return list(columns), np.column_stack(list(columns.values()))
 
     def spread(self, probabilities: Scores) -> Scores:
         """A probability for every pair, from those of `rows`. A port's sum to at most 1."""

@@ -9,8 +9,8 @@ import pandas as pd
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.support.errors import VerbmotifError
 
-# Two parsers agree on most ports, so a document is known by half of a sample of them.
-_SAMPLE = 16
+# Two parsers agree on most ports, so a document is known by a third of a sample of them.
+_SAMPLE = 32
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
@@ -26,7 +26,7 @@ def check_unseen(marks: Rows | None, candidates: Candidates, owner: str) -> None
         return
     shared = _marks(candidates).merge(pd.DataFrame({"known": marks[:, 0], "mark": marks[:, 1]}))
     weights = shared.groupby(["doc", "known"])["weight"].sum()
-    ports, seen = candidates.ports, weights[weights >= _SAMPLE // 2].index.unique("doc")
+    ports, seen = candidates.ports, weights[weights >= _SAMPLE // 3].index.unique("doc")
     if len(seen):
         raise VerbmotifError(
             f"the model was trained on {len(seen)} of the documents of {owner}, such as "

@@ -112,7 +112,7 @@ class Training:
     def _features(self, inputs: ModelInputs) -> pd.DataFrame:
         motifs = inputs.recipe.motifs
         return inputs.features(
-            self.tables.out_of_fold(self.candidates, self._background(2)) if motifs else None
+            self.candidates, self.tables.out_of_fold(self.candidates, self._background(2)) if motifs else None
         )
 
     def _background(self, order: int) -> list[MotifTable]:
@@ -161,8 +161,10 @@ class Training:
             second = SecondPass(candidates, traits, first_scores, least=0)
         threads = gold_threads(candidates, self.gold) if recipe.triples else None
         counts = None if threads is None else self._out_of_fold(threads, second.threads(), folds)
-        added, matrix = second.matrix(matrix.__getitem__, counts)
         rows = second.rows
+        matrix = matrix[rows]
+        added, columns = second.added(counts)
+        matrix = np.hstack([matrix, columns])
         forest, scores = _fit_forest(recipe, matrix, labels[rows], folds[rows])
         calibration = fit_calibration(scores, second.link[rows], labels[rows])
         probabilities = second.spread(calibrated(calibration, scores, second.link[rows]))

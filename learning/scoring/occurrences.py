@@ -36,7 +36,7 @@ def occurrence_counts(prediction: Prediction, gold: Rows) -> pd.DataFrame:
 
 
 def occurrence_scores(counts: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for order in ORDERS:
         found = shares(*(counts[f"{what}{order}"] for what in ("right", "said", "true")))
         columns |= {f"motif{order}_{score}": column for score, column in found.items()}

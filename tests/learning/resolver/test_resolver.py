@@ -19,7 +19,7 @@ from verbmotif.api.motifs.counting import count_motifs, write_motifs
 from verbmotif.graph.chains import are_chains
 from verbmotif.learning.pairs import document_pairs, pull_pairs
 from verbmotif.learning.recipes import PRESETS
-from verbmotif.learning.resolver import resolving, training
+from verbmotif.learning.resolver import prediction, resolving, training
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring import evaluation
 from verbmotif.motifs.table import MotifTable
@@ -244,6 +244,7 @@ def test_ranges_change_no_result(sample, model, scored, monkeypatch):
     whole = rank_candidates(sample, model, "test")
     for module in (evaluation, resolving):
         monkeypatch.setattr(module, "VERBS_PER_BATCH", 70)
+    monkeypatch.setattr(prediction, "_PAIRS_PER_STEP", 400)
     assert len(corpus_of(sample, "test").ranges(70)) > 1
     pd.testing.assert_frame_equal(rank_candidates(sample, model, "test"), whole)
     in_ranges = evaluate(sample, model, "test")
