@@ -149,7 +149,7 @@ def _pairs(tables: Tables, window: int) -> tuple[Candidates, Gold]:
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:
-    """Without `entity`, which is the answer, and `predictedEntity`, which is an earlier model's."""
-    hidden = ("extra", "entity", "predictedEntity")
+    """Without the answer, an earlier model's, and the columns that a store derives and does not read back."""
+    hidden = ("extra", "entity", "predictedEntity", "light", "entityType", "animacy")
     table = table.select([name for name in table.column_names if name not in hidden])
     return table.to_pandas().fillna({field.name: "" for field in table.schema if field.type == pa.string()})

@@ -358,7 +358,7 @@ def test_background_tables_are_used_and_found_again(sample, embedded, tmp_path):
     tables = [tmp_path / "2.parquet", tmp_path / "3.parquet"]
     for order, path in enumerate(tables, 2):
         write_motifs(embedded, path, "background", order=order)
-    fitted = train(embedded, "own", trees=5, motifs=tables)
+    fitted = train(embedded, "own", trees=50, motifs=tables)
     ranked = rank_candidates(sample, fitted, "test")
     for kept in fitted.background:
         assert not rank_candidates(sample, replace(fitted, background=(kept,)), "test").equals(ranked)
