@@ -7,7 +7,7 @@ JOBS ?= 2
 # As `verbmotif download gum` leaves it.
 ONTOGUM ?= gum
 
-.PHONY: demo test kills lint bench model
+.PHONY: demo test kills lint bench model encoder
 
 demo: $(DEMO)/installed
 	$(DEMO)/bin/verbmotif demo
@@ -31,6 +31,10 @@ bench: $(DEV)/installed
 # The bundled model learns from the parser's trees, which are what it will meet.
 model: $(DEV)/installed
 	$(DEV)/bin/python benchmarks/bundled_model.py $(ONTOGUM)
+
+encoder: $(DEV)/installed
+	$(DEV)/bin/verbmotif load $(ONTOGUM)/train --reparse --db build/ontogum.db
+	$(DEV)/bin/verbmotif train --db build/ontogum.db --preset encoder --model learning/resolver/data/encoder.zip
 
 $(DEMO)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)

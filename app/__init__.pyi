@@ -9,6 +9,11 @@ from .api.corpora import (
 from .api.graph import Graph as Graph
 from .api.importing import bulk_import as bulk_import
 from .api.learning.experiments import experiment as experiment
+from .api.learning.pairs import (
+    features as features,
+    score_pairs as score_pairs,
+    write_features as write_features,
+)
 from .api.learning.resolving import (
     ResolveResult as ResolveResult,
     rank_candidates as rank_candidates,
@@ -16,9 +21,7 @@ from .api.learning.resolving import (
 )
 from .api.learning.training import (
     evaluate as evaluate,
-    features as features,
     train as train,
-    write_features as write_features,
 )
 from .api.motifs.batch import batch_motifs as batch_motifs
 from .api.motifs.counting import (

@@ -17,7 +17,7 @@ from verbmotif.graph.store.tables import Tables, to_tables
 Rows = NDArray[np.int64]
 
 _PARTS = ("Verb", "Port", "COREF")
-_NAMING = {"docId": "doc_id", "genre": "genre", "text": "text", "trees": "trees"}
+_NAMING = {"docId": "doc_id", "genre": "genre", "portSet": "port_set", "text": "text", "trees": "trees"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,7 @@ class Candidates:
     window: int
     texts: dict[int, str] = field(default_factory=dict)  # by `doc`, of the documents that have one
     trees: dict[int, str] = field(default_factory=dict)  # the same for `Document.trees`
+    port_set: str = field(default="core", kw_only=True)
 
     def __len__(self) -> int:
         return len(self.source)
@@ -145,7 +146,8 @@ def _pairs(tables: Tables, window: int) -> tuple[Candidates, Gold]:
         {doc: value for doc, value in zip(documents["doc"], documents[name], strict=True) if value}
         for name in ("text", "trees")
     )
-    return Candidates(ports, source, target, window, texts, trees), gold
+    port_set = "extended" if (documents["portSet"] == "extended").any() else "core"
+    return Candidates(ports, source, target, window, texts, trees, port_set=port_set), gold
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:

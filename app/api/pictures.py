@@ -8,7 +8,8 @@ from typing import Unpack
 from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.learning.training import as_model, evaluate
+from verbmotif.api.learning.models import as_model
+from verbmotif.api.learning.training import evaluate
 from verbmotif.api.motifs.occurrences import chosen
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.learning.resolver.model import Model

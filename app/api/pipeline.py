@@ -17,7 +17,7 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import Corpus, check_corpus_name
 from verbmotif.graph.store.totals import corpus_stats
 from verbmotif.learning.features.motifs import document_folds
-from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.model import SHIPPED, Model
 from verbmotif.learning.resolver.training import Training
 from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_model
 from verbmotif.loaders.ingest import LoadResult
@@ -85,6 +85,8 @@ def run(
         raise VerbmotifError("--train-corpus and --test-corpus must differ")
     check_output(folder, [*input_list(train), *input_list(test or ())], _RESULTS)
     if not _has_annotation(train, ReadOptions(**read)):
+        if preset in SHIPPED and model is None:
+            model, preset = preset, "default"
         if test is not None or preset != "default":
             raise VerbmotifError(
                 "--test and --preset are for training, and the input has no annotation: leave them out"

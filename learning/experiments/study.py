@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.apart import check_apart
 from verbmotif.learning.experiments.forests import Grown, Problem
 from verbmotif.learning.experiments.settings import Settings
 from verbmotif.learning.features.motifs import FoldTables, held_out_counts
@@ -67,7 +68,7 @@ class Study:
         elif test is None:
             corpus, test = self._halves(corpus)
         else:
-            _check_apart(corpus, test)
+            check_apart(corpus, test)
         self.train_corpus, self.test_corpus = (
             part.at_most(settings.sweeps.verbs, settings.seed) for part in (corpus, test)
         )
@@ -145,21 +146,6 @@ def describe(corpus: Corpus) -> dict[str, Any]:
         "verbs": corpus.verbs,
         "digest": hex_digest(digests, 16),
     }
-
-
-def _check_apart(train: Corpus, test: Corpus) -> None:
-    shared = test.catalog["name"][test.catalog["fingerprint"].isin(train.catalog["fingerprint"])]
-    if len(shared):
-        raise VerbmotifError(
-            f"{len(shared)} test document(s), such as {shared.iloc[0]!r}, are also in corpus {train.name!r}, so "
-            "scores would be too high: give another --test-corpus, or none to hold out half of the corpus"
-        )
-    ours, theirs = (corpus.catalog["arguments"].iloc[0] for corpus in (train, test))
-    if ours != theirs:
-        raise VerbmotifError(
-            f"corpus {train.name!r} has {ours} arguments, and {test.name!r} has {theirs} ones: load both with "
-            "the same --arguments"
-        )
 
 
 def _checked(side: Side, role: str) -> Side:

@@ -49,7 +49,8 @@ class FoldTables:
         return cls(folds, tables)
 
     def fold_of_pairs(self, candidates: Candidates) -> Rows:
-        return np.asarray(self.folds.reindex(candidates.of_source("doc")))
+        """-1 for the pairs of another corpus, which are in no fold."""
+        return np.asarray(self.folds.reindex(candidates.of_source("doc"), fill_value=-1))
 
     def out_of_fold(self, candidates: Candidates, background: Sequence[MotifTable] = ()) -> pd.DataFrame:
         """`motif_counts` for each pair, from the background and the folds that its document is not in."""
@@ -59,7 +60,7 @@ class FoldTables:
                 [*background, *(table for other, table in self.tables.items() if other != fold)],
                 pairs[folds == fold],
             )
-            for fold in self.tables
+            for fold in (*self.tables, -1)
         ]
         return pd.concat(parts).sort_index()
 

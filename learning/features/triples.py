@@ -33,7 +33,7 @@ _THREADS_OF_MOTIFS = f"""
     WHERE shape IN ('chain', 'triangle')
 """
 _SMOOTHING = 5
-# The ways a chain can go on: each role of each frame.
+# The ways a chain can go on with core ports: each role of each frame. It only smooths a rate.
 _CONTINUATIONS = 12
 
 
@@ -86,6 +86,18 @@ def thread_counts(own: pd.DataFrame, tables: Sequence[MotifTable], wanted: pd.Da
                 joined = wanted[keys].merge(found.astype(dict.fromkeys(keys, "str")), how="left", on=keys)
                 counts[f"{level}_{what}"] = joined["n"].fillna(0).to_numpy("int64")
     return counts
+
+
+def out_of_fold_threads(
+    own: pd.DataFrame, own_folds: Rows, wanted: pd.DataFrame, folds: Rows, tables: Sequence[MotifTable]
+) -> pd.DataFrame:
+    """`thread_counts` from the tables and the folds that a wanted thread is not in. `folds` is by pair."""
+    parts = (wanted[folds[wanted.index] == fold] for fold in np.unique(folds))
+    found = [
+        thread_counts(own[own_folds != fold], tables, part)
+        for fold, part in zip(np.unique(folds), parts, strict=True)
+    ]
+    return pd.concat(found or [thread_counts(own, tables, wanted)])
 
 
 def triple_features(counts: pd.DataFrame, pairs: Rows) -> pd.DataFrame:

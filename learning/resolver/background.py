@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.features.motifs import check_held_out
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.hashing import hex_digest
@@ -21,20 +23,25 @@ class Background:
         return cls(str(table.path.resolve()), hex_digest(f"{table.stamp.to_json(format=1)} {table.rows}", 8))
 
 
-def open_background(paths: Iterable[str | os.PathLike[str]], window: int, arguments: str) -> list[MotifTable]:
-    """Tables whose counts can be added to those of a training corpus."""
+def open_background(paths: Iterable[str | os.PathLike[str]], window: int, corpus: Corpus) -> list[MotifTable]:
+    """Tables whose counts can be added to those of a corpus, since they fit it and have not counted it."""
     tables = [MotifTable.open(path) for path in paths]
+    arguments = corpus.catalog["arguments"].iloc[0]
     for table in tables:
         settings = table.stamp.settings
         misfits = {
             f"--window {window}": settings.window != window,
             f"--arguments {arguments}": table.stamp.arguments != arguments,
             "--relation coref or predicted": settings.relation == "entity",
+            f"--ports {corpus.port_set}": table.stamp.ports != corpus.port_set,
             "no --particles": settings.particles,
+            "no --prepositions": settings.prepositions,
+            "no filter on verbs or ports": settings.filters_verbs or settings.filters_ports,
             "no --skip-participants": settings.skip_participants,
         }
         if needed := [setting for setting, differs in misfits.items() if differs]:
             raise InputError(str(table.path), None, f"does not fit the model: count it with {needed[0]}")
+        check_held_out(table, f"the motif table {table.path}", corpus.catalog, corpus.owner)
     if len({table.stamp.order for table in tables}) < len(tables):
         raise VerbmotifError("--motifs takes one 2-way and one 3-way table: merge tables of one order first")
     return tables

@@ -32,3 +32,9 @@ class Learnt:
     seen: Rows | None = field(default=None, repr=False)  # the `document_marks` of the training corpus
     pretrained_digest: str = ""  # of the weights of the recipe's encoder
     pretrained_at: str = ""  # where that encoder is, if not where the recipe says
+    ports: str = "core"  # of the training corpus
+
+    @property
+    def takes_any_ports(self) -> bool:
+        """Motif counts are for one set of ports, and the thesis's features know nothing but roles and frames."""
+        return self.recipe.entities and self.recipe.feature_set == "full" and not self.recipe.motifs

@@ -4,10 +4,13 @@ import os
 from dataclasses import replace
 from functools import cached_property
 from importlib.resources import as_file, files
+from pathlib import Path
 
 from verbmotif.learning.resolver import model_file
 from verbmotif.learning.resolver.learnt import Learnt
 from verbmotif.support.errors import VerbmotifError
+
+SHIPPED = ("bundled", "encoder")
 
 
 class Model(Learnt):
@@ -29,8 +32,8 @@ class Model(Learnt):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
-        """The strings "bundled" and "encoder" name the models that come with the package."""
-        if isinstance(path, str) and path in ("bundled", "encoder"):
+        """ "bundled" and "encoder" name the models that come with the package, unless there is such a file."""
+        if os.fspath(path) in SHIPPED and not Path(path).is_file():
             with as_file(files("verbmotif.learning.resolver") / "data" / f"{path}.zip") as shipped:
                 return cls.load(shipped)
         return cls(**vars(model_file.load(path)))

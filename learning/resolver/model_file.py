@@ -88,6 +88,8 @@ def _manifest(model: Learnt) -> dict[str, Any]:
         manifest["joiner"] = _layout(joiner.encoder, joiner.forest) | calibrations
     if model.pretrained_digest:
         manifest["pretrained_digest"] = model.pretrained_digest
+    if model.ports != "core":
+        manifest["ports"] = model.ports
     return manifest
 
 
@@ -130,6 +132,7 @@ def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Learnt:
         seen=None if seen is None else seen.reshape(-1, 3),
         pretrained_digest=manifest.get("pretrained_digest", ""),
         pretrained_at=manifest.get("pretrained_at", ""),
+        ports=manifest.get("ports", "core"),
     )
 
 

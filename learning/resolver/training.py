@@ -13,10 +13,11 @@ import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.learning.features.motifs import FoldTables, check_held_out
+from verbmotif.learning.features.motifs import FoldTables
 from verbmotif.learning.features.sets import VERBS_PER_BATCH, feature_table
+from verbmotif.learning.features.sources import MotifSource
 from verbmotif.learning.features.traits import optional_input
-from verbmotif.learning.features.triples import gold_threads, thread_counts
+from verbmotif.learning.features.triples import gold_threads, out_of_fold_threads
 from verbmotif.learning.learners.bagging import fit_trees
 from verbmotif.learning.learners.calibration import best_threshold, calibrated, fit_calibration, fit_weights
 from verbmotif.learning.learners.cross_fitting import at_most, cross_fit, has_both
@@ -67,11 +68,9 @@ class Training:
         cls, corpus: Corpus, recipe: Recipe, folder: Path, motifs: Iterable[str | os.PathLike[str]] = ()
     ) -> "Training":
         arguments = corpus.catalog["arguments"].iloc[0]
-        background = open_background(motifs, recipe.window, arguments)
-        for table in background:
-            if not (recipe.motifs if table.stamp.order == 2 else recipe.triples):
-                raise VerbmotifError("this --preset takes no motifs as features: leave out --motifs")
-            check_held_out(table, f"the motif table {table.path}", corpus.catalog, corpus.owner)
+        background = open_background(motifs, recipe.window, corpus)
+        if not all(recipe.motifs if table.stamp.order == 2 else recipe.triples for table in background):
+            raise VerbmotifError("this --preset takes no motifs as features: leave out --motifs")
         candidates, gold = pull_pairs(corpus, recipe.window)
         labels = gold.labels(candidates)[candidates.same_token[candidates.source] < 0]
         if not has_both(labels) or gold.corefer(candidates).all():
@@ -91,6 +90,7 @@ class Training:
         return Model(
             recipe=recipe,
             arguments=self.arguments,
+            ports=self.candidates.port_set,
             motifs=_merged(list(self.tables.tables.values())),
             background=tuple(map(Background.of, self.background)),
             relies_on=tuple(name for name in given if name != "trees" or recipe.entities),
@@ -107,7 +107,9 @@ class Training:
             part = Gold(
                 gold.antecedent[start:end] - start, gold.same_arg[start:end], gold.sem_class[start:end]
             )
-            yield feature_table(name, self.candidates.take(slice(start, end)), part, self.tables)
+            yield feature_table(
+                name, self.candidates.take(slice(start, end)), part, MotifSource(self.tables, self.background)
+            )
 
     def _features(self, inputs: ModelInputs) -> pd.DataFrame:
         motifs = inputs.recipe.motifs
@@ -117,15 +119,6 @@ class Training:
 
     def _background(self, order: int) -> list[MotifTable]:
         return [table for table in self.background if table.stamp.order == order]
-
-    def _out_of_fold(self, own: pd.DataFrame, wanted: pd.DataFrame, folds: Rows) -> pd.DataFrame:
-        """`thread_counts` for each wanted thread, from the background and the folds that it is not in."""
-        return pd.concat(
-            thread_counts(
-                own[folds[own.index] != fold], self._background(3), wanted[folds[wanted.index] == fold]
-            )
-            for fold in np.unique(folds)
-        )
 
     def _one_forest(self, inputs: ModelInputs) -> dict[str, Any]:
         recipe = inputs.recipe
@@ -160,7 +153,13 @@ class Training:
         if not has_both(labels[second.rows]):
             second = SecondPass(candidates, traits, first_scores, least=0)
         threads = gold_threads(candidates, self.gold) if recipe.triples else None
-        counts = None if threads is None else self._out_of_fold(threads, second.threads(), folds)
+        counts = (
+            None
+            if threads is None
+            else out_of_fold_threads(
+                threads, folds[threads.index], second.threads(), folds, self._background(3)
+            )
+        )
         rows = second.rows
         matrix = matrix[rows]
         added, columns = second.added(counts)

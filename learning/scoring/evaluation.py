@@ -1,7 +1,9 @@
 """Score a model on documents that it has not seen, a range of documents at a time."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ import pandas as pd
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.traits import port_kinds
-from verbmotif.learning.pairs import Gold, pull_pairs
+from verbmotif.learning.pairs import Candidates, Gold, pull_pairs
 from verbmotif.learning.ranking import LINK_THRESHOLD, best_pairs, threshold_counts, threshold_scores
 from verbmotif.learning.resolver.decisions import Prediction
 from verbmotif.learning.resolver.model import Model
@@ -54,12 +56,24 @@ class Evaluation:
 
 def evaluate_model(corpus: Corpus, model: Model, motifs: Paths = ()) -> Evaluation:
     """Evaluate on an annotated corpus."""
-    tally = _Tally()
     with open_predictor(model, motifs) as predictor:
         predictor.check(corpus.catalog, corpus.owner)
-        for part in progress(corpus.ranges(VERBS_PER_BATCH), task="scoring", unit=" batches"):
-            candidates, gold = pull_pairs(part, model.recipe.window)
-            tally.add(predictor.predict(candidates, corpus.owner), gold, predictor.motif_counts(candidates))
+        predict = partial(predictor.predict, owner=corpus.owner)
+        return evaluate_system(corpus, predict, predictor.motif_counts, model.recipe.window, model.threshold)
+
+
+def evaluate_system(
+    corpus: Corpus,
+    predict: Callable[[Candidates], Prediction],
+    motif_counts: Callable[[Candidates], pd.DataFrame],
+    window: int,
+    threshold: float,
+) -> Evaluation:
+    """`motif_counts` is for the baseline that ranks by motif probability."""
+    tally = _Tally()
+    for part in progress(corpus.ranges(VERBS_PER_BATCH), task="scoring", unit=" batches"):
+        candidates, gold = pull_pairs(part, window)
+        tally.add(predict(candidates), gold, motif_counts(candidates))
     totals = tally.totals
     if not totals["links"]:
         raise VerbmotifError(f"corpus {corpus.name!r} has no link to score: load documents with coreference")
@@ -73,8 +87,8 @@ def evaluate_model(corpus: Corpus, model: Model, motifs: Paths = ()) -> Evaluati
         *({"system": name, **link_scores(row)} for name, row in tally.summed("baselines").iterrows()),
     ]
     measured_on = {
-        "threshold": model.threshold,
-        "window": model.recipe.window,
+        "threshold": threshold,
+        "window": window,
         "documents": len(corpus),
         "documents_left_out": corpus.left_out,
         "pairs": totals["pairs"],

@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from importlib.resources import as_file, files
 from pathlib import Path
 
 from verbmotif.api.paths import PathLike
 from verbmotif.graph.document import Document
 from verbmotif.learning.resolver.background import find_background
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.prediction import check_arguments
+from verbmotif.learning.resolver.prediction import check_fit
 from verbmotif.learning.resolver.resolving import resolve_documents
 from verbmotif.loaders.reading import ReadKeywords
 from verbmotif.motifs.batch.reading import Resolver
@@ -21,9 +20,7 @@ from verbmotif.support.files import scratch_folder
 
 def as_model(model: Model | PathLike | None) -> Model:
     """None stands for the bundled one."""
-    if model is None:
-        with as_file(files("verbmotif.learning.resolver") / "data" / "bundled.zip") as path:
-            return Model.load(path)
+    model = "bundled" if model is None else model
     if not isinstance(model, Model | str | os.PathLike):
         raise VerbmotifError(f"model must be a Model or the path of its file, not {type(model).__name__}")
     return model if isinstance(model, Model) else Model.load(model)
@@ -31,7 +28,8 @@ def as_model(model: Model | PathLike | None) -> Model:
 
 def fit_reading(model: Model, read: ReadKeywords) -> None:
     """Add the reading options that the model needs. It refuses others."""
-    check_arguments(model, read.setdefault("arguments", model.arguments), "the input")
+    ports = read.setdefault("ports", "core" if model.takes_any_ports else model.ports)
+    check_fit(model, read.setdefault("arguments", model.arguments), ports, "the input")
 
 
 @contextmanager

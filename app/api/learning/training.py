@@ -1,67 +1,18 @@
-"""Pair features, training and evaluation."""
+"""Training and evaluation."""
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.learning.models import as_model
 from verbmotif.api.paths import Inputs, PathLike, input_list
-from verbmotif.learning.features.sets import feature_batches
 from verbmotif.learning.recipes import PRESETS, Recipe
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.training import train_model
 from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_model
-from verbmotif.loaders.formats.arff import write_arff
 from verbmotif.motifs.settings import DEFAULT_WINDOW
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.table_files import write_table
-
-
-def features(
-    graph: Graph,
-    corpus: str | None = None,
-    *,
-    feature_set: str = "full",
-    window: int = DEFAULT_WINDOW,
-    sample: int | None = None,
-    seed: int = 0,
-) -> pd.DataFrame:
-    """A row for each candidate pair. `sample` takes that many documents at random."""
-    batches = feature_batches(
-        corpus_of(graph, corpus).annotated().sample(sample, seed), feature_set, window, seed
-    )
-    return pd.concat(batches, ignore_index=True)
-
-
-def write_features(
-    graph: Graph,
-    out: PathLike,
-    corpus: str | None = None,
-    *,
-    feature_set: str = "full",
-    window: int = DEFAULT_WINDOW,
-    sample: int | None = None,
-    seed: int = 0,
-    sparse: bool = False,
-) -> int:
-    """Stream `features` into a CSV, TSV, Parquet or ARFF file. Returns the number of rows.
-
-    `sparse` asks for sparse ARFF, with an attribute for each value of a category.
-    """
-    path = Path(out)
-    is_arff = path.suffix.lower() == ".arff"
-    if sparse and not is_arff:
-        raise VerbmotifError(f"{path}: --sparse needs an --out that ends in .arff")
-    if path.suffix.lower() not in (".arff", ".csv", ".tsv", ".parquet") or path.is_dir():
-        raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv, .parquet or .arff")
-    batches = feature_batches(
-        corpus_of(graph, corpus).annotated().sample(sample, seed), feature_set, window, seed
-    )
-    return write_arff(batches, path, sparse=sparse) if is_arff else write_table(batches, path)
 
 
 def train(
@@ -96,9 +47,9 @@ def train(
 
 
 def evaluate(
-    graph: Graph, model: Model | PathLike, corpus: str | None = None, *, motifs: Inputs = ()
+    graph: Graph, model: Model | PathLike | None = None, corpus: str | None = None, *, motifs: Inputs = ()
 ) -> Evaluation:
-    """Score a model, or the one in a file, beside the baselines. `motifs` are its background tables, if moved."""
+    """Score a model, or else the bundled one, beside the baselines. `motifs` are its background tables, if moved."""
     loaded = as_model(model)
     return evaluate_model(corpus_of(graph, corpus).annotated(), loaded, input_list(motifs))
 

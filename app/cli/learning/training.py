@@ -21,6 +21,12 @@ preset = click.option(
     "gradient boosting in place of the random forest. thesis is one-hot with 100 trees and 1000 features a "
     "split; thesis-small has 10 and 13.",
 )
+_background = click.option(
+    "--motifs",
+    type=options.FILE,
+    multiple=True,
+    help="A motif table from other documents, to add to the corpus's counts. One 2-way, one 3-way or both.",
+)
 moved_motifs = click.option(
     "--motifs",
     type=options.FILE,
@@ -84,6 +90,9 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
 @options.window
 @options.sample
 @options.seed
+@click.option("--train-corpus", help="Count the motifs there.  [default: in the other folds of --corpus]")
+@_background
+@click.option("--triples", is_flag=True, help="Add the columns of 3-way motifs.")
 @click.option("--out", type=options.OUTPUT, required=True, help="A .parquet, .csv, .tsv or .arff file.")
 @click.option("--sparse", is_flag=True, help="Write sparse ARFF, with an attribute for each value.")
 def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
@@ -101,12 +110,7 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @click.option("--model", type=options.OUTPUT, required=True, help="The file to write.")
 @preset
 @click.option("--set", "feature_set", type=click.Choice(["full", "thesis"]), help="Instead of the preset's.")
-@click.option(
-    "--motifs",
-    type=options.FILE,
-    multiple=True,
-    help="A motif table from other documents, to add to the corpus's counts. One 2-way, one 3-way or both.",
-)
+@_background
 @click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option(

@@ -33,7 +33,12 @@ from verbmotif.cli.read_options import read_options
 )
 @click.option("--drop-duplicates", is_flag=True, help="Count a story once, under however many ids it comes.")
 @click.option("--resolve", is_flag=True, help="Predict the chains, and count those. Raw text needs this.")
-@click.option("--model", type=options.FILE, help="The model for --resolve.  [default: the bundled one]")
+@click.option(
+    "--model",
+    "--preset",
+    type=options.FILE,
+    help="For --resolve: a model's file, or encoder.  [default: the bundled one]",
+)
 @moved_motifs
 @options.workers
 @click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead of the local cores.")

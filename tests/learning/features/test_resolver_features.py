@@ -8,7 +8,7 @@ import pytest
 from builders import put, random_stories, story
 
 from verbmotif.api.graph import corpus_of
-from verbmotif.api.learning.training import features
+from verbmotif.api.learning.pairs import features
 from verbmotif.learning.features.full import full_features
 from verbmotif.learning.features.motifs import FoldTables, motif_features
 from verbmotif.learning.features.traits import port_traits

@@ -13,8 +13,9 @@ import pytest
 from builders import put, random_stories, story
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.learning.pairs import features
 from verbmotif.api.learning.resolving import rank_candidates, resolve
-from verbmotif.api.learning.training import evaluate, features, train
+from verbmotif.api.learning.training import evaluate, train
 from verbmotif.api.motifs.counting import count_motifs, write_motifs
 from verbmotif.graph.chains import are_chains
 from verbmotif.learning.pairs import document_pairs, pull_pairs

@@ -1,0 +1,20 @@
+"""What a training corpus and a test corpus must have in common, and what they must not."""
+
+from verbmotif.graph.store.corpus import Corpus
+from verbmotif.support.errors import VerbmotifError
+
+
+def check_apart(train: Corpus, test: Corpus) -> None:
+    shared = test.catalog["name"][test.catalog["fingerprint"].isin(train.catalog["fingerprint"])]
+    if len(shared):
+        raise VerbmotifError(
+            f"{len(shared)} test document(s), such as {shared.iloc[0]!r}, are also in corpus {train.name!r}, so "
+            "scores would be too high: keep the two apart, or name just one corpus"
+        )
+    for column, setting in ("arguments", "arguments"), ("port_set", "ports"):
+        ours, theirs = (corpus.catalog[column].iloc[0] for corpus in (train, test))
+        if ours != theirs:
+            raise VerbmotifError(
+                f"corpus {train.name!r} has {ours} {setting}, and {test.name!r} has {theirs} ones: load both with "
+                f"the same --{setting}"
+            )
