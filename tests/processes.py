@@ -14,6 +14,8 @@ NEO4J_WRITE = "verbmotif.graph.neo4j.store.Neo4jStore.write"
 # Small transactions, ranges and shards, so that a small corpus has many moments at which to fail.
 _SCRIPT = """
 import signal, sys
+# A limit on the size of files would cut compiled modules short, for all later processes.
+sys.dont_write_bytecode = True
 import verbmotif.api.motifs.counting
 from verbmotif.cli import main
 from verbmotif.graph.ladybug import store as ladybug_store

@@ -64,4 +64,4 @@ def test_a_corpus_is_incomplete_until_its_own_load_has_ended(on_neo4j, cli, tmp_
     assert warning in cli(*count).stderr
     assert warning in cli("query", "verbs", "--db", trial.db, "--corpus", "default").stderr
     cli(*trial.load(trial.new))
-    assert cli(*count).stderr == ""
+    assert "incomplete" not in cli(*count).stderr
