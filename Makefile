@@ -2,7 +2,7 @@
 PYTHON ?= python3
 DEMO = .venv-demo
 DEV = .venv
-# Each test process starts a Neo4j of its own.
+# Each test process starts a Neo4j of its own. They fill the cores, so more threads would only wait for each other.
 JOBS ?= 2
 # As `verbmotif download gum` leaves it.
 ONTOGUM ?= gum
@@ -13,7 +13,7 @@ demo: $(DEMO)/installed
 	$(DEMO)/bin/verbmotif demo
 
 test: $(DEV)/installed
-	$(DEV)/bin/pytest -n $(JOBS) --dist loadfile $(TESTS)
+	OMP_NUM_THREADS=1 $(DEV)/bin/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(TESTS)
 
 kills: $(DEV)/installed
 	$(DEV)/bin/pytest -n $(JOBS) tests/faults/test_kills.py -k test_a_kill_loses --kills 50

@@ -13,7 +13,7 @@ from verbmotif.graph.store.base import Result, Store
 from verbmotif.graph.store.corpus import Corpus, corpus_names, open_corpus, warn_if_unfinished
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
-from verbmotif.motifs.search.questions import find_question
+from verbmotif.motifs.search.questions import find_question, questions
 from verbmotif.motifs.search.stored import reads_motifs, stored_settings, warn_if_stale
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import QueryError
@@ -42,7 +42,9 @@ def open_query(
         raise QueryError("the query is empty: give Cypher, or a name from `verbmotif query --list`")
     bound, settings = dict(parameters), CountSettings(chains=chains, min_probability=min_probability)
     corpus = bound.pop("corpus", corpus)
-    if question := find_question(query):
+    # `Graph.query` takes a statement of one word too, such as CHECKPOINT.
+    question = questions().get(query.strip()) if any_corpus else find_question(query)
+    if question:
         query, bound = question.text(store.engine), question.bind(bound)
     elif settings != CountSettings():
         log.warning(
