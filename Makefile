@@ -7,13 +7,16 @@ JOBS ?= 2
 # As `verbmotif download gum` leaves it.
 ONTOGUM ?= gum
 
-.PHONY: demo test kills lint bench model encoder
+.PHONY: demo test slow kills lint bench model encoder
 
 demo: $(DEMO)/installed
 	$(DEMO)/bin/verbmotif demo
 
 test: $(DEV)/installed
-	OMP_NUM_THREADS=1 $(DEV)/bin/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(TESTS)
+	OMP_NUM_THREADS=1 $(DEV)/bin/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder -m "not slow" $(TESTS)
+
+slow: $(DEV)/installed
+	$(DEV)/bin/pytest -n $(JOBS) --dist loadfile -m slow
 
 kills: $(DEV)/installed
 	$(DEV)/bin/pytest -n $(JOBS) tests/faults/test_kills.py -k test_a_kill_loses --kills 50

@@ -4,6 +4,7 @@ import json
 from importlib.resources import files
 
 import pandas as pd
+import pytest
 from builders import story, write_files
 
 SAMPLE = files("verbmotif") / "sample"
@@ -12,6 +13,7 @@ SCORES = {f"{kind}_{name}" for kind in ("pair", "link") for name in ("precision"
 }
 
 
+@pytest.mark.slow
 def test_run_and_its_steps_agree(cli, db, tmp_path):
     summary = cli(
         "run", SAMPLE / "train.graphml", "--test", SAMPLE / "test.graphml", "--out", "out", "--db", db

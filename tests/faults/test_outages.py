@@ -63,6 +63,7 @@ def test_a_full_disk_in_a_batch_run(versions, tmp_path):
 
 
 @pytest.mark.parametrize("outage", ["stopped", "killed", "full disk"])
+@pytest.mark.slow
 def test_neo4j_fails_during_a_load(on_neo4j, outage):
     trial, server = on_neo4j, LocalServer()
     java = psutil.Process(json.loads((server.home / "server.json").read_text())["pid"])

@@ -20,6 +20,7 @@ def server(tmp_path, monkeypatch):
     LocalServer().stop()
 
 
+@pytest.mark.slow
 def test_import_start_status_stop(java_and_maven, server, cli, tmp_path):
     documents = [*random_stories(1), awkward_document()]
     folder = write_files(documents, tmp_path / "in")

@@ -21,6 +21,7 @@ def real(shared_data, tmp_path_factory):
         yield load(graph, shared_data)
 
 
+@pytest.mark.slow
 def test_totals_are_exact_and_tables_identical_on_both_engines(real, empty_neo4j, shared_data, expected):
     with verbmotif.Graph(empty_neo4j) as server:
         load(server, shared_data)
@@ -42,6 +43,7 @@ def test_totals_are_exact_and_tables_identical_on_both_engines(real, empty_neo4j
             assert all(ours.equals(theirs) for ours, theirs in zip(*tables, strict=True))
 
 
+@pytest.mark.slow
 def test_the_small_thesis_forest_and_the_baselines_land_near_the_reference(real):
     evaluation = verbmotif.evaluate(real, verbmotif.train(real, "train", preset="thesis-small"), "dev")
     top1 = evaluation.systems.set_index("system")["top1_oracle"]
