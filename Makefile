@@ -20,6 +20,7 @@ slow: $(DEV)/installed
 
 kills: $(DEV)/installed
 	$(DEV)/bin/pytest -n $(JOBS) tests/faults/test_kills.py -k test_a_kill_loses --kills 50
+	$(DEV)/bin/pytest tests/motifs/cache/test_never_stale.py --kills 50
 
 # mypy sees the installed layout only in a strict editable install, which must be renewed for each new file.
 lint: $(DEV)/installed

@@ -16,10 +16,11 @@ import pandas as pd
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.learning.recipes import PRESETS, Recipe
 from verbmotif.learning.resolver.training import Training
-from verbmotif.learning.scoring.tallies import intervals, link_scores, port_tallies, resampled
+from verbmotif.learning.scoring.tallies import link_scores, port_tallies
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.statistics.resampling import intervals, resampled
 
 SHOWN = ["top1_oracle", "link_f1"]
 
@@ -68,18 +69,21 @@ def main() -> None:
         counts: dict[str, pd.DataFrame] = {}
         for name, variant in variants.items():
             counts[name] = document_counts(*variant)
-            print(f"{name:24}", compared(counts[name], counts["no motifs"]), flush=True)
+            scores = compared(counts[name], counts["no motifs"])
+            print(f"{name:24}", *(f"{key} {value:.3f}" for key, value in scores.items()), flush=True)
 
 
-def compared(counts: pd.DataFrame, base: pd.DataFrame) -> str:
+def compared(counts: pd.DataFrame, base: pd.DataFrame) -> dict[str, float]:
+    """Each score, its gain over `base`, and the ends of the gain's interval."""
     own, other = link_scores(counts.sum()), link_scores(base.sum())
     ends = intervals(
         pd.DataFrame(link_scores(resampled(counts))) - pd.DataFrame(link_scores(resampled(base)))
     )
-    return "   ".join(
-        f"{key} {own[key]:.3f} {own[key] - other[key]:+.3f} [{ends['low'][key]:+.3f}, {ends['high'][key]:+.3f}]"
-        for key in SHOWN
-    )
+    scores = {}
+    for key in SHOWN:
+        scores |= {key: own[key], f"{key}_gain": own[key] - other[key]}
+        scores |= {f"{key}_{end}": ends[end][key] for end in ends}
+    return scores
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Time a command with all its child processes, and watch their memory."""
 
+import json
 import resource
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -39,6 +41,35 @@ def measure(command: Sequence[object]) -> Measurement:
 
 def verbmotif(*arguments: object) -> Measurement:
     return measure([sys.executable, "-m", "verbmotif", *arguments])
+
+
+def watched(command, log, part, stop=lambda: False):
+    """Add the CPU time and the largest process's memory to the log, also if the command is killed or interrupted."""
+    seconds, peak, start = {}, 0, time.monotonic()
+    process = psutil.Popen(list(map(str, command)))
+    try:
+        while process.poll() is None and not stop():
+            with suppress(psutil.Error):
+                for member in (process, *process.children(recursive=True)):
+                    seconds[member.pid] = sum(member.cpu_times()[:2])
+                    status = Path(f"/proc/{member.pid}/status").read_text()
+                    peak = max(peak, int(status.partition("VmHWM:")[2].partition("kB")[0] or 0) >> 10)
+            time.sleep(0.25)
+    finally:
+        done = process.poll() == 0
+        with suppress(psutil.Error):
+            process.kill()
+        leg = {"part": part, "cpu": sum(seconds.values()), "mb": peak, "seconds": time.monotonic() - start}
+        with log.open("a") as stream:
+            print(json.dumps(leg | {"done": done}), file=stream)
+    if not done and not stop():
+        raise subprocess.CalledProcessError(process.returncode, command)
+
+
+def legs(log, part):
+    """What `watched` has logged of one part: a record for each time that it was started."""
+    lines = log.read_text().splitlines() if log.exists() else []
+    return [leg for leg in map(json.loads, lines) if leg["part"] == part]
 
 
 def _children_cpu() -> float:

@@ -7,14 +7,10 @@ python benchmarks/raw_text.py TEXTS WORK [--parts whole tenth bare longest]
 """
 
 import argparse
-import json
-import subprocess
 import sys
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from measure import legs, watched
 
 from verbmotif.loaders.inputs import list_files, read_pieces
 from verbmotif.loaders.reading import ReadOptions, ReadReport
@@ -23,29 +19,6 @@ BARE = """import sys, pathlib, spacy
 texts = (path.read_text() for path in sorted(pathlib.Path(sys.argv[1]).iterdir()))
 paragraphs = (paragraph for text in texts for paragraph in text.split("\\n\\n") if paragraph.strip())
 for _ in spacy.load("en_core_web_sm").pipe(paragraphs, batch_size=32): pass"""
-
-
-def watched(command, log, part, stop=lambda: False):
-    """Add the CPU time and the largest process's memory to the log, also if the command is killed or interrupted."""
-    seconds, peak, start = {}, 0, time.monotonic()
-    process = psutil.Popen(list(map(str, command)))
-    try:
-        while process.poll() is None and not stop():
-            with suppress(psutil.Error):
-                for member in (process, *process.children(recursive=True)):
-                    seconds[member.pid] = sum(member.cpu_times()[:2])
-                    status = Path(f"/proc/{member.pid}/status").read_text()
-                    peak = max(peak, int(status.partition("VmHWM:")[2].partition("kB")[0] or 0) >> 10)
-            time.sleep(0.25)
-    finally:
-        done = process.poll() == 0
-        with suppress(psutil.Error):
-            process.kill()
-        leg = {"part": part, "cpu": sum(seconds.values()), "mb": peak, "seconds": time.monotonic() - start}
-        with log.open("a") as stream:
-            print(json.dumps(leg | {"done": done}), file=stream)
-    if not done and not stop():
-        raise subprocess.CalledProcessError(process.returncode, command)
 
 
 def main():
@@ -64,19 +37,15 @@ def main():
         for number, text in enumerate(chosen[part]):
             (work / part / f"{number:06}.txt").write_text(text)
     del texts, chosen
-    log.touch()
-
-    def legs(part):
-        return [leg for leg in map(json.loads, log.read_text().splitlines()) if leg["part"] == part]
 
     for part in arguments.parts:
         out, given = work / f"{part}-out", arguments.texts if part == "whole" else work / part
         command = [sys.executable, "-m", "verbmotif", "motifs", "batch", given, "--resolve", "--out", out]
-        if part == "whole" and not legs(part):
+        if part == "whole" and not legs(log, part):
             watched(command, log, part, stop=lambda out=out: len(list(out.glob("*/*.trees"))) >= 4)
-        if not any(leg["done"] for leg in legs(part)):
+        if not any(leg["done"] for leg in legs(log, part)):
             watched([sys.executable, "-c", BARE, work / "tenth"] if part == "bare" else command, log, part)
-        cpu, peak = sum(leg["cpu"] for leg in legs(part)), max(leg["mb"] for leg in legs(part))
+        cpu, peak = sum(leg["cpu"] for leg in legs(log, part)), max(leg["mb"] for leg in legs(log, part))
         print(
             f"{part}: {words[part]:,} words, {cpu:.0f} CPU s, {1e6 * cpu / words[part]:.0f} a million words, {peak} MB"
         )

@@ -1,8 +1,19 @@
-"""verbmotif beside its baselines on a generated corpus: times, ratios and peak memory.
+"""verbmotif beside its baselines on a generated corpus: times, peak memory, and ratios with their targets.
 
-    python benchmarks/scale.py [files] [embedded] [neo4j] [cluster] [large] [--verbs 2000000] [--work FOLDER]
+    python benchmarks/scale.py [PART...] [--verbs 2000000] [--work FOLDER] [--small INPUT] [--real DB]
 
-Every route's tables are compared with those of `motifs batch`.
+The default parts, in their order:
+  files              `motifs batch`, against lxml alone
+  embedded-load      `load`, against `motifs batch`
+  embedded-count     the 2-way count, against `Counter`
+  embedded-answers   `find`, `top`, `narrative` and `similar`, against their time on a small corpus
+  neo4j-load         `load`, against a transaction a document
+  neo4j-count        the 2-way count, against one NEXT*1..6 query
+  neo4j-answers      as on the embedded store
+On request: networkx, embedded-triples, neo4j-triples, neo4j-import, cluster, large.
+
+A part makes what it lacks, and finds the corpus and the stores of earlier runs in --work. Every figure is also added
+to figures.txt there. Every table is compared with that of `motifs batch`.
 """
 
 import argparse
@@ -10,9 +21,11 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import generator
@@ -20,57 +33,96 @@ import pyarrow.parquet as pq
 from measure import Measurement, measure, verbmotif
 
 from verbmotif.graph.neo4j.server import LocalServer
+from verbmotif.motifs.table import MotifTable
+
+DEFAULT_PARTS = "files embedded-load embedded-count embedded-answers neo4j-load neo4j-count neo4j-answers"
+OTHER_PARTS = "networkx embedded-triples neo4j-triples neo4j-import cluster large"
+# OntoGUM's training partition has about so many.
+SMALL_VERBS = 14_500
 
 
 class Bench:
-    def __init__(self, work: Path, verbs: int) -> None:
-        self.work, self.verbs = work, verbs
-        self._reference: Path | None = None
+    def __init__(self, work: Path, verbs: int, small: Path | None, real: Path | None) -> None:
+        self.work, self.verbs, self.small, self.real = work, verbs, small, real
 
     def files(self) -> None:
-        ours = show("motifs batch, both orders", self.batch())
-        parse = show("lxml.etree.parse alone", baseline("parse_only", self.corpus()))
-        user = show("networkx and Counter", baseline("networkx_counter", self.corpus()))
-        print(f"=> {user.seconds / ours.seconds:.1f} times as fast as networkx and Counter")
-        print(f"=> {ours.cpu_seconds / parse.cpu_seconds:.2f} times the CPU time of parsing alone")
+        ours, parse = self.batch, self.show("lxml.etree.parse alone", baseline("parse_only", self.corpus()))
+        self.ratio("batch: times the CPU time of lxml alone", ours.cpu_seconds / parse.cpu_seconds, most=1.3)
 
-    def embedded(self) -> None:
-        db = self.fresh("embedded") / "graph.db"
-        show("embedded: load", verbmotif("load", self.corpus(), "--db", db, "--corpus", "bench"))
-        print(f"=> {megabytes(db.parent)} MB on disk")
-        ours = self.count("embedded", db)
+    def networkx(self) -> None:
+        user = self.show("networkx and Counter", baseline("networkx_counter", self.corpus()))
+        self.say(f"=> batch: {user.seconds / self.batch.seconds:.1f} times as fast as networkx and Counter")
+
+    def embedded_load(self) -> None:
+        batch, folder = self.batch, self.fresh("embedded")
+        ours = self.show("embedded: load", self.load(self.corpus(), folder / "graph.db"))
+        (folder / "loaded").touch()
+        self.ratio("embedded load: times as long as batch", ours.seconds / batch.seconds, most=2)
+        self.ratio("embedded load: GB of memory", ours.peak_mb / 1024, most=1.5)
+        self.say(f"=> {megabytes(folder)} MB on disk")
+
+    def embedded_count(self) -> None:
+        ours = self.count("embedded", self.embedded(), 2)
         alone, whole = map(float, baseline("counter_in_memory", self.corpus()).output.split())
-        print(f"=> {whole / ours.seconds:.1f} times as fast as Counter for the same table ({whole:.1f} s)")
-        print(
-            f"=> {alone / ours.seconds:.1f} times as fast as Counter for the occurrences alone ({alone:.1f} s)"
-        )
+        self.say(f"Counter: {whole:.1f} s for the same table, and {alone:.1f} s for the occurrences alone")
+        self.ratio("embedded count: times as fast as Counter", whole / ours.seconds, least=2.5)
 
-    def neo4j(self) -> None:
-        server = self.server("neo4j-imported")
-        imported = show(
-            "Neo4j: import with indexes", verbmotif("neo4j", "import", self.corpus(), "--corpus", "bench")
-        )
-        print(f"=> {megabytes(server.home / 'data' / 'databases')} MB on disk")
-        server = self.server("neo4j-loaded")
-        try:
-            uri = server.start(port=0, heap="2g")
-            loaded = show("Neo4j: load", verbmotif("load", self.corpus(), "--db", uri, "--corpus", "bench"))
-            ours = self.count("Neo4j", uri)
+    def embedded_triples(self) -> None:
+        self.count("embedded", self.embedded(), 3)
+
+    def embedded_answers(self) -> None:
+        self.load(self.small_corpus(), small := self.place("embedded-small") / "graph.db")
+        self.answers("embedded", self.embedded(), small, "bench", "bench")
+        if self.real:
+            self.answers("embedded, real text", self.real, small, None, "bench")
+
+    def neo4j_load(self) -> None:
+        corpus, home = self.corpus(), self.fresh("neo4j")
+        with running(home) as uri:
+            ours = self.show("Neo4j: load", self.load(corpus, uri))
             # On the warm server, and on the first thousand documents only.
-            slow = float(baseline("load_one_by_one", self.corpus() / "0000", uri).output)
-            for name, each in ("load", loaded), ("import", imported):
-                rate = self.verbs / each.seconds
-                print(
-                    f"=> {name}: {rate:.0f} verbs/s, {rate / slow:.1f} times a transaction a document ({slow:.0f}/s)"
-                )
+            slow = float(baseline("load_one_by_one", corpus / "0000", uri).output)
+            rate = self.verbs / ours.seconds
+            self.say(f"Neo4j: {rate:.0f} verbs/s, and {slow:.0f} with a transaction a document")
+            self.ratio("Neo4j load: times as fast as a transaction a document", rate / slow, least=5)
             verbmotif("remove", "--db", uri, "--corpus", "one-by-one", "--yes")
-            server.stop()
-            uri = server.start(port=0, heap="12g")
-            verbmotif("stats", "--db", uri)  # Our queries had a warm page cache too.
-            naive = show("Neo4j: one NEXT*1..6 query, 12 GB heap", baseline("naive_cypher", uri))
-            print(f"=> {naive.seconds / ours.seconds:.1f} times as fast as the naive query")
-        finally:
-            server.stop()
+        (home / "loaded").touch()
+
+    def neo4j_count(self) -> None:
+        # Each on a new server. The naive query cannot do with our heap.
+        with running(self.neo4j(), warm=True) as uri:
+            ours = self.count("Neo4j", uri, 2)
+        with running(self.neo4j(), "12g", warm=True) as uri:
+            naive = self.show("Neo4j: one NEXT*1..6 query, 12 GB heap", baseline("naive_cypher", uri))
+        counted = pq.read_table(self.reference() / "motifs2.parquet", columns=["occurrences"])
+        if int(naive.output) != counted["occurrences"].to_numpy().sum():
+            raise SystemExit(
+                f"the naive query finds {int(naive.output):,} occurrences, unlike `motifs batch`"
+            )
+        self.ratio("Neo4j count: times as fast as the naive query", naive.seconds / ours.seconds, least=2.5)
+
+    def neo4j_triples(self) -> None:
+        with running(self.neo4j(), warm=True) as uri:
+            self.count("Neo4j", uri, 3)
+
+    def neo4j_answers(self) -> None:
+        with running(self.neo4j()) as uri:
+            self.load(self.small_corpus(), uri, "small")
+            try:
+                self.answers("Neo4j", uri, uri, "bench", "small")
+            finally:
+                # The naive query reads the whole server.
+                verbmotif("remove", "--db", uri, "--corpus", "small", "--yes")
+
+    def neo4j_import(self) -> None:
+        corpus, home = self.corpus(), self.fresh("neo4j-imported")
+        os.environ["VERBMOTIF_NEO4J_HOME"] = str(home)
+        run = self.show(
+            "Neo4j: import with indexes", verbmotif("neo4j", "import", corpus, "--corpus", "bench")
+        )
+        self.say(
+            f"=> {self.verbs / run.seconds:.0f} verbs/s, {megabytes(home / 'data' / 'databases')} MB on disk"
+        )
 
     def cluster(self) -> None:
         from distributed import LocalCluster
@@ -99,28 +151,30 @@ class Bench:
                 run = verbmotif(
                     "motifs", "batch", self.corpus(), "--out", out, "--scheduler", cluster.scheduler_address
                 )
-                print(
+                self.say(
                     f"=> {run.seconds:.1f} s on Dask, with {len(cluster.scheduler.workers)} of 2 workers left"
                 )
             finally:
                 for each in workers:
                     each.kill()
-        self.compare(out)
+        self.compare(out, 2, 3)
 
     def large(self) -> None:
         seconds_per_verb = []
         for verbs in (self.verbs, 10 * self.verbs):
             corpus, out = self.corpus(verbs, compress=True), self.fresh("large")
-            run = show(
+            run = self.show(
                 f"motifs batch, {verbs:,} verbs, gzip", verbmotif("motifs", "batch", corpus, "--out", out)
             )
             seconds_per_verb.append(run.seconds / verbs)
             sizes = [
                 (pq.read_metadata(path).num_rows, megabytes(path)) for path in sorted(out.glob("*.parquet"))
             ]
-            print(f"=> (rows, MB) of the tables: {sizes}; {megabytes(out / 'motifs-work')} MB of skeletons")
+            self.say(
+                f"=> (rows, MB) of the tables: {sizes}; {megabytes(out / 'motifs-work')} MB of skeletons"
+            )
             shutil.rmtree(corpus)
-        print(
+        self.say(
             f"=> {seconds_per_verb[1] / seconds_per_verb[0]:.2f} times the time per verb at ten times the size"
         )
 
@@ -128,52 +182,109 @@ class Bench:
         verbs = verbs or self.verbs
         folder = self.work / f"corpus-{verbs}{'-gz' * compress}"
         if not folder.exists():
-            generator.write_corpus(partial := self.fresh("generating"), verbs, compress=compress)
-            partial.rename(folder)
+            generator.write_corpus(unfinished := self.fresh("generating"), verbs, compress=compress)
+            unfinished.rename(folder)
+        # Whichever command ran first would else be the one that waits for the disk.
+        for path in folder.rglob("*.graphml*"):
+            path.read_bytes()
         return folder
 
+    def small_corpus(self) -> Path:
+        return self.small or self.corpus(SMALL_VERBS)
+
+    @cached_property
     def batch(self) -> Measurement:
-        self._reference = self.fresh("batch")
-        return verbmotif("motifs", "batch", self.corpus(), "--out", self._reference)
+        """Timed once in each run that needs it, so that no ratio spans two runs."""
+        run = verbmotif("motifs", "batch", self.corpus(), "--out", self.fresh("batch"))
+        return self.show("motifs batch, both orders", run)
 
     def reference(self) -> Path:
-        if self._reference is None:
-            self.batch()
-        assert self._reference
-        return self._reference
+        if not all((self.place("batch") / f"motifs{order}.parquet").exists() for order in (2, 3)):
+            verbmotif("motifs", "batch", self.corpus(), "--out", self.place("batch"))
+        return self.place("batch")
 
-    def count(self, name: str, db: object) -> Measurement:
-        """Counts both orders, and returns the measurement of the 2-way count."""
-        out, runs = self.fresh("counted"), []
-        for order in (2, 3):
-            run = verbmotif(
-                "motifs", "count", "--db", db, "--order", order, "--out", out / f"motifs{order}.parquet"
-            )
-            runs.append(show(f"{name}: motifs count --order {order}", run))
-        self.compare(out)
-        return runs[0]
+    def embedded(self) -> Path:
+        if not (self.place("embedded") / "loaded").exists():
+            self.embedded_load()
+        return self.place("embedded") / "graph.db"
 
-    def compare(self, out: Path) -> None:
-        for name in ("motifs2.parquet", "motifs3.parquet"):
-            if not (table := pq.read_table(out / name)).equals(pq.read_table(self.reference() / name)):
+    def neo4j(self) -> Path:
+        if not (self.place("neo4j") / "loaded").exists():
+            self.neo4j_load()
+        return self.place("neo4j")
+
+    def load(self, inputs: Path, db: object, corpus: str = "bench") -> Measurement:
+        return verbmotif("load", inputs, "--db", db, "--corpus", corpus)
+
+    def count(self, name: str, db: object, order: int) -> Measurement:
+        out = self.fresh("counted") / f"motifs{order}.parquet"
+        run = verbmotif("motifs", "count", "--db", db, "--corpus", "bench", "--order", order, "--out", out)
+        self.show(f"{name}: motifs count --order {order}", run)
+        self.compare(out.parent, order)
+        return run
+
+    def answers(self, name: str, large: str | Path, small: str | Path, *corpora: str | None) -> None:
+        from answers import compare
+
+        for question, ratio in compare(large, small, *corpora).items():
+            self.ratio(f"{name}: {question}: times as long as on the small corpus", ratio, most=1.5)
+
+    def compare(self, out: Path, *orders: int) -> None:
+        for name in (f"motifs{order}.parquet" for order in orders):
+            tables = [out / name, self.reference() / name]
+            annexes = [
+                MotifTable.open(path).copy_recurrences(out / f"annex{n}") for n, path in enumerate(tables)
+            ]
+            if not all(
+                pq.read_table(ours).equals(pq.read_table(theirs)) for ours, theirs in (tables, annexes)
+            ):
                 raise SystemExit(f"{out / name} differs from the table of `motifs batch`")
-            print(f"=> {name} is identical to that of `motifs batch` ({len(table):,} rows)")
+            self.say(
+                f"=> {name} is identical to that of `motifs batch` ({pq.read_metadata(out / name).num_rows:,} rows)"
+            )
 
-    def server(self, name: str) -> LocalServer:
-        os.environ["VERBMOTIF_NEO4J_HOME"] = str(self.fresh(name))
-        return LocalServer()
+    def place(self, name: str) -> Path:
+        (folder := self.work / f"{name}-{self.verbs}").mkdir(exist_ok=True)
+        return folder
 
     def fresh(self, name: str) -> Path:
-        return Path(tempfile.mkdtemp(prefix=f"{name}-", dir=self.work))
+        # A run that was killed may have left its server running there.
+        LocalServer(self.place(name)).stop()
+        shutil.rmtree(self.place(name))
+        return self.place(name)
+
+    def show(self, name: str, measurement: Measurement) -> Measurement:
+        self.say(f"{name:45}{measurement}")
+        return measurement
+
+    def ratio(self, name: str, value: float, *, least: float = 0, most: float = float("inf")) -> None:
+        target = f"at least {least}" if least else f"at most {most}"
+        self.say(
+            f"=> {name}: {value:.2f} (target: {target}, {'met' if least <= value <= most else 'MISSED'})"
+        )
+
+    def say(self, line: str) -> None:
+        print(line, flush=True)
+        with (self.work / "figures.txt").open("a") as figures:
+            print(line, file=figures)
+
+
+@contextmanager
+def running(home: Path, heap: str = "2g", *, warm: bool = False) -> Iterator[str]:
+    os.environ["VERBMOTIF_NEO4J_HOME"] = str(home)
+    server = LocalServer()
+    server.stop()
+    try:
+        uri = server.start(port=0, heap=heap)
+        if warm:
+            verbmotif("stats", "--db", uri, "--corpus", "bench")
+        yield uri
+    finally:
+        server.stop()
 
 
 def baseline(name: str, *arguments: object) -> Measurement:
     return measure([sys.executable, Path(__file__).with_name("baselines.py"), name, *arguments])
-
-
-def show(name: str, measurement: Measurement) -> Measurement:
-    print(f"{name:45}{measurement}", flush=True)
-    return measurement
 
 
 def megabytes(path: Path) -> int:
@@ -181,16 +292,21 @@ def megabytes(path: Path) -> int:
 
 
 if __name__ == "__main__":
-    parts = ["files", "embedded", "neo4j", "cluster", "large"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help="by default all")
+    parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--verbs", type=int, default=2_000_000)
-    parser.add_argument("--work", type=Path, help="keep the corpus and the stores in this folder")
+    parser.add_argument("--work", type=Path, default=Path("build/bench"), help="by default build/bench")
+    parser.add_argument(
+        "--small", type=Path, help="OntoGUM's train folder; by default a generated corpus of its size"
+    )
+    parser.add_argument(
+        "--real", type=Path, help="an embedded store of real text, on which to time answers too"
+    )
     given = parser.parse_args()
-    if unknown := set(given.parts) - set(parts):
+    if unknown := set(given.parts) - set(f"{DEFAULT_PARTS} {OTHER_PARTS}".split()):
         parser.error(f"no such part: {', '.join(unknown)}")
-    with tempfile.TemporaryDirectory() as temporary:
-        (work := given.work or Path(temporary)).mkdir(parents=True, exist_ok=True)
-        bench = Bench(work.resolve(), given.verbs)
-        for part in given.parts or parts:
-            getattr(bench, part)()
+    given.work.mkdir(parents=True, exist_ok=True)
+    bench = Bench(given.work.resolve(), given.verbs, given.small, given.real)
+    for part in given.parts or DEFAULT_PARTS.split():
+        bench.say(f"# {part}, {given.verbs:,} verbs, {time.strftime('%Y-%m-%d %H:%M')}")
+        getattr(bench, part.replace("-", "_"))()

@@ -1,14 +1,23 @@
 """Coreference chains: entities from edges, and edges from entities."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
+from operator import gt
 
 from verbmotif.graph.document import Edge
 
 
-def entities(port_count: int, edges: Iterable[Edge]) -> list[int]:
+def entities(port_count: int, edges: Collection[Edge]) -> list[int]:
     """Each port's connected component, named by its first port."""
     parent = list(range(port_count))
+    latest = -1
+    # In chains that come in order, an antecedent's entity is always known already.
+    for edge in edges:
+        if edge.source <= latest or edge.source <= edge.target:
+            break
+        parent[latest := edge.source] = parent[edge.target]
+    else:
+        return parent
 
     def root(port: int) -> int:
         while parent[port] != port:
@@ -37,9 +46,8 @@ def chain_edges(entity_of_port: Iterable[Hashable | None]) -> list[Edge]:
 
 def are_chains(edges: list[Edge]) -> bool:
     """Whether all edges point backwards, with at most one leaving and one reaching any port."""
-    return all(edge.source > edge.target for edge in edges) and len({edge.source for edge in edges}) == len(
-        {edge.target for edge in edges}
-    ) == len(edges)
+    sources, targets = [edge.source for edge in edges], [edge.target for edge in edges]
+    return all(map(gt, sources, targets)) and len(set(sources)) == len(set(targets)) == len(edges)
 
 
 def rebuild_chains(port_count: int, edges: list[Edge]) -> list[Edge]:

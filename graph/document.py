@@ -6,6 +6,7 @@ reaches the reader, the writer and both stores. An empty string or None means "n
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 # Frames, columns, the bits of links and the notation all follow from this. Stores keep a role's place in it.
 ROLES = "SDIP"
@@ -16,6 +17,11 @@ _PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself"
 
 # GraphML attributes that the model has no field for. They are stored and written back.
 Extra = dict[str, str | int | float | bool]
+
+
+@lru_cache(maxsize=1024)
+def _in_order(roles: str) -> str:
+    return "".join([role for role in ROLES if role in roles])
 
 
 @dataclass(slots=True)
@@ -73,8 +79,10 @@ class Verb:
     @property
     def frame(self) -> str:
         """The verb's roles, each once, in the order S, D, I, P."""
-        present = [port.gram_fct for port in self.ports]
-        return "".join([role for role in ROLES if role in present])
+        present = ""
+        for port in self.ports:
+            present += port.gram_fct
+        return _in_order(present)
 
     @property
     def phrasal(self) -> str:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.graph.store.tables import Tables, to_tables
+from verbmotif.motifs.counting.kernel import chain_starts
 
 Rows = NDArray[np.int64]
 
@@ -94,14 +95,6 @@ class Gold:
 
     def labels(self, candidates: Candidates) -> NDArray[np.bool_]:
         return np.asarray(self.antecedent[candidates.source] == candidates.target)
-
-
-def chain_starts(antecedent: Rows) -> Rows:
-    """The first port of each port's chain. An antecedent is an earlier row, or -1."""
-    start = np.where(antecedent < 0, np.arange(len(antecedent)), antecedent)
-    while ((further := start[start]) != start).any():
-        start = further
-    return start
 
 
 def pull_pairs(corpus: Corpus, window: int) -> tuple[Candidates, Gold]:

@@ -1,6 +1,7 @@
 """Which of the documents that were read are taken. Loading, batch runs, converting and resolving all ask here."""
 
 import zlib
+from array import array
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -26,10 +27,9 @@ class Listing(NamedTuple):
     port_set: str = "core"
 
     @classmethod
-    def of(cls, document: Document, file: str) -> "Listing":
-        edges = [
-            [(edge.source, edge.target) for edge in kind] for kind in (document.edges, document.predicted)
-        ]
+    def of(cls, document: Document, file: str, its_fingerprint: int | None = None) -> "Listing":
+        edges = document.edges + document.predicted
+        ends = array("q", [len(document.edges), *[edge.source << 32 | edge.target for edge in edges]])
         return cls(
             document.doc_id,
             file.encode(errors="replace").decode(),
@@ -38,8 +38,8 @@ class Listing(NamedTuple):
             document.arguments,
             document.resolver,
             len(document.verbs),
-            fingerprint(document),
-            zlib.crc32(f"{edges} {document.text}".encode(errors="replace")),
+            fingerprint(document) if its_fingerprint is None else its_fingerprint,
+            zlib.crc32(document.text.encode(errors="replace"), zlib.crc32(ends)),
             document.port_set,
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -58,56 +59,77 @@ class Intake:
         """Tables of about `verbs` verbs to write, each with the ids of the documents that it replaces."""
         parts: list[Tables] = []
         replaced: list[str] = []
+        held = 0
         for chunk in chunks:
-            wanted, digests = [], chunk.tables["Document"]["digest"].to_pylist()
+            wanted = []
             for number, listing in enumerate(chunk.listings):
-                if self._admission.admits(listing) and self._is_news(listing, digests[number]):
+                if self._admission.admits(listing) and self._is_news(listing, chunk.digests[number]):
                     wanted.append(number)
                     if listing.name in self._stored:
                         replaced.append(document_id(self.result.corpus, listing.name))
-            if wanted:
-                parts.append(select(chunk.tables, wanted))
-            if sum(len(part["Verb"]) + len(part["Document"]) for part in parts) >= verbs:
+            if not wanted:
+                continue
+            parts.append(chunk.tables if len(wanted) == len(chunk.listings) else select(chunk.tables, wanted))
+            # With its sentence and its share of the text and the trees, a verb takes twice the room or more.
+            weight = 2 if any(parts[-1]["Document"]["text"].to_pylist()) else 1
+            if (held := held + weight * len(parts[-1]["Verb"]) + len(wanted)) >= verbs:
                 yield join(parts), replaced
-                parts, replaced = [], []
+                parts, replaced, held = [], [], 0
         if parts:
             yield join(parts), replaced
 
-    def _is_news(self, listing: Listing, digest: str) -> bool:
-        self.result.names.append(listing.name)
-        if listing.name not in self._stored:
-            self.result.added += 1
-            return True
-        stored_digest, stored_resolver = self._stored[listing.name]
+    def holds(self, listing: Listing, digest: str) -> bool:
+        """Whether writing this document would change nothing."""
+        stored_digest, stored_resolver = self._stored.get(listing.name, ("", ""))
         # No digest covers predictions, and those of another system may differ under one name.
         same_predictions = listing.resolver in ("", stored_resolver) and listing.resolver != INPUT_RESOLVER
-        if digest == stored_digest and same_predictions:
+        return digest == stored_digest and same_predictions
+
+    def _is_news(self, listing: Listing, digest: str) -> bool:
+        self.result.names.append(listing.name)
+        if self.holds(listing, digest):
             self.result.unchanged += 1
             return False
-        self.result.replaced += 1
+        if listing.name in self._stored:
+            self.result.replaced += 1
+        else:
+            self.result.added += 1
         return True
 
 
 def ingest(
     store: Store, corpus: str, chunks: Iterable[Chunk], report: ReadReport, task: str | None = None
 ) -> LoadResult:
+    with open_intake(store, corpus, report) as intake:
+        return write_news(store, intake, chunks, task)
+
+
+@contextmanager
+def open_intake(store: Store, corpus: str, report: ReadReport) -> Iterator[Intake]:
+    """The store may be written within the block."""
+    check_corpus_name(corpus)
+    with store.writing():
+        yield Intake(corpus, report, read_catalog(store, corpus))
+
+
+def write_news(store: Store, intake: Intake, chunks: Iterable[Chunk], task: str | None) -> LoadResult:
     """Write what is new or changed, while the next documents are being read.
 
     From the first write to the last, the corpus is marked with `task` as unfinished. Its stored motifs go first.
     """
-    check_corpus_name(corpus)
-    with store.writing():
-        intake = Intake(corpus, report, read_catalog(store, corpus))
-        batches = intake.batches(chunks, store.verbs_per_write)
-        if first := next(batches, None):
-            if task:
-                mark(store, corpus, task)
-            discard_motifs(store, corpus)
-            with ThreadPoolExecutor(store.parallel_writes) as threads:
-                writes = (partial(store.write, corpus, *batch) for batch in chain([first], batches))
-                for _ in map_ahead(threads, call, writes, store.parallel_writes + 1):
-                    pass
-        # Inputs that have gone missing since finish nothing.
-        if task and intake.result.names:
-            unmark(store, corpus, {task, REMOVAL})
+    # The embedded engine rewrites the end of each table at every commit, so it gets as much as memory allows.
+    size = store.verbs_per_write * (3 if store.engine == "ladybug" else 1)
+    corpus, batches = intake.result.corpus, intake.batches(chunks, size)
+    if first := next(batches, None):
+        if task:
+            mark(store, corpus, task)
+        discard_motifs(store, corpus)
+        writes = (partial(store.write, corpus, *batch) for batch in chain(iter([first]), batches))
+        del first
+        with ThreadPoolExecutor(store.parallel_writes) as threads:
+            for _ in map_ahead(threads, call, writes, store.parallel_writes + 1):
+                pass
+    # Inputs that have gone missing since finish nothing.
+    if task and intake.result.names:
+        unmark(store, corpus, {task, REMOVAL})
     return intake.result

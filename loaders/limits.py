@@ -1,5 +1,6 @@
 """The limits on input, each far above real use. docs/limits.md states them."""
 
+import re
 from dataclasses import dataclass
 
 from verbmotif.graph.document import Verb
@@ -70,6 +71,12 @@ TAR_HEADER_BYTES = Limit(32_000, "bytes in a tar member's name and attributes", 
 def check_verb(verb: Verb, file: str, line: int | None) -> None:
     LEMMA_BYTES.check(len(verb.lemma.encode()), file, line)
     VERB_PORTS.check(len(verb.ports), file, line)
+
+
+def check_words(text: str, file: str, line: int | None) -> None:
+    """Before raw text is parsed: each word will be a token at least."""
+    if len(text) > 2 * TOKENS.most:
+        TOKENS.check(sum(1 for _ in re.finditer(r"\w\S*", text)), file, line)
 
 
 class Meter:

@@ -6,10 +6,12 @@ Its annex is a second Parquet file, with the recurrences that `counting.recurren
 import base64
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -20,7 +22,7 @@ from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support import annexes, checksums
 from verbmotif.support.errors import InputError
-from verbmotif.support.hashing import hashed_fields
+from verbmotif.support.hashing import hashed_fields, hex_digest
 from verbmotif.support.table_files import write_table
 
 FORMAT = 2
@@ -40,6 +42,8 @@ class Stamp:
     left_out: int = 0  # documents without annotation
     min_count: int = 1
     ports: str = "core"
+    # A hash of each one's name and fingerprint, which tells it from its reprints. Format 1 has none.
+    names: NDArray[np.int64] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         # Tables that do not name their chains were counted on annotation.
@@ -55,18 +59,56 @@ class Stamp:
             left_out=documents.left_out,
             min_count=min_count,
             ports=documents.port_set,
+            names=_named(documents.catalog),
         )
 
+    def includes(self, catalog: pd.DataFrame) -> NDArray[np.bool_]:
+        """Which documents were counted themselves. Without `names`, their exact reprints too."""
+        if self.names is None:
+            return np.isin(catalog["fingerprint"], self.fingerprints)
+        return np.isin(_named(catalog), self.names)
+
     def to_json(self, format: int = FORMAT) -> str:
-        packed = base64.b64encode(np.sort(self.fingerprints).astype("<i8").tobytes()).decode()
         settings = hashed_fields(self.settings, "window relation skip_participants particles")
         if self.settings.predicted and self.settings.relation == "coref":
             settings["relation"] = "predicted"
         # Models know their tables by the text of format 1, where the relation alone told the chains.
         if format == 1 and (settings["relation"] == "predicted" or not self.settings.predicted):
             del settings["chains"]
-        stamp = hashed_fields(self, "order settings arguments fingerprints left_out min_count")
-        return json.dumps({"format": format, **stamp, "settings": settings, "fingerprints": packed})
+        stamp = hashed_fields(
+            replace(self, names=None), "order settings arguments fingerprints left_out min_count"
+        )
+        stamp |= {"settings": settings, "fingerprints": _packed(self.fingerprints)}
+        if format > 1 and self.names is not None:
+            stamp["names"] = _packed(self.names)
+        return json.dumps({"format": format, **stamp})
+
+
+class Counts(Protocol):
+    """What statistics need of a motif table. The cache keeps what they derive, and then leaves the table shut."""
+
+    @property
+    def stamp(self) -> Stamp: ...
+
+    @property
+    def path(self) -> Path: ...
+
+    def copy_recurrences(self, out: Path) -> Path: ...
+
+    def derive(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        name: str,
+        form: str,
+        query: Callable[[], str],
+        by: str,
+        once: bool = False,
+    ) -> None:
+        """Give the connection a relation `name` with the rows of the query, which `form` must tell from all others.
+
+        `query` defines whatever else its SQL reads. The rows are mostly looked up `by` these columns. With `once`,
+        they are not worth holding in memory for this one connection.
+        """
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +130,8 @@ class MotifTable:
             if not (checksums.is_intact(Path(path)) if found != 1 else _is_readable(Path(path))):
                 raise InputError(str(path), None, _DAMAGED)
             stamp["settings"] = CountSettings(**stamp["settings"])
-            stamp["fingerprints"] = np.frombuffer(base64.b64decode(stamp["fingerprints"]), "<i8")
+            for hashes in stamp.keys() & {"fingerprints", "names"}:
+                stamp[hashes] = np.frombuffer(base64.b64decode(stamp[hashes]), "<i8")
             annex_bytes = int(metadata.metadata.get(ANNEX_KEY.encode(), 0))
             return cls(Path(path), Stamp(**stamp), metadata.num_rows, annex_bytes)
         except FileNotFoundError:
@@ -122,10 +165,30 @@ class MotifTable:
         annexes.extract(self.path, self.annex_bytes, out)
         return out
 
+    def derive(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        name: str,
+        form: str,
+        query: Callable[[], str],
+        by: str,
+        once: bool = False,
+    ) -> None:
+        connection.execute(f"CREATE TEMP {'VIEW' if once else 'TABLE'} {name} AS {query()}")
+
     def export(self, path: Path) -> None:
         """Write the rows as CSV or TSV, which have no room for the stamp."""
         write_table(self.parts(), path)
         self.stamp.settings.announce()
+
+
+def _named(catalog: pd.DataFrame) -> NDArray[np.int64]:
+    hashes = "".join(hex_digest(name, 8) for name in catalog["name"].tolist())
+    return np.asarray(np.frombuffer(bytes.fromhex(hashes), "<i8") ^ catalog["fingerprint"].to_numpy())
+
+
+def _packed(hashes: NDArray[np.int64]) -> str:
+    return base64.b64encode(np.sort(hashes).astype("<i8").tobytes()).decode()
 
 
 def _is_readable(path: Path) -> bool:

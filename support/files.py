@@ -120,6 +120,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "verbmotif"
 
 
+def kept_folder() -> Path:
+    """What loads and counts keep, to be quicker next time. A user without a home gets a RuntimeError."""
+    return Path(os.environ.get("VERBMOTIF_CACHE") or cache_folder()).expanduser().absolute()
+
+
 def data_folder() -> Path:
     """What cannot be fetched again: the local server's database."""
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "verbmotif"

@@ -3,11 +3,24 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 
 def hex_digest(text: str, size: int) -> str:
     return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
+
+
+@cache
+def source_digest(*packages: ModuleType) -> str:
+    """Unlike the release's number, it changes with every edit. For caches, which no user's file depends on."""
+    folders = (Path(str(package.__file__)).parent for package in packages)
+    sources = sorted(
+        path for folder in folders for kind in ("py", "cypher") for path in folder.rglob(f"*.{kind}")
+    )
+    return hex_digest("".join(path.read_text("utf-8") for path in sources), 8)
 
 
 def hashed_fields(record: Any, released: str) -> dict[str, Any]:

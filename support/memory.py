@@ -1,4 +1,8 @@
-"""The limit on address space (`ulimit -v`) that many clusters set. What is only reserved counts against it."""
+"""This process's memory. Many clusters limit its address space (`ulimit -v`), even what is only reserved."""
+
+import ctypes
+import gc
+import sys
 
 import psutil
 
@@ -17,3 +21,14 @@ def free_address_space() -> int | None:
 def threads_within(free: int, wanted: int) -> int:
     """A thread reserves some 70 MB for its stack and its heap, and a cluster's node has many cores."""
     return max(1, min(wanted, free >> 29))
+
+
+def give_back_freed_memory() -> None:
+    """glibc keeps what each thread has freed, and a library that starts new threads does not get it again."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+def collect_seldom() -> None:
+    """Documents are many small objects without cycles, which the collector would look through again and again."""
+    gc.set_threshold(50_000)

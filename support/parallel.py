@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.memory import collect_seldom
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -47,6 +49,8 @@ def process_pool(workers: int) -> Iterator[Executor]:
     """Worker processes that need no `if __name__ == "__main__"` in the user's script and die with it."""
     from joblib.externals import loky
 
+    # loky replaces a worker that a long text has made grow. No work is lost, so users need not hear of it.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     pool = loky.ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),))
     try:
         yield pool
@@ -66,4 +70,5 @@ def _follow_parent(parent: int) -> None:
 
     # Ctrl-C reaches the whole process group. The parent answers for all.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     threading.Thread(target=watch, daemon=True).start()

@@ -48,6 +48,9 @@ def own_environment(tmp_path_factory):
         for name in ("VERBMOTIF_DB", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
             patch.delenv(name, raising=False)
         patch.setenv("VERBMOTIF_NEO4J_HOME", str(tmp_path_factory.mktemp("neo4j")))
+        # Not XDG_CACHE_HOME, under which Neo4j's jars and the browser would have to be fetched again.
+        patch.setenv("VERBMOTIF_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("VERBMOTIF_CACHE_MB", raising=False)
         # These servers live too briefly to repay Java's optimising compiler.
         patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         yield

@@ -13,7 +13,7 @@ import psutil
 NEO4J_WRITE = "verbmotif.graph.neo4j.store.Neo4jStore.write"
 # Small transactions, ranges and shards, so that a small corpus has many moments at which to fail.
 _SCRIPT = """
-import signal, sys
+import os, signal, sys
 # A limit on the size of files would cut compiled modules short, for all later processes.
 sys.dont_write_bytecode = True
 import verbmotif.api.motifs.counting
@@ -26,6 +26,8 @@ bulk_reading._CHUNK_VERBS = 300
 for store in ladybug_store.LadybugStore, neo4j_store.Neo4jStore:
     store.verbs_per_write, store.verbs_per_read = 300, 600
 neo4j_store.RETRY_SECONDS = 0
+if "WRITE_IN_STAGES" in os.environ:
+    ladybug_store._LARGE = 0
 # A shell without job control starts its background jobs deaf to Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 {more}
@@ -33,7 +35,7 @@ print("ready", flush=True)
 main()
 """
 _FREEZE = """
-import itertools, os, pkgutil
+import itertools, pkgutil
 owner, name = pkgutil.resolve_name({owner!r}), {name!r}
 def freezing(*arguments, work=getattr(owner, name), calls=itertools.count()):
     work(*arguments)

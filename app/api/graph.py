@@ -2,27 +2,25 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from pathlib import Path
 from typing import Any, Self, Unpack
 
 import pandas as pd
 
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.loading import chunks_of, split_inputs
+from verbmotif.api.loading import load_into
 from verbmotif.api.paths import Inputs, PathLike
 from verbmotif.graph.document import Document
 from verbmotif.graph.engines import open_store
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
 from verbmotif.graph.store.totals import corpus_stats
-from verbmotif.graph.store.unfinished import load_task
 from verbmotif.loaders.formats.graphml.plain_writer import write_plain_graphml
 from verbmotif.loaders.formats.graphml.writer import write_graphml
-from verbmotif.loaders.ingest import LoadResult, ingest
-from verbmotif.loaders.inputs import list_files
-from verbmotif.loaders.reading import ReadKeywords, ReadOptions, ReadReport
+from verbmotif.loaders.ingest import LoadResult
+from verbmotif.loaders.reading import ReadKeywords, ReadOptions
 from verbmotif.loaders.sources.folders import write_folder
+from verbmotif.motifs.cache.corpora import KeptCorpus, open_kept
 from verbmotif.motifs.search.querying import open_query
 from verbmotif.support.parallel import worker_count
 from verbmotif.support.progress import progress
@@ -63,14 +61,8 @@ class Graph:
         `inputs` is a path, a `Document`, a spaCy `Doc`, a DataFrame of texts, or an iterable of any of these.
         A bad file, row or document does not stop the others and raises nothing: look at the result's `failures`.
         """
-        (paths, rest), report = split_inputs(inputs), ReadReport()
-        chunks = chunks_of(list_files(paths), rest, ReadOptions(**read), report, worker_count(workers))
         name = DEFAULT_CORPUS if corpus is None else corpus
-        given = paths if rest is None else [*paths, "Python objects"]
-        with closing(chunks):
-            result = ingest(self._store, name, chunks, report, load_task(given))
-        result.check_found(given)
-        return result
+        return load_into(self._store, inputs, name, ReadOptions(**read), worker_count(workers))
 
     def remove(self, corpus: str) -> int:
         """Remove a corpus, and return how many documents it had."""
@@ -117,3 +109,8 @@ def store_of(graph: Graph) -> Store:
 
 def corpus_of(graph: Graph, corpus: str | None) -> Corpus:
     return open_corpus(graph._store, corpus)
+
+
+def kept_corpus(graph: Graph, corpus: str | None) -> KeptCorpus:
+    """For answers that may come from the cache."""
+    return open_kept(graph._store, corpus)

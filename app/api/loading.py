@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import chain, groupby
 from typing import Any
 
 from verbmotif.api.paths import PathLike
-from verbmotif.loaders.bulk_reading import Chunk, in_chunks, read_chunks
+from verbmotif.graph.store.base import Store
+from verbmotif.graph.store.unfinished import load_task
+from verbmotif.loaders.bulk_reading import Chunk, Holds, in_chunks, read_chunks
+from verbmotif.loaders.ingest import LoadResult, open_intake, write_news
 from verbmotif.loaders.inputs import InputFile, list_files
 from verbmotif.loaders.objects import is_object, read_objects
 from verbmotif.loaders.reading import ReadOptions, ReadReport
@@ -15,7 +19,19 @@ from verbmotif.support.errors import VerbmotifError
 Numbered = Iterator[tuple[int, Any]]
 
 
-def split_inputs(inputs: Any) -> tuple[list[PathLike], Numbered | None]:
+def load_into(store: Store, inputs: Any, corpus: str, options: ReadOptions, workers: int) -> LoadResult:
+    (paths, rest), report = _split_inputs(inputs), ReadReport()
+    files, given = list_files(paths), paths if rest is None else [*paths, "Python objects"]
+    with (
+        open_intake(store, corpus, report) as intake,
+        closing(_chunks(files, rest, options, report, workers, intake.holds)) as chunks,
+    ):
+        result = write_news(store, intake, chunks, load_task(given))
+    result.check_found(given)
+    return result
+
+
+def _split_inputs(inputs: Any) -> tuple[list[PathLike], Numbered | None]:
     """The paths at the start, and all from the first object on. Those stream, as they may not fit in memory."""
     single = _is_path(inputs) or is_object(inputs) or isinstance(inputs, bytes | Mapping)
     many = [inputs] if single or not isinstance(inputs, Iterable) else inputs
@@ -30,14 +46,19 @@ def split_inputs(inputs: Any) -> tuple[list[PathLike], Numbered | None]:
     return paths, None
 
 
-def chunks_of(
-    files: list[InputFile], rest: Numbered | None, options: ReadOptions, report: ReadReport, workers: int
+def _chunks(
+    files: list[InputFile],
+    rest: Numbered | None,
+    options: ReadOptions,
+    report: ReadReport,
+    workers: int,
+    holds: Holds,
 ) -> Generator[Chunk, None, None]:
     if files:
-        yield from read_chunks(files, options, report, workers)
+        yield from read_chunks(files, options, report, workers, holds)
     for are_paths, group in groupby(rest or (), key=lambda numbered: _is_path(numbered[1])):
         if are_paths:
-            yield from read_chunks(list_files(path for _, path in group), options, report, workers)
+            yield from read_chunks(list_files(path for _, path in group), options, report, workers, holds)
         else:
             yield from in_chunks(read_objects(group, options, report))
 

@@ -14,14 +14,13 @@ from verbmotif.api.motifs.occurrences import chosen
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.resolving import resolve_corpus
-from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting.in_graph import count_motifs
+from verbmotif.motifs.cache.tables import kept_table
 from verbmotif.motifs.search.names import named_document
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.report.document_picture import Picture
 from verbmotif.report.pages import check_page_path
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import check_output, scratch_folder
+from verbmotif.support.files import check_output
 
 _VERBS_DRAWN = 300
 
@@ -55,8 +54,8 @@ def write_report(
     loaded, evaluation = None if model is None else as_model(model), None
     if loaded is not None and test_corpus is not None:
         evaluation = evaluate(graph, loaded, test_corpus, motifs=motifs)
-    with scratch_folder() as folder:
-        tables = {order: count_motifs(found, order, counted, folder / f"{order}.parquet") for order in ORDERS}
+    with kept_table(found, 2, counted) as pairs, kept_table(found, 3, counted) as triples:
+        tables = {2: pairs, 3: triples}
         Report(
             corpus=found, tables=tables, genres=tuple(genres), model=loaded, evaluation=evaluation, note=note
         ).write(path)

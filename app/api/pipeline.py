@@ -1,6 +1,7 @@
 """The main job from end to end: load, count, train, rank, report."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from verbmotif.api.graph import Graph, corpus_of, store_of
+from verbmotif.api.graph import Graph, kept_corpus, store_of
 from verbmotif.api.keywords import spelled_out
 from verbmotif.api.learning.models import as_model, fit_reading, shared_resolver
 from verbmotif.api.learning.training import preset_recipe
@@ -27,8 +28,7 @@ from verbmotif.loaders.syntax.parsing import require_parser
 from verbmotif.loaders.syntax.texts import RawText
 from verbmotif.motifs.batch.work import open_work
 from verbmotif.motifs.batch.workers import local_workers
-from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting.in_graph import count_motifs
+from verbmotif.motifs.cache.tables import kept_table
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
 from verbmotif.report.corpus_report import Report
 from verbmotif.support.errors import VerbmotifError
@@ -166,11 +166,13 @@ def _has_annotation(inputs: Inputs, options: ReadOptions) -> bool:
 
 def _count_and_report(corpus: Corpus, settings: CountSettings, folder: Path, **shown: Any) -> dict[int, int]:
     """Returns the number of rows of each order."""
-    tables = {
-        order: count_motifs(corpus, order, settings, folder / f"motifs{order}.parquet") for order in ORDERS
-    }
-    Report(corpus=corpus, tables=tables, **shown).write(folder / "report.html")
-    return {order: table.rows for order, table in tables.items()}
+    with kept_table(corpus, 2, settings) as pairs, kept_table(corpus, 3, settings) as triples:
+        tables = {2: pairs, 3: triples}
+        for order, kept in tables.items():
+            with atomic_write(folder / f"motifs{order}.parquet") as partial:
+                shutil.copyfile(kept.path, partial)
+        Report(corpus=corpus, tables=tables, **shown).write(folder / "report.html")
+        return {order: kept.table.rows for order, kept in tables.items()}
 
 
 def demo(out: PathLike = "verbmotif-demo", db: PathLike | None = None) -> RunResult:
@@ -189,7 +191,7 @@ def demo(out: PathLike = "verbmotif-demo", db: PathLike | None = None) -> RunRes
 def _loaded(graph: Graph, load: LoadResult) -> Corpus:
     if not load.names:
         raise load.failures[0]
-    corpus = corpus_of(graph, load.corpus)
+    corpus = kept_corpus(graph, load.corpus)
     return corpus.where(corpus.catalog["name"].isin(load.names))
 
 

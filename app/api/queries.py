@@ -1,14 +1,22 @@
-"""Named queries and ad hoc Cypher, as DataFrames and networkx graphs."""
+"""Named queries and ad hoc Cypher, as DataFrames, networkx graphs and CSV."""
 
+import io
+import json
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from verbmotif.api.graph import Graph, store_of
+from verbmotif.graph.store.motif_nodes import MOTIF, MOTIF_COUNT
+from verbmotif.graph.store.records import RELATIONSHIPS, to_records
+from verbmotif.graph.store.tables import place, to_tables
 from verbmotif.motifs.search.querying import open_query
 from verbmotif.motifs.search.questions import questions
+from verbmotif.motifs.statistics.association import check_limit
 from verbmotif.support.errors import QueryError
+from verbmotif.support.table_files import write_csv
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -20,6 +28,35 @@ def named_queries() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "parameters", "question"])
 
 
+def graph_schema() -> pd.DataFrame:
+    """Each label of nodes and of relationships, with its `pattern` and `properties`. Both engines have these."""
+    tables = to_records(place(to_tables([]), "", 0))
+    columns = {label: table.column_names for label, table in tables.items()}
+    columns |= {"Motif": MOTIF.names, "MotifCount": MOTIF_COUNT.names}
+    rows = [
+        (
+            label,
+            "(:{1})-[:{0}]->(:{2})".format(label, *RELATIONSHIPS[label])
+            if label in RELATIONSHIPS
+            else f"(:{label})",
+            " ".join(name for name in names if name not in ("key", "from", "to")),
+        )
+        for label, names in sorted(columns.items(), key=lambda item: item[0] in RELATIONSHIPS)
+    ]
+    return pd.DataFrame(rows, columns=["label", "pattern", "properties"])
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """A result as `--format csv` prints it: lists and maps are JSON, and no text is a spreadsheet's formula."""
+
+    def cell(value: Any) -> Any:
+        return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict | list) else value
+
+    text, rows = io.StringIO(), frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    write_csv(text, list(frame.columns), (map(cell, row) for row in rows))
+    return text.getvalue()
+
+
 def query(
     graph: Graph,
     query: str,
@@ -29,11 +66,18 @@ def query(
     timeout: float | None = None,
     chains: str | None = None,
     min_probability: float = 0.0,
+    sandbox: bool = False,
+    limit: int | None = None,
 ) -> pd.DataFrame:
     """Run a named query or read-only Cypher. `$corpus` is `corpus`, or else the store's only corpus.
 
-    A named query follows the `chains` "gold" or "predicted", as in `count_motifs`.
+    A named query follows the `chains` "gold" or "predicted", as in `count_motifs`. `limit` is the most rows to
+    fetch, and `attrs["cypher"]` is the query as it ran.
+
+    `sandbox` is for Cypher that others wrote: it may read the graph, but no file, address or other database, and call
+    no procedure. The values then keep their Python types, so whole numbers stay whole beside a null.
     """
+    check_limit(limit)
     with open_query(
         store_of(graph),
         query,
@@ -42,8 +86,12 @@ def query(
         timeout=timeout,
         chains=chains,
         min_probability=min_probability,
+        sandbox=sandbox,
     ) as result:
-        return pd.DataFrame(list(result.rows), columns=result.columns)
+        rows = list(islice(result.rows, limit))
+    frame = pd.DataFrame(rows, columns=result.columns, dtype=object if sandbox else None)
+    frame.attrs["cypher"] = result.cypher
+    return frame
 
 
 def query_network(
@@ -55,6 +103,8 @@ def query_network(
     timeout: float | None = None,
     chains: str | None = None,
     min_probability: float = 0.0,
+    sandbox: bool = False,
+    limit: int | None = None,
 ) -> "nx.MultiDiGraph":
     """`query` as a networkx graph of the nodes, relationships and paths that it returns.
 
@@ -63,6 +113,7 @@ def query_network(
     """
     import networkx as nx
 
+    check_limit(limit)
     network = nx.MultiDiGraph()
     with open_query(
         store_of(graph),
@@ -72,8 +123,10 @@ def query_network(
         timeout=timeout,
         chains=chains,
         min_probability=min_probability,
+        sandbox=sandbox,
     ) as result:
-        for row in result.rows:
+        network.graph["cypher"] = result.cypher
+        for row in islice(result.rows, limit):
             if elements := list(_elements(row)):
                 for element in elements:
                     _add_element(network, element)
@@ -84,7 +137,7 @@ def query_network(
 
 def _elements(value: Any) -> Iterator[dict[str, Any]]:
     """The nodes and relationships in a value, however deep in paths, lists and maps."""
-    if isinstance(value, dict) and "_label" in value:
+    if isinstance(value, dict) and "_label" in value and ("_id" in value or "_source" in value):
         yield value
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:

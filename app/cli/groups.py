@@ -10,6 +10,7 @@ import click
 from verbmotif.cli.options import OUTPUT
 from verbmotif.support.errors import VerbmotifError, explained
 from verbmotif.support.files import check_output
+from verbmotif.support.memory import collect_seldom
 
 
 class _Guarded(click.Command):
@@ -88,6 +89,7 @@ def main(context: click.Context) -> None:
     log.setLevel(logging.INFO)
     # The driver logs each lost connection, and we report the outcome.
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)
+    collect_seldom()
 
 
 @main.group()

@@ -1,5 +1,8 @@
 """The commands that do the main job from end to end."""
 
+import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +62,14 @@ def demo(out: Path, db: str | None) -> None:
 
     _summarise(verbmotif.demo(out, db))
     click.echo(SAMPLE_NOTE)
+    # As it was called, since `make demo` leaves the program off the PATH.
+    program = (
+        sys.argv[0]
+        if Path(sys.argv[0]).stem == "verbmotif" and not shutil.which("verbmotif")
+        else "verbmotif"
+    )
+    command = shlex.join([program, "serve", "--db", db or str(out / "verbmotif.db")])
+    click.echo(f"\nTo search its store in the explorer, run: {command}")
 
 
 def _summarise(result: "verbmotif.RunResult") -> None:

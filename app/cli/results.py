@@ -68,7 +68,8 @@ def write_frames(frames: Iterable["pd.DataFrame"], path: Path) -> int:
 
     def noted(frame: "pd.DataFrame") -> pa.Table:
         table = pa.Table.from_pandas(frame, preserve_index=False)
-        return table.replace_schema_metadata(table.schema.metadata | frame.attrs)
+        notes = {name: str(value) for name, value in frame.attrs.items()}
+        return table.replace_schema_metadata(table.schema.metadata | notes)
 
     return write_table(map(noted, frames), path)
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pyarrow.compute as pc
-
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.graph.store.totals import corpus_stats, edges_by_distance
 from verbmotif.learning.resolver.model import Model
@@ -16,10 +14,12 @@ from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.motifs.columns import SHAPES, role_pairs
 from verbmotif.motifs.counting.links import on_chains
 from verbmotif.motifs.settings import DEFAULT_WINDOW, CountSettings
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.statistics.association import create_motif_view
+from verbmotif.motifs.table import Counts
 from verbmotif.report import figures
 from verbmotif.report.motif_tables import motif_data
 from verbmotif.report.pages import write_page
+from verbmotif.support import sql
 
 _SHAPE_MEANINGS = {
     "chain": "Each verb takes up an argument of the one before.",
@@ -39,7 +39,7 @@ _SCORES = {
 @dataclass(frozen=True, kw_only=True)
 class Report:
     corpus: Corpus  # the documents that the tables count
-    tables: Mapping[int, MotifTable]  # by order
+    tables: Mapping[int, Counts]  # by order
     genres: tuple[str, ...] = ()
     model: Model | None = None
     evaluation: Evaluation | None = None
@@ -49,7 +49,7 @@ class Report:
         settings = self.tables[2].stamp.settings
         edges = edges_by_distance(self.corpus, lambda query: on_chains(query, settings))
         role_links = _role_links(self.tables[2])
-        triples = _shape_counts(self.tables[3])
+        triples = Counter(_totals(self.tables[3], "shape"))
         data = motif_data(self.corpus, self.tables, settings)
         write_page(
             "report",
@@ -93,20 +93,14 @@ class Report:
         )
 
 
-def _role_links(table: MotifTable) -> dict[str, int]:
-    links = dict.fromkeys(role_pairs(table.stamp.ports), 0)
-    for part in table.parts():
-        for roles in links:
-            links[roles] += pc.sum(part[f"links_{roles}"], min_count=0).as_py()
-    return links
+def _role_links(table: Counts) -> dict[str, int]:
+    return dict.fromkeys(role_pairs(table.stamp.ports), 0) | _totals(table, "role_a || role_b")
 
 
-def _shape_counts(table: MotifTable) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for part in table.parts():
-        for row in part.group_by("shape").aggregate([("occurrences", "sum")]).to_pylist():
-            counts[row["shape"]] += row["occurrences_sum"]
-    return counts
+def _totals(table: Counts, by: str) -> dict[str, int]:
+    with sql.connect() as connection:
+        create_motif_view(connection, "motifs", table, merge_frames=False)
+        return dict(connection.execute(f"SELECT {by}, sum(count) FROM motifs GROUP BY ALL").fetchall())
 
 
 def _scores(evaluation: Evaluation) -> dict[str, Any]:

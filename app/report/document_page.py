@@ -10,7 +10,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Curve
 
 from verbmotif.graph.document import Edge
-from verbmotif.report.document_picture import VERDICTS, Picture
+from verbmotif.motifs.browsing.verdicts import VERDICTS
+from verbmotif.report.document_picture import Picture
 from verbmotif.report.figures import BLUE, GREEN, INK, MUTED, PALE, house_style, label_text, svg
 from verbmotif.report.pages import write_page
 from verbmotif.support.errors import VerbmotifError

@@ -3,25 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge
+from verbmotif.motifs.browsing.verdicts import VERDICTS, Judged, judge
 from verbmotif.motifs.search.concordance import VERB, Concordance, Layout, Line, Place, lay_out
 from verbmotif.motifs.settings import CountSettings
-
-VERDICTS = {
-    "right": "the annotated antecedent",
-    "same entity": "the right entity, but not its nearest mention",
-    "wrong": "another entity",
-    "missed": "an annotated link that was not predicted",
-    "predicted": "there is no annotation to judge it by",
-}
-
-
-class Judged(NamedTuple):
-    edge: Edge
-    verdict: str
 
 
 @dataclass(frozen=True)
@@ -69,23 +56,11 @@ class Picture:
     def judged(self) -> list[Judged]:
         """The predicted edges from the shown ports, and the links that they miss."""
         document, verb_of = self.document, self.document.port_verbs
-        entity = entities(len(verb_of), document.edges)
-        gold, said = ({(e.source, e.target) for e in edges} for edges in (document.edges, self.predicted))
-
-        def verdict(edge: Edge) -> str:
-            if not document.annotated:
-                return "predicted"
-            if (edge.source, edge.target) in gold:
-                return "right"
-            return "same entity" if entity[edge.source] == entity[edge.target] else "wrong"
-
-        concordance = Concordance(document, CountSettings(window=self.settings.window))
-        links = {link for of_verbs in concordance.links.values() for link in of_verbs}
-        unsaid = (
-            edge for edge in document.edges if document.resolver and (edge.source, edge.target) not in said
+        if not document.resolver and not self.predicted:
+            return []
+        judged = judge(
+            self.predicted, document.edges if document.annotated else None, verb_of, self.settings.window
         )
-        missed = [Judged(edge, "missed") for edge in unsaid if (edge.target, edge.source) in links]
-        judged = [*(Judged(edge, verdict(edge)) for edge in self.predicted), *missed]
         return [each for each in judged if verb_of[each.edge.source] in self.shown]
 
     @property

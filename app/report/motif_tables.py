@@ -16,7 +16,7 @@ from verbmotif.motifs.statistics.association import (
     key_columns,
     rank_motifs,
 )
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import Counts
 
 # These keep the file small and quick to write, however large the corpus is.
 MAX_ROWS = 6000
@@ -72,7 +72,7 @@ class _Examples:
         return self._sentence_at[line]
 
 
-def motif_data(corpus: Corpus, tables: Mapping[int, MotifTable], settings: CountSettings) -> dict[str, Any]:
+def motif_data(corpus: Corpus, tables: Mapping[int, Counts], settings: CountSettings) -> dict[str, Any]:
     every, notable = (
         Selection(limit=MAX_ROWS + 1, min_documents=1),
         Selection(limit=MAX_ROWS + 1, notable=True),

@@ -21,36 +21,37 @@ def check_page_path(path: Path) -> None:
 
 
 def write_page(name: str, out: Path, **values: Any) -> None:
-    script = _template_text(f"{name}.js")
+    script = template_text(f"{name}.js")
     page = (
-        _environment()
+        environment()
         .get_template(f"{name}.html")
         .render(
             values,
-            style=Markup(_template_text("page.css")),
+            style=Markup(template_text("page.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            version=version("verbmotif"),
         )
     )
     with atomic_write(out) as partial:
         partial.write_text(page, encoding="utf-8", newline="\n")
 
 
-def _template_text(name: str) -> str:
+def template_text(name: str) -> str:
     return files("verbmotif.report").joinpath("templates", name).read_text("utf-8")
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(_template_text),
+def environment(*packages: str) -> jinja2.Environment:
+    """For the report's templates, and those of other `packages` that extend them."""
+    made = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(name) for name in (*packages, "verbmotif.report")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = "{:,}".format
-    environment.filters["percent"] = "{:.1%}".format
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    return environment
+    made.filters["number"] = "{:,}".format
+    made.filters["percent"] = "{:.1%}".format
+    made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    made.globals["version"] = version("verbmotif")
+    return made

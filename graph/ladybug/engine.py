@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import ladybug
+import psutil
 
 from verbmotif.graph.store.base import Parameters, needs_write, timed_out, used_parameters
 from verbmotif.support.errors import FREE_SPACE, QueryError, StoreError, explained
@@ -22,6 +23,9 @@ _NO_ROOM = ("buffer pool is full", "Mmap for size", "Maximum database size", "ba
 
 def open_database(path: Path, *, write: bool) -> ladybug.Database:
     buffer, largest_file, threads = _buffer_bytes(), None, 0
+    if write and "VERBMOTIF_BUFFER_MB" not in os.environ and path.exists():
+        # A commit rewrites the texts and trees of up to 131,072 documents, and holds several copies meanwhile.
+        buffer = max(buffer, min(4 * path.stat().st_size, psutil.virtual_memory().total // 2))
     if (free := free_address_space()) is not None:
         # The engine reserves room for the largest file that it may grow to: a power of two, by default 8 TB.
         # Half of what is free stays for results, threads and the libraries that are yet to be loaded.
@@ -73,7 +77,8 @@ def engine_message(message: str) -> str:
     if any(cause in message for cause in _NO_ROOM) and free_address_space() is not None:
         return f"the engine has no more room: {RAISE_LIMIT}, or size its buffer with VERBMOTIF_BUFFER_MB"
     if "buffer pool is full" in message:
-        return f"the engine's memory is used up: set VERBMOTIF_BUFFER_MB above {_buffer_bytes() >> 20}"
+        more = f"above {_buffer_bytes() >> 20}, and for a write above 4 times the store's size"
+        return f"the engine's memory is used up: set VERBMOTIF_BUFFER_MB {more}"
     # After a short write the engine gives a stale cause, or fails only when it reads the page back.
     if failed := re.search("IO exception: Cannot (write to|read from) file", message):
         return f"{failed[0]}. If the disk is full, {FREE_SPACE}"

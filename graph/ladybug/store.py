@@ -25,15 +25,24 @@ from verbmotif.graph.ladybug.engine import (
 )
 from verbmotif.graph.ladybug.guards import check_one_statement, check_only_reads, check_spares
 from verbmotif.graph.ladybug.schema import in_stored_order, missing_schema
+from verbmotif.graph.ladybug.state import file_state
 from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, check_timeout, statements
 from verbmotif.graph.store.migration import announce, migrate
-from verbmotif.graph.store.records import to_records
+from verbmotif.graph.store.records import RELATIONSHIPS, to_records
+from verbmotif.graph.store.states import State
 from verbmotif.graph.store.tables import Tables, place
 from verbmotif.support.errors import StoreError
 from verbmotif.support.files import atomic_write, scratch_folder
+from verbmotif.support.memory import give_back_freed_memory
 
 _NO_LIMIT = 2**63 - 1
 _MAX_HOPS = 4096
+# A write is done in stages once the store and twice its tables have so many bytes.
+_LARGE = 200 << 20
+# So many parts of one document are deleted in a transaction.
+_PORTION = 10_000
+# The id of documents that are on their way out. No corpus is without a name, so no other has it.
+_CONDEMNED = "/"
 # Files that the engine keeps beside the store until a checkpoint is complete.
 _UNFINISHED = (".wal", ".wal.checkpoint", ".shadow", ".checkpoint.intent.lock", ".checkpoint.apply.lock")
 _IN_USE = "is in use by another program: wait for it to finish, or share a Neo4j server (--db bolt://...)"
@@ -56,9 +65,12 @@ class LadybugStore(Store):
 
     def __init__(self, path: str) -> None:
         self.name, self._path = path, Path(path).expanduser().resolve()
+        self.address = str(self._path)
         self._database: ladybug.Database | None = None
+        self._opened: State | None = None
         self._held = ExitStack()
         self._opening = threading.RLock()
+        self._connections = 0
         self._writable = False
         self._failure: StoreError | None = None
 
@@ -94,7 +106,7 @@ class LadybugStore(Store):
                 connection.execute("CHECKPOINT")
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
         if self._writable:
             yield
             return
@@ -106,21 +118,20 @@ class LadybugStore(Store):
             self.close()
 
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
-        # The engine logs a delete but not a COPY, so a crash in a transaction with both would keep the delete
-        # alone. Hence the new versions come first, with a note by which whoever opens the store can go on.
-        with self._transaction() as connection:
-            count = {"count": len(tables["Document"])}
-            (first_seq,) = first_column(connection, self.read_query("store/reserve"), count)
-            for label, records in to_records(place(tables, corpus, first_seq)).items():
-                _copy(connection, label, records)
-            if replaced:
-                execute(connection, self.read_query("store/set_replacing"), {"first": first_seq})
-        if replaced:
-            self._finish_replacing(first_seq)
+        if self._path.stat().st_size + 2 * sum(table.nbytes for table in tables.values()) < _LARGE:
+            self._write_at_once(corpus, tables, bool(replaced))
+        else:
+            self._write_in_stages(corpus, tables, bool(replaced))
 
     def remove(self, ids: Sequence[str]) -> None:
         with self._transaction() as connection:
-            self._remove(connection, ids, _NO_LIMIT)
+            if not self._long_ones(connection, ids, _NO_LIMIT):
+                self._remove(connection, ids, _NO_LIMIT)
+                return
+            for statement in statements(self.read_query("store/condemn")):
+                execute(connection, statement, {"ids": list(ids), "condemned": _CONDEMNED})
+            (first,) = first_column(connection, self.read_query("store/replacing"), {})
+        self._finish_replacing(first)
 
     def add_motifs(self, corpus: str, run: int, first: int, motifs: pa.Table) -> None:
         keys = np.arange(first, first + len(motifs), dtype=np.int64) + (run << 32)
@@ -144,11 +155,94 @@ class LadybugStore(Store):
         self._database, self._writable, self._failure = None, False, None
         self._held.close()
 
-    def _finish_replacing(self, first: int) -> None:
+    def _state(self) -> State | None:
+        state = file_state(self._path)
+        # An open engine goes on reading a file that another has replaced.
+        return state if self._database is None or state == self._opened else None
+
+    def _empty_buffer(self) -> None:
+        """The engine keeps every page that it has written until its buffer is full, and only closing frees them."""
+        with self._opening, self._explained():
+            if self._database and not self._connections:
+                self._database.close()
+                self._attach(self._path, write=True)
+        give_back_freed_memory()
+
+    def _write_at_once(self, corpus: str, tables: Tables, replacing: bool) -> None:
+        # The engine logs a delete but not a COPY, so a crash in a transaction with both would keep the delete
+        # alone. Hence the new versions come first, with a note by which whoever opens the store can go on.
         with self._transaction() as connection:
-            ids = first_column(connection, self.read_query("store/newest"), {"first": first})
+            first = self._reserve(connection, tables)
+            for label, records in to_records(place(tables, corpus, first)).items():
+                _copy(connection, label, records)
+            if replacing:
+                execute(connection, self.read_query("store/set_replacing"), {"first": first})
+        if replacing:
+            self._finish_replacing(first)
+        if len(tables["Verb"]) >= self.verbs_per_write // 2:
+            self._empty_buffer()
+
+    def _write_in_stages(self, corpus: str, tables: Tables, replacing: bool) -> None:
+        """A COPY of relationships holds memory for every node in the store, until the engine is closed. So each
+        kind has a stage, and the documents are condemned until they are whole: after a crash, they are removed."""
+        documents = len(tables["Document"])
+        with self._transaction() as connection:
+            first = self._reserve(connection, tables)
+            records = to_records(place(tables, corpus, first))
+            nodes = records.pop("Document")
+            _copy(
+                connection,
+                "Document",
+                nodes.drop_columns("id").append_column("id", pa.repeat(_CONDEMNED, documents)),
+            )
+            execute(connection, self.read_query("store/set_replacing"), {"first": first + documents})
+        # A node comes with the relationship by which a removal reaches it, which is the first to end in it.
+        for name, (_, label) in RELATIONSHIPS.items():
+            if len(records[name]):
+                with self._transaction() as connection:
+                    if label in records:
+                        _copy(connection, label, records.pop(label))
+                    _copy(connection, name, records[name])
+                self._empty_buffer()
+        with self._transaction() as connection:
+            execute(connection, self.read_query("store/reprieve"), {"first": first})
+            execute(connection, self.read_query("store/set_replacing"), {"first": first if replacing else -1})
+        if replacing:
+            self._finish_replacing(first)
+
+    def _reserve(self, connection: ladybug.Connection, tables: Tables) -> int:
+        (first,) = first_column(
+            connection, self.read_query("store/reserve"), {"count": len(tables["Document"])}
+        )
+        return int(first)
+
+    def _finish_replacing(self, first: int) -> None:
+        with self._connection() as connection:
+            ids = [_CONDEMNED, *first_column(connection, self.read_query("store/newest"), {"first": first})]
+            long_ones = self._long_ones(connection, ids, first)
+        if long_ones:
+            # The first statement takes the ports.
+            self.execute(statements(self.read_query("store/remove"))[0], {"ids": ids, "before": first})
+        for seq in long_ones:
+            self._remove_parts(seq)
+        with self._transaction() as connection:
             self._remove(connection, ids, first)
             execute(connection, self.read_query("store/set_replacing"), {"first": -1})
+
+    def _long_ones(self, connection: ladybug.Connection, ids: Sequence[str], before: int) -> list[int]:
+        parameters = {"ids": list(ids), "before": before, "most": _PORTION}
+        return first_column(connection, self.read_query("store/long"), parameters) if ids else []
+
+    def _remove_parts(self, seq: int) -> None:
+        """The engine looks for each part's edge from the start of the document's list, which only a checkpoint
+        shortens. All at once would so take quadratic time."""
+        query = self.read_query("store/remove_portion")
+        for name, (owner, label) in RELATIONSHIPS.items():
+            of_label = query.replace("HAS_VERB", name).replace(":Verb", f":{label}")
+            removed = _PORTION
+            while owner == "Document" and removed == _PORTION:
+                with self._transaction() as connection:
+                    (removed,) = first_column(connection, of_label, {"seq": seq, "most": _PORTION})
 
     def _remove(self, connection: ladybug.Connection, ids: Sequence[str], before: int) -> None:
         if ids:
@@ -182,10 +276,19 @@ class LadybugStore(Store):
         # A connection keeps the hash tables of the queries it has run, so each task gets a new one.
         with self._opening:
             database = self._database or self._open(write=False)
+            self._connections += 1
         try:
-            with ladybug.Connection(database) as connection:
+            with self._explained(), ladybug.Connection(database) as connection:
                 connection.execute(f"CALL var_length_extend_max_depth={_MAX_HOPS}")
                 yield connection
+        finally:
+            with self._opening:
+                self._connections -= 1
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
         except RuntimeError as error:
             raise StoreError(f"{self.name}: {engine_message(str(error))}") from None
 
@@ -208,6 +311,7 @@ class LadybugStore(Store):
             database = self._attach(self._path, write=write)
             with ladybug.Connection(database) as connection:
                 formats = first_column(connection, self.read_query("store/format"), {})
+                self._opened = file_state(self._path)
                 for found in formats:
                     self.check_format(found)
                 if crashed:
@@ -288,6 +392,12 @@ class LadybugStore(Store):
             raise _InUseError(f"{self.name} {_IN_USE}") from None
 
     def _create(self) -> None:
+        # The engine ends the process if the disk fills up while it makes its tables.
+        with scratch_folder(self._path.parent) as folder:
+            try:
+                (folder / "room").write_bytes(bytes(1 << 16))
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, self.name) from None
         with (
             atomic_write(self._path) as partial,
             open_database(partial, write=True) as database,

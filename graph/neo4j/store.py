@@ -18,6 +18,8 @@ from verbmotif.cypher.tokens import code, procedures
 from verbmotif.graph.neo4j.address import PORT, split_database
 from verbmotif.graph.neo4j.errors import check_version, translate
 from verbmotif.graph.neo4j.server import local_password
+from verbmotif.graph.neo4j.state import server_state
+from verbmotif.graph.neo4j.writing import nested, with_properties
 from verbmotif.graph.store.base import (
     FORMAT,
     Parameters,
@@ -30,19 +32,10 @@ from verbmotif.graph.store.base import (
 )
 from verbmotif.graph.store.migration import announce, migrate
 from verbmotif.graph.store.records import properties
+from verbmotif.graph.store.states import State
 from verbmotif.graph.store.tables import Tables, place
 from verbmotif.support.errors import CHANGED, StoreError
 
-# The columns that go beside a part's properties, to say what it is joined to.
-_JOINS = {
-    "Verb": [],
-    "Mention": [],
-    "Entity": [],
-    "PredictedEntity": [],
-    "Port": ["verb"],
-    "COREF": ["idx", "target"],
-    "PREDICTED": ["idx", "target"],
-}
 # The driver retries deadlocks and lost connections. We also retry when another writer has just created or
 # removed one of the same documents.
 _LOST_RACE = {"Neo.ClientError.Schema.ConstraintValidationFailed", "Neo.ClientError.Statement.EntityNotFound"}
@@ -68,7 +61,8 @@ class Neo4jStore(Store):
     # Community Edition gives a query one core. These sizes let all transactions fit in a heap of 1 GB.
     parallel_reads = parallel_writes = min(os.cpu_count() or 1, 4)
     verbs_per_read = 40_000
-    verbs_per_write = 5_000
+    # Most of a write is its commit, which costs more for each verb in a larger transaction.
+    verbs_per_write = 1_500
 
     def __init__(self, uri: str) -> None:
         if "@" in uri or "password" in uri.partition("?")[2].lower():
@@ -84,6 +78,7 @@ class Neo4jStore(Store):
             user = os.environ.get("NEO4J_USERNAME", "neo4j")
             if not password and (password := local_password(address.hostname, address.port or PORT)):
                 user = "neo4j"
+            self.address = f"{uri} {user}"
             self._driver = neo4j.GraphDatabase.driver(
                 server,
                 auth=(user, password) if password else None,
@@ -144,7 +139,7 @@ class Neo4jStore(Store):
                 raise
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
         self._complete_schema()
         self._run(self.read_query("store/stamp"), {"format": FORMAT}, write=True)
         yield
@@ -152,18 +147,21 @@ class Neo4jStore(Store):
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
         count = {"count": len(tables["Document"])}
         ((first_seq,),) = self._run(self.read_query("store/reserve"), count, write=True)
-        documents = _nested(place(tables, corpus, first_seq), first_seq)
+        self.note_commit()
+        placed = place(tables, corpus, first_seq)
+        documents, create = nested(placed), with_properties(self.read_query("store/create"))
         # All ids, not only `replaced`: another writer may have added one since the catalog was read.
-        ids = [document["properties"]["id"] for document in documents]
+        ids = placed["Document"]["id"].to_pylist()
 
         def replace(transaction: neo4j.ManagedTransaction) -> None:
             transaction.run(self.read_query("store/remove"), ids=ids).consume()
-            transaction.run(self.read_query("store/create"), documents=documents).consume()
+            transaction.run(create, documents=documents).consume()
 
         with self._translated(), self._session(neo4j.WRITE_ACCESS) as session:
             for attempt in range(1, _WRITE_ATTEMPTS + 1):
                 try:
                     session.execute_write(replace)
+                    self.note_commit()
                     break
                 except exceptions.ClientError as error:
                     if error.code not in _LOST_RACE or attempt == _WRITE_ATTEMPTS:
@@ -173,7 +171,7 @@ class Neo4jStore(Store):
         self._run(self.read_query("store/remove"), {"ids": list(ids)}, write=True)
 
     def add_motifs(self, corpus: str, run: int, first: int, motifs: pa.Table) -> None:
-        parameters = {"corpus": corpus, "run": run, "motifs": _maps("Motif", motifs)}
+        parameters = {"corpus": corpus, "run": run, "motifs": properties("Motif", motifs).to_pylist()}
         self._run(self.read_query("stored_motifs/add"), parameters, write=True)
 
     def execute(self, query: str, parameters: Parameters) -> None:
@@ -181,6 +179,9 @@ class Neo4jStore(Store):
 
     def close(self) -> None:
         self._driver.close()
+
+    def _state(self) -> State | None:
+        return server_state(self._driver, self._database)
 
     def _migrate(self) -> None:
         """A user who may only read gets the store as it is."""
@@ -216,7 +217,11 @@ class Neo4jStore(Store):
         routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
         with self._translated():
             used = used_parameters(query, parameters)
-            return self._driver.execute_query(query, used, routing, self._database).records
+            records, summary, _ = self._driver.execute_query(query, used, routing, self._database)
+        # A SET is counted even if it changes nothing, and then there is no transaction.
+        if summary.counters.nodes_created or summary.counters.nodes_deleted:
+            self.note_commit()
+        return records
 
     def _session(self, mode: str) -> neo4j.Session:
         # With the bookmarks of `execute_query`, a read in a cluster sees the writes before it.
@@ -239,28 +244,6 @@ def _is_made_by(index: neo4j.Record, statement: str) -> bool:
         and index["properties"] == re.findall(r"\.(\w+)", statement)
         and (index["constrained"] or "CONSTRAINT" not in statement)
     )
-
-
-def _nested(placed: Tables, first_seq: int) -> list[dict[str, Any]]:
-    """Each document with its parts, as store/create.cypher takes them."""
-    documents: list[dict[str, Any]] = [
-        {"properties": row, **{label: [] for label in _JOINS}}
-        for row in _maps("Document", placed["Document"])
-    ]
-    for label, joins in _JOINS.items():
-        table = placed[label]
-        maps = _maps(label, table)
-        rows = zip(*(table[name].to_pylist() for name in joins), maps, strict=True) if joins else maps
-        for seq, row in zip(table["doc"].to_pylist(), rows, strict=True):
-            documents[seq - first_seq][label].append(row)
-    return documents
-
-
-def _maps(label: str, table: pa.Table) -> list[dict[str, Any]]:
-    table = properties(label, table)
-    names = [name for name in table.column_names if table[name].null_count < len(table)]
-    columns = [table[name].to_pylist() for name in names]
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _plain(value: Any) -> Any:

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from verbmotif import cypher
 from verbmotif.cypher.tokens import code
+from verbmotif.graph.store import states
 from verbmotif.graph.store.tables import Tables
 from verbmotif.support.errors import QueryError, StoreError
 
@@ -38,12 +39,15 @@ class Result(NamedTuple):
 class Store(ABC):
     engine: str
     name: str  # safe to show: it holds no password
+    address: str  # the same for all who see the same graph
     # How many queries are worth running at once, and how many verbs one query or write should cover.
     parallel_reads: int
     parallel_writes: int
     verbs_per_read: int
     verbs_per_write: int
     outdated = False  # of an older format, and we may not migrate it
+    _commits: list[None] | None = None  # within `writing`; several threads add to it
+    _edited = False
 
     @abstractmethod
     def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
@@ -55,9 +59,40 @@ class Store(ABC):
     ) -> AbstractContextManager[Result]:
         """Stream a user's query."""
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Allow `write`, `remove`, `add_motifs` and `execute` within the block. Creates the store if it is new.
+
+        What is kept about its documents stays valid if the block ends well, and nobody else has written meanwhile.
+        """
+        if self._commits is not None:
+            with self._writing():
+                yield
+            return
+        before = self.state() if states.has_line(self.address) else None
+        self._commits, self._edited = (commits := list[None]()), False
+        try:
+            with self._writing():
+                yield
+        finally:
+            self._commits = None
+        if before and not self._edited and (after := self.state()) and after.follows(before, len(commits)):
+            states.go_on(self.address, before, after)
+
+    def note_commit(self) -> None:
+        """On a server, call after each transaction that has surely changed something. The rest are other people's."""
+        if self._commits is not None:
+            self._commits.append(None)
+
+    def state(self) -> states.State | None:
+        """It differs after any write by anyone. None if that cannot be told."""
+        return None if self._commits is not None or self.outdated else self._state()
+
     @abstractmethod
-    def writing(self) -> AbstractContextManager[None]:
-        """Allow `write`, `remove`, `add_motifs` and `execute` within the block. Creates the store if it is new."""
+    def _state(self) -> states.State | None: ...
+
+    @abstractmethod
+    def _writing(self) -> AbstractContextManager[None]: ...
 
     @abstractmethod
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
@@ -88,6 +123,7 @@ class Store(ABC):
 
     def count_edit(self, query: str) -> None:
         """Call before a user's query that is allowed to write, so that no kill leaves a change uncounted."""
+        self._edited = True
         if _CHANGING.search(code(query)):
             self.execute(self.read_query("store/count_edit"), {})
             self.execute(self.read_query("stored_motifs/mark_edited"), {})

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -15,6 +15,7 @@ from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.identity import checksum, digest, document_id
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.motif_nodes import remove_motifs
+from verbmotif.graph.store.states import forget
 from verbmotif.graph.store.tables import SCHEMAS, to_documents
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unfinished_tasks, unmark
 from verbmotif.support.errors import CHANGED, StoreError, VerbmotifError, suggestion
@@ -63,7 +64,7 @@ class Corpus(DocumentSet):
     def owner(self) -> str:
         return f"corpus {self.name!r}"
 
-    def ranges(self, verbs: int | None = None) -> list["Corpus"]:
+    def ranges(self, verbs: int | None = None) -> list[Self]:
         """Consecutive parts of about `verbs` verbs, which bounds the memory of one query."""
         size = verbs or self.store.verbs_per_read
         weights = self.catalog["verbs"].clip(lower=max(1, size // _DOCUMENTS_PER_RANGE))
@@ -151,6 +152,7 @@ class Corpus(DocumentSet):
     def remove(self) -> None:
         with self.store.writing():
             mark(self.store, self.name, REMOVAL)
+            forget(self.store.address, self.name)
             remove_motifs(self.store, self.name)
             for part in self.ranges(self.store.verbs_per_write):
                 self.store.remove([document_id(self.name, name) for name in part.catalog["name"]])

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from statistics import mode
+from functools import lru_cache
 from typing import NamedTuple
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge, Port
 from verbmotif.graph.lexicon import entity_type
+
+_SET_OFF = re.compile(r" [,(] ")
 
 
 class Entity(NamedTuple):
@@ -21,32 +23,36 @@ def entities_of(document: Document, edges: list[Edge]) -> list[Entity]:
     """Those with several ports. Most ports stand alone, and a node for each would only repeat it."""
     if not edges:
         return []
-    ports, verb_of = document.ports, document.port_verbs
-    members: dict[int, list[int]] = defaultdict(list)
+    ports, members = document.ports, defaultdict[int, list[int]](list)
+    lemmas = [verb.lemma for verb in document.verbs for _ in verb.ports]
     for idx, first in enumerate(entities(len(ports), edges)):
         if idx != first:
             members[first].append(idx)
     found = []
     for first, later in sorted(members.items()):
-        own = [ports[idx] for idx in (first, *later)]
-        events = [_event(document.verbs[verb_of[idx]].lemma, ports[idx]) for idx in (first, *later)]
-        kinds = [kind for port in own if (kind := entity_type(port))]
-        found.append(Entity(first, _name(min(own, key=_vagueness)), mode(kinds or [""]), events))
+        events, kinds = list[str](), dict[str, int]()
+        named, least = ports[first], 3
+        for idx in first, *later:
+            port = ports[idx]
+            event = f"{lemmas[idx]}.{port.gram_fct}"
+            events.append(f"{event}({port.preposition})" if port.preposition else event)
+            if kind := entity_type(port):
+                kinds[kind] = kinds.get(kind, 0) + 1
+            if (vagueness := _vagueness(port.upos, port.pos)) < least:
+                named, least = port, vagueness
+        found.append(Entity(first, _name(named), max(kinds, key=kinds.__getitem__) if kinds else "", events))
     return found
-
-
-def _event(lemma: str, port: Port) -> str:
-    return f"{lemma}.{port.gram_fct}({port.preposition})" if port.preposition else f"{lemma}.{port.gram_fct}"
 
 
 def _name(port: Port) -> str:
     """Without what is set off after the head: "Ada King" for "Ada King , a mathematician"."""
-    start = re.split(r" [,(] ", port.phrase, maxsplit=1)[0]
+    start = _SET_OFF.split(port.phrase, maxsplit=1)[0]
     return (start if port.tok in start else port.phrase) or port.tok or port.lemma
 
 
-def _vagueness(port: Port) -> int:
+@lru_cache(maxsize=1024)
+def _vagueness(upos: str, pos: str) -> int:
     """A proper name says more than a noun, and a noun more than a pronoun."""
-    if port.upos == "PROPN" or port.pos.startswith("NNP"):
+    if upos == "PROPN" or pos.startswith("NNP"):
         return 0
-    return 2 if port.upos == "PRON" or port.pos in ("PRP", "WP", "WDT", "DT") else 1
+    return 2 if upos == "PRON" or pos in ("PRP", "WP", "WDT", "DT") else 1

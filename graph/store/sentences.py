@@ -11,6 +11,8 @@ LONGEST = 600
 
 def sentences(documents: pa.Table, verbs: pa.Table) -> list[str | None]:
     """For each verb, or None where the text is missing or not laid out a sentence a line."""
+    if documents["text"].null_count == len(documents):
+        return [None] * len(verbs)
     texts = zip(documents["doc"].to_pylist(), documents["text"].to_pylist(), strict=True)
     lines = {doc: (text or "").split("\n") for doc, text in texts}
     starts = lru_cache(maxsize=1)(_token_starts)

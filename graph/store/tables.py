@@ -7,32 +7,23 @@ An edge's `idx` is its source port's, and an entity's its first port's.
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
-from operator import attrgetter
+from itertools import chain
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from verbmotif.graph.attributes import attributes
-from verbmotif.graph.chains import entities
-from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
-from verbmotif.graph.identity import checksum, digest, fingerprint
-from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
+from verbmotif.graph.document import Document, Edge
+from verbmotif.graph.identity import checksum, digests, fingerprint
+from verbmotif.graph.lexicon import described, light_verbs
+from verbmotif.graph.parts import MODELS, Parts, is_constant, parts_of
 from verbmotif.graph.store.entity_nodes import entities_of
 from verbmotif.graph.store.sentences import sentences
 
 Tables = dict[str, pa.Table]
-Row = tuple[Any, ...]
 
-MODELS: dict[str, type] = {
-    "Document": Document,
-    "Verb": Verb,
-    "Port": Port,
-    "Mention": Mention,
-    "COREF": Edge,
-    "PREDICTED": Edge,
-}
 # Derived from the edges of that type, and never read back.
 ENTITIES = {"Entity": "COREF", "PredictedEntity": "PREDICTED"}
 # Room for the ports of the largest document below a document's number in a key.
@@ -74,10 +65,8 @@ SCHEMAS = {
 
 def to_tables(documents: Sequence[Document], labels: Iterable[str] = SCHEMAS) -> Tables:
     """The documents' tables, with `doc` counting from 0."""
-    return {
-        label: _table(label, [row for number, d in enumerate(documents) for row in _rows(d, number, label)])
-        for label in labels
-    }
+    parts = parts_of(documents)
+    return {label: _table(label, documents, parts) for label in labels}
 
 
 def to_documents(tables: Tables) -> list[Document]:
@@ -140,60 +129,54 @@ def keys(table: pa.Table, column: str = "idx") -> pa.ChunkedArray:
     return pc.add(pc.shift_left(table["doc"], KEY_BITS), table[column])
 
 
-@cache
-def _getter(model: type) -> "attrgetter[Row]":
-    return attrgetter(*(a.field for a in attributes(model)))
-
-
-def _rows(document: Document, doc: int, label: str) -> list[Row]:
+def _table(label: str, documents: Sequence[Document], parts: dict[str, Parts]) -> pa.Table:
+    schema, columns = SCHEMAS[label], list[Sequence[Any]]()
     if label in ENTITIES:
-        edges = document.edges if label == "Entity" else document.predicted
-        return [(doc, *entity) for entity in entities_of(document, edges)]
-    values = _getter(MODELS[label])
-    if label == "Document":
-        hashes = (hashed := digest(document)), fingerprint(document), checksum(document, hashed)
-        return [(doc, len(document.verbs), *hashes, *values(document))]
-    if label == "Verb":
-        light = light_verbs(document)
-        return [
-            (doc, i, v.frame, v.phrasal, v.preposition, light[i], *values(v))
-            for i, v in enumerate(document.verbs)
-        ]
-    if label == "Mention":
-        return [(doc, i, *values(m)) for i, m in enumerate(document.mentions)]
-    verb_of = document.port_verbs
-    if label == "Port":
-        entity, predicted = (entities(len(verb_of), edges) for edges in (document.edges, document.predicted))
-        return [
-            (doc, i, verb_of[i], entity[i], predicted[i], *_of_port(p), *values(p))
-            for i, p in enumerate(document.ports)
-        ]
-    edges = document.edges if label == "COREF" else document.predicted
-    return [(doc, e.source, e.target, verb_of[e.source] - verb_of[e.target], *values(e)) for e in edges]
-
-
-def _of_port(port: Port) -> Row:
-    return ROLES.index(port.gram_fct), port.participant, entity_type(port), animacy(port)
-
-
-def _table(label: str, rows: list[Row]) -> pa.Table:
-    schema = SCHEMAS[label]
-    if not rows:
+        edges = parts[ENTITIES[label]]
+        found = list(map(entities_of, documents, map(edges.parts.__getitem__, edges.slices)))
+        counts, columns = list(map(len, found)), list(zip(*chain.from_iterable(found), strict=True))
+    elif sum(counts := parts[label].counts):
+        own = _own_columns(label, documents, parts)
+        columns = [own[name] if name in own else parts[label][name] for name in _DERIVED[label]]
+        columns += [parts[label][attribute.field] for attribute in attributes(MODELS[label])]
+    if not columns:
         return schema.empty_table()
-    columns = []
-    for field, values in zip(schema, zip(*rows, strict=True), strict=True):
-        # An unknown value is null in the graph, but the frame of a verb without ports is known: it is "".
-        if field.type not in (_STRING, _TYPES["list"]) or field.name == "frame":
-            columns.append(pa.array(values, field.type))
-        elif field.name == "extra":
-            columns.append(
-                pa.array([None if value is None else json.dumps(value) for value in values], _STRING)
-            )
-        elif not any(values):
-            columns.append(pa.nulls(len(rows), field.type))
-        else:
-            columns.append(pa.array([value or None for value in values], field.type))
-    return pa.table(columns, schema=schema)
+    doc = np.repeat(np.arange(len(documents), dtype=np.int64), counts)
+    return pa.table([doc, *map(_array, columns, list(schema)[1:])], schema=schema)
+
+
+def _own_columns(
+    label: str, documents: Sequence[Document], parts: dict[str, Parts]
+) -> dict[str, Sequence[Any]]:
+    """Those that only a store has."""
+    if label == "Document":
+        return {
+            "verbCount": parts["Verb"].counts,
+            "digest": (hashed := digests(parts)),
+            "fingerprint": list(map(fingerprint, documents)),
+            "checksum": list(map(checksum, documents, hashed)),
+        }
+    if label == "Verb":
+        return {"light": list(chain.from_iterable(map(light_verbs, documents)))}
+    if label == "Port":
+        ports = parts[label]
+        kinds, animacies = zip(*described(ports.parts), strict=True)
+        return {"predictedEntity": ports["predicted_entity"], "entityType": kinds, "animacy": animacies}
+    return {}
+
+
+def _array(values: Sequence[Any], field: pa.Field) -> pa.Array:
+    if field.name == "extra" and values.count(None) < len(values):
+        return pa.array([None if value is None else json.dumps(value) for value in values], _STRING)
+    # An unknown value is null in the graph, but the frame of a verb without ports is known: it is "".
+    unknown = ("", ()) if field.name != "frame" else ()
+    if is_constant(values):
+        if values[0] is None or values[0] in unknown:
+            return pa.nulls(len(values), field.type)
+        return pa.repeat(pa.scalar(values[0], field.type), len(values))
+    if unknown and field.type in (_STRING, _TYPES["list"]) and not all(values):
+        values = [value or None for value in values]
+    return pa.array(values, field.type)
 
 
 def model_parts(tables: Tables, label: str) -> Iterable[tuple[dict[str, Any], Any]]:

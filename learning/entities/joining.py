@@ -8,8 +8,9 @@ import numpy as np
 from verbmotif.learning.entities.evidence import Evidence
 from verbmotif.learning.entities.mentions import NO_WORDS, TreeMention, Words
 from verbmotif.learning.entities.tracking import initials
-from verbmotif.learning.pairs import Rows, chain_starts
+from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags
+from verbmotif.motifs.counting.kernel import chain_starts
 
 # No entity has two marks of one group. "They" and "we" go with much that is singular, such as a firm.
 _EXCLUSIVE = [

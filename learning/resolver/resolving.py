@@ -13,11 +13,12 @@ from verbmotif.graph.identity import fingerprint
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.thesis import port_names
-from verbmotif.learning.pairs import chain_starts, document_pairs, pull_pairs
+from verbmotif.learning.pairs import document_pairs, pull_pairs
 from verbmotif.learning.resolver.decisions import Prediction
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import Paths, open_predictor
 from verbmotif.learning.resolver.seen import check_unseen
+from verbmotif.motifs.counting.kernel import chain_starts
 from verbmotif.support.progress import progress
 
 _DESCRIBED = {

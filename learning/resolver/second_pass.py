@@ -10,8 +10,9 @@ from scipy import sparse
 from verbmotif.learning.features.full import Columns, earlier, nearer
 from verbmotif.learning.features.triples import threads, triple_features
 from verbmotif.learning.learners.encoding import Matrix
-from verbmotif.learning.pairs import Candidates, Rows, chain_starts
+from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Scores, best_pairs
+from verbmotif.motifs.counting.kernel import chain_starts
 
 _SURE = 0.5
 

@@ -20,7 +20,8 @@ from verbmotif.learning.resolver.prediction import Paths, open_predictor
 from verbmotif.learning.scoring.baselines import baseline_scores, random_top1
 from verbmotif.learning.scoring.chain_metrics import chain_scores
 from verbmotif.learning.scoring.occurrences import occurrence_counts, occurrence_scores
-from verbmotif.learning.scoring.tallies import chain_tallies, intervals, link_scores, port_tallies, resampled
+from verbmotif.learning.scoring.tallies import chain_tallies, link_scores, port_tallies
+from verbmotif.motifs.statistics.resampling import intervals, resampled
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.progress import progress
 

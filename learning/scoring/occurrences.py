@@ -6,11 +6,17 @@ import pyarrow as pa
 
 from verbmotif.graph.document import ROLES
 from verbmotif.learning.entities.joining import nearest_mentions
-from verbmotif.learning.pairs import Candidates, Rows, chain_starts
+from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import THRESHOLDS, shares
 from verbmotif.learning.resolver.decisions import Prediction
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.counting.kernel import FlatCorpus, connected_triples, link_bits, links_between
+from verbmotif.motifs.counting.kernel import (
+    FlatCorpus,
+    chain_starts,
+    connected_triples,
+    link_bits,
+    links_between,
+)
 from verbmotif.motifs.settings import CountSettings
 
 

@@ -1,4 +1,4 @@
-"""Counts for each document, the scores that their sums give, and intervals from resampling documents."""
+"""Counts for each document, and the scores that their sums give."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from verbmotif.learning.pairs import Candidates, Rows, chain_starts
+from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags, Scores, best_pairs, shares
 from verbmotif.learning.scoring.chain_metrics import chain_counts
-
-_RESAMPLES = 1000
-_LEVEL = 0.95
+from verbmotif.motifs.counting.kernel import chain_starts
 
 
 def port_tallies(
@@ -63,16 +61,3 @@ def chain_tallies(candidates: Candidates, gold: Rows, predicted: Rows) -> pd.Dat
         for name, rows in mentions.groupby(mentions)
     }
     return pd.DataFrame.from_dict(counts, orient="index")
-
-
-def resampled(documents: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """The column sums of many samples of the rows, drawn with replacement. Equal lengths give equal draws."""
-    rng, counts, size = np.random.default_rng(seed), documents.to_numpy(float), len(documents)
-    sums = [np.bincount(rng.integers(size, size=size), minlength=size) @ counts for _ in range(_RESAMPLES)]
-    return pd.DataFrame(sums, columns=documents.columns)
-
-
-def intervals(samples: pd.DataFrame) -> pd.DataFrame:
-    """For each column, the `low` and `high` ends of the central 95% of its values."""
-    ends = samples.quantile([(1 - _LEVEL) / 2, (1 + _LEVEL) / 2]).T
-    return ends.set_axis(["low", "high"], axis=1)

@@ -144,6 +144,7 @@ def _document(
     options: ReadOptions,
     report: ReadReport,
 ) -> Document:
+    limits.check_words(text.plain, file, parsed.line)
     require_english(text.plain.split(), options, file, parsed.line)
     parsed.sentences, offsets = parse_text(text.plain, options, file)
     places = TokenOffsets(offsets)

@@ -12,6 +12,7 @@ from lxml import etree
 
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.detection import XML_COMMENT, XML_DOCTYPE, XML_START
+from verbmotif.loaders.formats.look_ahead import Counted, Scout
 from verbmotif.support.errors import InputError
 
 Element = etree._Element
@@ -32,7 +33,7 @@ class XmlStream:
     def __init__(self, file: str, blocks: Iterator[str], document_tag: str, first_line: int = 1) -> None:
         self.file, self._lines_before = file, first_line - 1
         start, root_name = _without_doctype(file, blocks)
-        self._blocks = chain([start], blocks)
+        self._blocks: Iterator[str] = chain([start], blocks)
         self._parser = etree.XMLPullParser(
             ("start", "end"),
             tag=(f"{{*}}{root_name}", document_tag),
@@ -51,6 +52,8 @@ class XmlStream:
         self._bytes, self._lines = 0, first_line
         # The limits in force, each with the byte and line at which its element started.
         self._budgets: list[tuple[limits.Limit, int, int | None]] = []
+        self._scout: Scout | None = None
+        self._latest = ""
         while not self._roots and not self._stopped:
             self._feed()
         if not self._roots:
@@ -88,10 +91,16 @@ class XmlStream:
         return element
 
     @contextmanager
-    def document(self, element: Element) -> Iterator[None]:
-        """Hold what is read inside the block to the size of a document."""
-        with self._limited(limits.DOCUMENT_BYTES, element):
-            yield
+    def document(self, element: Element, counted: Counted | None = None) -> Iterator[None]:
+        """Hold what is read inside the block to the size of a document. A long one is measured first."""
+        if counted and not self._is_whole(element):
+            found = sum(1 for _ in element.iter(f"{{*}}{counted.tag}"))
+            self._scout = Scout(counted, local_name(element), found, self._latest)
+        try:
+            with self._limited(limits.DOCUMENT_BYTES, element):
+                yield
+        finally:
+            self._scout = None
 
     def finish(self) -> None:
         """Read to the end, which may yet hold an error."""
@@ -140,6 +149,10 @@ class XmlStream:
     def _feed(self) -> None:
         for limit, start, line in self._budgets:
             limit.check(self._bytes - start, self.file, line)
+        if self._scout and self._scout.due:
+            self._blocks = self._scout.ahead(self._blocks)
+            if self._scout.excess:
+                raise self._scout.excess.error(self.file, self._budgets[0][2])
         try:
             if self._error:
                 raise self._error
@@ -152,6 +165,9 @@ class XmlStream:
                 self._parser.close()
                 self._stopped = True
             else:
+                self._latest = block
+                if self._scout:
+                    self._scout.see(block)
                 self._bytes += len(content := block.encode())
                 self._lines += content.count(b"\n")
                 self._parser.feed(content)

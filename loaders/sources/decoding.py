@@ -37,15 +37,17 @@ def decoded_blocks(source: Source, options: ReadOptions) -> Iterator[str]:
     head = source.stream.peek(200)
     decoder = codecs.getincrementaldecoder(encoding_of(head, options))("surrogateescape")
     newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
-    line, more = 1, True
+    line, text, more = 1, "", True
     while more:
         # `read1`, so that a damaged archive still gives all that comes before the damage.
         more = bool(content := source.stream.read1(_BLOCK))
+        # Lines are counted a block late, which spares that of a short file altogether.
+        before = text
         try:
             text = newlines.decode(content, final=not more)
         except UnicodeError:
-            raise _undecodable(source.name, line, head, options) from None
-        line += text.count("\n")
+            raise _undecodable(source.name, line + before.count("\n"), head, options) from None
+        line += before.count("\n") if more else 0
         yield text
 
 
@@ -53,7 +55,10 @@ def checked_blocks(
     file: str, blocks: Iterator[str], head: bytes, options: ReadOptions, line: int = 1
 ) -> Iterator[str]:
     """`head` is the file's first bytes, and the blocks start on `line`."""
+    uncounted = ""
     for text in blocks:
+        if text:
+            line, uncounted = line + uncounted.count("\n"), text
         if (place := _first_bad_character(text)) >= 0:
             yield text[:place]
             line += text.count("\n", 0, place)
@@ -61,7 +66,6 @@ def checked_blocks(
                 cause = "a NUL character: this is binary data, or UTF-16 that needs --encoding utf-16-le"
                 raise InputError(file, line, cause)
             raise _undecodable(file, line, head, options)
-        line += text.count("\n")
         yield text
 
 

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
+from threadpoolctl import ThreadpoolController
+
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.loaders.syntax import lemmas
 from verbmotif.loaders.syntax.english import PHRASE_OPENERS, straighten
@@ -107,7 +109,8 @@ def parse_text(text: str, options: ReadOptions, file: str) -> tuple[list[Sentenc
 @contextmanager
 def _forgetting(nlp: Any) -> Iterator[None]:
     """spaCy keeps every word that it has seen outside a memory zone, and its lemmatiser does so even inside."""
-    with nlp.memory_zone():
+    # One thread: the matrices are small, and the other cores parse other texts.
+    with nlp.memory_zone(), _threads().limit(limits=1, user_api="blas"):
         yield
     for _, step in nlp.pipeline:
         if len(getattr(step, "cache", ())) > _CACHED_LEMMAS:
@@ -229,4 +232,21 @@ def _load(model: str) -> Any:
         return _NO_MODEL.format(model)
     if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
         return f"the spaCy model {model!r} has no dependency parser: name another with --spacy-model"
+    _use_numpy(nlp)
     return nlp
+
+
+def _use_numpy(nlp: Any) -> None:
+    """spaCy multiplies matrices with BLIS, whose wheels have no fast kernel for many processors. NumPy's do."""
+    from thinc.api import NumpyOps
+
+    ops = NumpyOps(use_blis=False)
+    for _, step in nlp.pipeline:
+        for layer in step.model.walk() if hasattr(getattr(step, "model", None), "walk") else ():
+            if type(layer.ops) is NumpyOps:
+                layer.ops = ops
+
+
+@cache
+def _threads() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -36,6 +36,7 @@ class RawText:
     def checked(self, options: ReadOptions) -> "RawText":
         """Refuses what the parser would only waste its time on."""
         limits.ID_BYTES.check(len(self.doc_id.encode()), self.file, self.line)
+        limits.check_words(self.text, self.file, self.line)
         require_english(self.text[:_LANGUAGE_SAMPLE].split(), options, self.file, self.line)
         return self
 

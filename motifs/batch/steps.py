@@ -42,10 +42,16 @@ class Count(Step):
         bits = link_bits(corpus, self.settings)
         counts = (count_pairs if self.order == 2 else count_triples)(corpus, bits, self.ports)
         partition = (_hashes(counts["signature_a"]) ^ _hashes(counts["signature_b"]) >> 7) % self.partitions
-        counts = counts.append_column("partition", pa.array(partition)).take(
-            np.argsort(partition, kind="stable")
-        )
-        with atomic_write(self.out) as partial, pq.ParquetWriter(partial, counts.schema) as writer:
+        counts = counts.append_column("partition", pa.array(partition))
+        if self.partitions > 1:
+            # Small numbers are sorted in linear time.
+            counts = counts.take(
+                np.argsort(partition.astype(np.min_scalar_type(self.partitions)), kind="stable")
+            )
+        with (
+            atomic_write(self.out) as partial,
+            pq.ParquetWriter(partial, counts.schema, write_statistics=["partition"]) as writer,
+        ):
             sizes = np.bincount(partition)
             for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
                 if size:

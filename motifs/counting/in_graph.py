@@ -1,4 +1,4 @@
-"""Count motifs in the graph: Cypher over ranges of documents, then a merge of the partial tables."""
+"""Count motifs in the graph: Cypher over spans of the corpus, then a merge of the partial tables."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,18 +14,18 @@ import pyarrow.parquet as pq
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.columns import (
+    KEYS,
     ROLE_PAIRS,
-    SHAPES,
     check_order,
     link_columns,
     link_labels,
-    partial_schema,
     role_pairs,
 )
 from verbmotif.motifs.counting import recurrences
 from verbmotif.motifs.counting.kernel import Numbers
 from verbmotif.motifs.counting.links import SKIPPED, adapt, link_parameters
-from verbmotif.motifs.counting.merging import check_min_count, merge_partials
+from verbmotif.motifs.counting.merging import Numbering, check_min_count, join_pieces, merge_partials
+from verbmotif.motifs.counting.spans import Span, spans
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
 from verbmotif.support.errors import VerbmotifError
@@ -34,7 +34,9 @@ from verbmotif.support.parallel import map_ahead
 from verbmotif.support.progress import progress
 
 Documents = TypeVar("Documents", bound=DocumentSet)
-_DOCS = pa.list_(pa.int64())
+Queries = dict[str, str]
+_NUMBERS = pa.list_(pa.int64())
+_COUNTS = dict.fromkeys(("occurrences", "documents"), pa.int64())
 
 
 def settled(documents: DocumentSet, settings: CountSettings) -> CountSettings:
@@ -76,61 +78,97 @@ def count_motifs(
     ):
         # Listed as they are written: one that a cleaner of /tmp takes must be missed, not passed over.
         partials: list[Path] = []
+        pieces: list[Path] = []
+        numbering = Numbering()
 
-        def count_range(part: Corpus) -> int:
-            for number, table in enumerate(_partial_tables(part, order, settings)):
-                partials.append(path := spill / f"{part.catalog['seq'].iloc[0]}-{number}.parquet")
-                pq.write_table(table, path)
-            return part.verbs
+        def count_span(task: tuple[Span, Queries]) -> int:
+            span, first = task[0], int(task[0].documents.catalog["seq"].iloc[0])
+            for number, table in enumerate(count(*task, settings)):
+                # Links add up over the pieces of a document as they are.
+                files = partials if span.whole or "linked" in table.column_names else pieces
+                if files is pieces:
+                    table = table.append_column("piece_of", pa.repeat(first, len(table)))
+                files.append(path := spill / f"{first}-{span.start}-{number}.parquet")
+                pq.write_table(numbering.applied(table), path, use_dictionary=False)
+            return int(span.lengths.sum())
 
-        for verbs in map_ahead(threads, count_range, corpus.ranges(), 2 * corpus.store.parallel_reads):
+        count = _count_pairs if order == 2 else _count_triples
+        tasks = _tasks(corpus, order, settings)
+        for verbs in map_ahead(threads, count_span, tasks, 2 * corpus.store.parallel_reads):
             bar.update(verbs)
         corpus.check_unchanged()
-        return merge_partials(sorted(partials), Stamp.of(corpus, order, settings, min_count), out)
+        if pieces:
+            partials.append(spill / "pieces.parquet")
+            join_pieces(pieces, order, partials[-1])
+        return merge_partials(sorted(partials), Stamp.of(corpus, order, settings, min_count), out, numbering)
 
 
-def _partial_tables(part: Corpus, order: int, settings: CountSettings) -> Iterator[pa.Table]:
-    schema = partial_schema(order, part.port_set)
-
-    def run(name: str, counts: list[str], **others: pa.DataType) -> pa.Table:
-        query = adapt(part.store.read_query(f"motifs/{name}"), part, settings)
-        signatures = [f"signature_{verb}" for verb in "abc"[:order]]
-        types = {column: schema.field(column).type for column in signatures + counts} | others
-        fields = pa.schema([pa.field(column, kind, nullable=False) for column, kind in types.items()])
-        found = part.table(query, fields, **link_parameters(settings))
-        for column in signatures if settings.filters_verbs else ():
-            found = found.filter(pc.not_equal(found[column], SKIPPED))
-        return found
-
-    if order == 2:
-        yield run("occurrences2", ["occurrences", "documents"])
-        found = run("links2", ["linked"], roles=pa.list_(pa.string()), docs=_DOCS)
-        roles = _role_bits(found["roles"].combine_chunks())
-        yield _by_roles(found, roles, part.port_set)
-        signatures, verbs, row, document = _occurrences(found, order)
-        yield recurrences.of_pairs(signatures, verbs, roles[row], document)
-        return
-    for shape, pairs in SHAPES.items():
-        found = run(shape, ["occurrences", "documents"], docs=_DOCS, **dict.fromkeys(pairs, pa.float64()))
-        bits = [
-            found[pair].to_numpy() if pair in pairs else np.zeros(len(found)) for pair in ("ba", "ca", "cb")
-        ]
-        labelled = found.append_column("links", link_labels(*bits))
-        yield labelled.append_column("shape", pa.repeat(shape, len(found))).select(schema.names)
-        signatures, verbs, row, document = _occurrences(found, order)
-        yield recurrences.of_triples(signatures, verbs, [of_pair[row] for of_pair in bits], document)
+def _tasks(corpus: Corpus, order: int, settings: CountSettings) -> Iterator[tuple[Span, Queries]]:
+    """Each span with its queries, which are adapted once for a range, since that can take a query itself."""
+    names = ["occurrences2", "links2"] if order == 2 else ["triples"]
+    names += ["signatures"] * (order == 2 and corpus.store.engine == "ladybug")
+    for part in corpus.ranges():
+        queries = {name: adapt(part.store.read_query(f"motifs/{name}"), part, settings) for name in names}
+        yield from ((span, queries) for span in spans(part, order, settings))
 
 
-def _role_bits(roles: pa.ListArray) -> Numbers:
-    """For each list of pairs of roles, in which a pair may stand twice."""
-    bits, places = np.zeros(len(roles), np.int64), pc.index_in(roles.flatten(), pa.array(ROLE_PAIRS))
-    np.bitwise_or.at(bits, np.asarray(pc.list_parent_indices(roles)), 1 << np.asarray(places, np.int64))
+def _count_pairs(span: Span, queries: Queries, settings: CountSettings) -> Iterator[pa.Table]:
+    """The partial tables of occurrences, of links and of recurrences."""
+    texts = dict.fromkeys(KEYS[2], pa.string())
+    if "signatures" in queries:
+        names = _run(span, queries["signatures"], settings, signature=pa.string(), number=pa.int64())
+        numbers = dict.fromkeys(["number_a", "number_b"], pa.int64())
+        found = _run(span, queries["occurrences2"], settings, **numbers, **_COUNTS)
+        for place, (number, text) in enumerate(zip(numbers, texts, strict=True)):
+            places = pc.index_in(found[number], names["number"].combine_chunks()).combine_chunks()
+            named = pa.DictionaryArray.from_arrays(places, names["signature"].combine_chunks())
+            found = found.set_column(place, text, named)
+    else:
+        found = _run(span, queries["occurrences2"], settings, **texts, **_COUNTS)
+    yield _unskipped(found, settings)
+    found = _run(span, queries["links2"], settings, **texts, linked=pa.int64(), links=_NUMBERS, docs=_NUMBERS)
+    found = _unskipped(found, settings)
+    roles = _role_bits(found["links"].combine_chunks())
+    yield _by_roles(found, roles, span.documents.port_set)
+    signatures, verbs, row, document = _occurrences(found, 2)
+    yield recurrences.of_pairs(signatures, verbs, roles[row], document, span.whole)
+
+
+def _count_triples(span: Span, queries: Queries, settings: CountSettings) -> Iterator[pa.Table]:
+    """The partial tables of occurrences and of recurrences."""
+    texts = {key: pa.string() for key in KEYS[3] if key != "links"}
+    pairs = dict.fromkeys(("ba", "ca", "cb"), pa.float64())
+    found = _unskipped(
+        _run(span, queries["triples"], settings, **texts, **pairs, **_COUNTS, docs=_NUMBERS), settings
+    )
+    bits = [found[pair].to_numpy() for pair in pairs]
+    yield found.append_column("links", link_labels(*bits)).select([*KEYS[3], *_COUNTS])
+    signatures, verbs, row, document = _occurrences(found, 3)
+    yield recurrences.of_triples(signatures, verbs, [of_pair[row] for of_pair in bits], document, span.whole)
+
+
+def _run(span: Span, query: str, settings: CountSettings, **columns: pa.DataType) -> pa.Table:
+    schema = pa.schema([pa.field(name, kind, nullable=False) for name, kind in columns.items()])
+    return span.table(query, schema, **link_parameters(settings))
+
+
+def _unskipped(found: pa.Table, settings: CountSettings) -> pa.Table:
+    for name in found.column_names if settings.filters_verbs else ():
+        if name.startswith("signature_"):
+            found = found.filter(pc.not_equal(found[name], SKIPPED))
+    return found
+
+
+def _role_bits(links: pa.ListArray) -> Numbers:
+    """For each list of places in `ROLE_PAIRS`, in which a place may stand twice."""
+    bits = np.zeros(len(links), np.int64)
+    np.bitwise_or.at(bits, np.asarray(pc.list_parent_indices(links)), 1 << np.asarray(links.flatten()))
     return bits
 
 
 def _by_roles(links: pa.Table, bits: Numbers, ports: str) -> pa.Table:
     """With a column for each pair of roles."""
-    kept, linked = links.drop_columns(["roles", "docs"]), links["linked"].to_numpy()
+    kept, linked = links.drop_columns(["links", "docs"]), links["linked"].to_numpy()
     counts = [linked * (bits >> ROLE_PAIRS.index(roles) & 1) for roles in role_pairs(ports)]
     return pa.table([*kept.columns, *counts], names=[*kept.column_names, *link_columns(ports)])
 

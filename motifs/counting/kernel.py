@@ -32,6 +32,14 @@ class FlatCorpus:
     unfit: NDArray[np.bool_]  # for each port; links between two such are left out
 
 
+def chain_starts(antecedent: Numbers) -> Numbers:
+    """The first port of each port's chain. An antecedent is an earlier port, or -1."""
+    start = np.where(antecedent < 0, np.arange(len(antecedent)), antecedent)
+    while ((further := start[start]) != start).any():
+        start = further
+    return start
+
+
 def links(corpus: FlatCorpus, settings: CountSettings) -> Iterator[tuple[Numbers, Numbers]]:
     """The source and target ports of the links, in steps of at most one link a port."""
     source = np.flatnonzero(corpus.antecedent >= 0)
@@ -63,13 +71,14 @@ def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.
     later, distance = np.nonzero(_has_verb_before(corpus, bits.shape[1]))
     size = len(corpus.signatures)
     motif = corpus.signature[later - distance] * size + corpus.signature[later]
-    motifs, row, documents = _group(motif, corpus.document[later])
-    links = bits[later, distance]
-    linked_row, links = row[links > 0], links[links > 0]
+    motifs, occurrences, documents = _group(motif, corpus.document[later])
+    b, back = np.nonzero(bits)
+    verbs, links = [corpus.signature[b - back], corpus.signature[b]], bits[b, back]
+    linked_row = np.searchsorted(motifs, verbs[0] * size + verbs[1])
     columns = [
         corpus.signatures.take(motifs // size),
         corpus.signatures.take(motifs % size),
-        np.bincount(row, minlength=len(motifs)),
+        occurrences,
         np.bincount(linked_row, minlength=len(motifs)),
         documents,
         *(
@@ -77,9 +86,7 @@ def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.
             for bit in map(ROLE_PAIRS.index, role_pairs(ports))
         ),
     ]
-    b, back = np.nonzero(bits)
-    verbs = [corpus.signature[b - back], corpus.signature[b]]
-    again = recurrences.of_pairs(corpus.signatures, verbs, bits[b, back], corpus.document[b])
+    again = recurrences.of_pairs(corpus.signatures, verbs, links, corpus.document[b])
     return pa.concat_tables(
         [pa.table(columns, schema=partial_schema(2, ports)), again], promote_options="default"
     )
@@ -155,12 +162,14 @@ def _has_verb_before(corpus: FlatCorpus, columns: int) -> NDArray[np.bool_]:
 
 
 def _group(keys: Numbers, document: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-    """The distinct keys, each element's place among them, and each key's number of documents."""
-    # Stable, so that the documents of one key stay in order.
-    order = np.argsort(keys, kind="stable")
-    new_key = np.diff(keys[order], prepend=-1) != 0
-    new_document = new_key | (np.diff(document[order], prepend=-1) != 0)
-    sorted_row = np.cumsum(new_key) - 1
-    row = np.empty_like(sorted_row)
-    row[order] = sorted_row
-    return keys[order][new_key], row, np.bincount(sorted_row[new_document])
+    """The distinct keys in order, and each one's numbers of elements and of documents."""
+    shift = int(document.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + shift > 63:
+        distinct, places = np.unique(keys, return_inverse=True)
+        return distinct, *_group(places, document)[1:]
+    # Sorting plain numbers is ten times as fast as finding their order.
+    both = np.sort(keys << shift | document)
+    ordered = both >> shift
+    starts = np.flatnonzero(np.diff(ordered, prepend=-1))
+    documents = np.add.reduceat(np.diff(both, prepend=-1) != 0, starts, dtype=np.int64)
+    return ordered[starts], np.diff(starts, append=len(both)), documents

@@ -96,10 +96,14 @@ def on_chains(query: str, settings: CountSettings) -> str:
     return _CLAUSE.sub(narrowed, query)
 
 
-def _as_paths(query: str, corpus: Corpus, settings: CountSettings) -> str:
+def most_hops(ports_per_verb: int, window: int) -> int:
     """Two ports of an entity are joined by a path, which at most passes every port in the window."""
+    return ports_per_verb * (window + 1) - 1
+
+
+def _as_paths(query: str, corpus: Corpus, settings: CountSettings) -> str:
     widest = corpus.table(corpus.store.read_query("store/widest_verb"), pa.schema({"ports": pa.int64()}))
-    hops = (widest["ports"][0].as_py() or 1) * (settings.window + 1) - 1
+    hops = most_hops(widest["ports"][0].as_py() or 1, settings.window)
     numbers = count(1)
 
     def path(_: re.Match[str]) -> str:

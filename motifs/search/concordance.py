@@ -1,14 +1,15 @@
 """Occurrences in their sentences: where verbs and ports stand in a text, and which ports link them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.loaders.syntax.trees import ZERO
 from verbmotif.motifs.columns import SHAPES
 from verbmotif.motifs.counting import kernel
 from verbmotif.motifs.counting.filters import verb_name
@@ -17,7 +18,7 @@ from verbmotif.motifs.search.notation import ALPHABET
 from verbmotif.motifs.settings import CountSettings
 
 VERB = 0  # the mark of a verb; entities are marked from 1
-_GAP = ("…", None)
+_GAP = "…"
 # A text that is not split into sentences would be copied whole for each occurrence.
 _LONGEST_LINE, _CONTEXT = 500, 20
 
@@ -42,29 +43,42 @@ class Layout(NamedTuple):
     def line(self, number: int, marks: dict[Place, int]) -> Line:
         return [(token, marks.get(Place(number, index))) for index, token in enumerate(self.lines[number])]
 
-    def passage(self, marks: dict[Place, int]) -> list[Line]:
-        """The lines that have a mark. One that does not follow the last in the text opens with a gap."""
-        numbers = sorted({place.line for place in marks})
-        passage: list[Line] = []
-        for number in numbers:
+    def passage(self, marks: dict[Place, int], context: int = 0) -> list[Line]:
+        return [
+            [(self.word(place), marks.get(place) if place else None) for place in line]
+            for line in self.around(marks, context)
+        ]
+
+    def word(self, place: Place | None) -> str:
+        return self.lines[place.line][place.token] if place else _GAP
+
+    def around(self, marked: Collection[Place], context: int) -> list[list[Place | None]]:
+        """The lines that have a mark, and `context` more on each side. None is a gap, where text is left out."""
+        numbers = {
+            number
+            for place in marked
+            for number in range(max(0, place.line - context), min(len(self.lines), place.line + context + 1))
+        }
+        passage: list[list[Place | None]] = []
+        for number in sorted(numbers):
             follows = not passage or (self.has_text and number - 1 in numbers)
-            line = self._excerpt(number, marks)
-            passage.append(line if follows or line[0] == _GAP else [_GAP, *line])
+            line = self._excerpt(number, marked)
+            passage.append(line if follows or line[0] is None else [None, *line])
         return passage
 
-    def _excerpt(self, number: int, marks: dict[Place, int]) -> Line:
+    def _excerpt(self, number: int, marked: Collection[Place]) -> list[Place | None]:
         """The line, or just the words around its marks if it is too long for a sentence."""
-        tokens = self.lines[number]
-        if len(tokens) <= _LONGEST_LINE:
-            return self.line(number, marks)
-        marked = (place.token for place in marks if place.line == number)
-        near = {at for token in marked for at in range(token - _CONTEXT, token + _CONTEXT + 1)}
-        line: Line = []
+        length = len(self.lines[number])
+        if length <= _LONGEST_LINE:
+            return [Place(number, at) for at in range(length)]
+        tokens = (place.token for place in marked if place.line == number)
+        near = {at for token in tokens for at in range(token - _CONTEXT, token + _CONTEXT + 1)}
+        line: list[Place | None] = []
         following = 0
-        for at in sorted(at for at in near if 0 <= at < len(tokens)):
-            line += [_GAP] * (at > following) + [(tokens[at], marks.get(Place(number, at)))]
+        for at in sorted(at for at in near if 0 <= at < length):
+            line += [None] * (at > following) + [Place(number, at)]
             following = at + 1
-        return line + [_GAP] * (following < len(tokens))
+        return line + [None] * (following < length)
 
 
 def bracket(token: str, mark: int | None) -> str:
@@ -166,22 +180,46 @@ class Concordance:
         return next(shape for shape, pairs in SHAPES.items() if set(pairs) == linked)
 
     def marks(self, verbs: Verbs) -> dict[Place, int]:
-        """The verbs, and their linked ports with entities numbered in text order."""
-        ports = sorted(
-            {port for links in self.links_among(verbs).values() for link in links for port in link}
-        )
+        """The verbs and their linked ports. A verb that stands for its unspoken subject stays a verb."""
         marks = {self.layout.verbs[idx]: VERB for idx in verbs}
-        numbers: dict[int, int] = {}
-        for port in ports:
-            marks[self.layout.ports[port]] = numbers.setdefault(self._entity[port], len(numbers) + 1)
+        for port, number in self._numbered(verbs).items():
+            if self.ports[port].tok != ZERO or self.layout.ports[port] not in marks:
+                marks[self.layout.ports[port]] = number
         return marks
+
+    def tokens(self, verbs: Verbs, context: int) -> list[dict[str, Any]]:
+        """The passage as `find_motif` describes it."""
+        layout = self.layout
+        letters = {layout.verbs[idx]: letter for idx, letter in zip(verbs, ALPHABET, strict=False)}
+        numbers = {layout.ports[port]: number for port, number in self._numbered(verbs).items()}
+        return [
+            {
+                "text": layout.word(place),
+                "verb": place and letters.get(place),
+                "link": place and numbers.get(place),
+                "sentence": place.line if place and layout.has_text else None,
+                "gap": place is None,
+            }
+            for line in layout.around(letters.keys() | numbers.keys(), context)
+            for place in line
+        ]
+
+    def _numbered(self, verbs: Verbs) -> dict[int, int]:
+        """The linked ports, with their entities numbered in text order."""
+        ports = {port for links in self.links_among(verbs).values() for link in links for port in link}
+        numbers: dict[int, int] = {}
+        return {port: numbers.setdefault(self._entity[port], len(numbers) + 1) for port in sorted(ports)}
 
 
 def lay_out(document: Document) -> Layout:
     """The document's text if its verbs and ports can be found there, else an outline of it."""
     lines = [line.split(" ") for line in document.text.split("\n")]
     verbs = [_place(lines, verb.sent_idx, verb) for verb in document.verbs]
-    ports = [_place(lines, verb.sent_idx, port) for verb in document.verbs for port in verb.ports]
+    ports = [
+        place if port.tok == ZERO else _place(lines, verb.sent_idx, port)
+        for verb, place in zip(document.verbs, verbs, strict=True)
+        for port in verb.ports
+    ]
     if document.text and all(verbs) and all(ports):
         return Layout(lines, list(filter(None, verbs)), list(filter(None, ports)), True)
     return _outline(document)

@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.counting.filters import name_in_cypher
-from verbmotif.motifs.search.notation import Pattern
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError, suggestion
 
@@ -23,17 +22,18 @@ def verb_suggestion(lemma: str, known: Collection[str]) -> str:
 
 
 def named_document(corpus: Corpus, name: str) -> Corpus:
-    found = corpus.where(corpus.catalog["name"] == name)
-    if not len(found):
-        hint = suggestion(name, corpus.catalog["name"], "`verbmotif query documents` lists them")
-        raise VerbmotifError(f"corpus {corpus.name!r} has no document {name!r}: {hint}")
+    return named_documents(corpus, [name])
+
+
+def named_documents(corpus: Corpus, names: Collection[str]) -> Corpus:
+    """These documents, or all if none is named."""
+    if not len(names):
+        return corpus
+    found = corpus.where(corpus.catalog["name"].isin(names))
+    if unknown := sorted(set(names) - set(found.catalog["name"])):
+        hint = suggestion(unknown[0], corpus.catalog["name"], "`verbmotif query documents` lists them")
+        raise VerbmotifError(f"corpus {corpus.name!r} has no document {unknown[0]!r}: {hint}")
     return found
-
-
-def warn_of_doubtful_verbs(corpus: Corpus, pattern: Pattern, found: int, settings: CountSettings) -> None:
-    """Where something was found, only one of several lemmas can be absent."""
-    doubtful = [verb.lemmas for verb in pattern.verbs if not found or len(verb.lemmas) > 1]
-    warn_of_absent_verbs(corpus, [lemma for lemmas in doubtful for lemma in lemmas], settings)
 
 
 def warn_of_absent_verbs(corpus: Corpus, lemmas: Collection[str], settings: CountSettings) -> None:

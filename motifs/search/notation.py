@@ -11,6 +11,7 @@ graduate.S < *{P(to), not be}.S      a port that the verb has, linked or not; le
 arrest < charge; year>=1990          conditions on the document
 bear.D < study.S < marry.S < die.S   four verbs or more are a thread: the events of one entity
 bear.D < die.S: gaps 2               a thread of any length, which may pass over two events at each step
+arrest.D=thief|man                   for `motifs uses`: a single verb, and the words that fill its role
 """
 
 import json
@@ -121,12 +122,10 @@ def parse_pattern(text: str) -> Pattern:
             gaps = reader.gaps()
         else:
             shape, links = reader.structure(len(verbs))
-    where = []
-    while found := reader.take(";([^;]*)"):
-        where.append("".join(Condition.parse(found[1])))
+    where = reader.where()
     too_long = len(verbs) == len(ALPHABET) and reader.take("(?=[<,])")
     reader.end(f"a motif has at most {len(ALPHABET)} verbs" if too_long else None)
-    pattern = Pattern(tuple(verbs), tuple(linked), shape, links, tuple(where), gaps)
+    pattern = Pattern(tuple(verbs), tuple(linked), shape, links, where, gaps)
     if pattern.is_thread:
         if len(linked) < len(verbs) - 1:
             raise VerbmotifError(
@@ -143,6 +142,22 @@ def parse_pattern(text: str) -> Pattern:
     if not pattern.structures:
         raise VerbmotifError(f"{text!r} cannot occur: links must join all its verbs, and a shape fit each <")
     return pattern
+
+
+def parse_use(text: str) -> tuple[Pattern, tuple[str, ...]]:
+    """A pattern of one verb, and the words that its port may have, from `arrest.D=thief|man`."""
+    reader = _Reader(text)
+    verb = reader.verb()
+    words = reader.lemmas() if reader.take("=") else ()
+    where = reader.where()
+    reader.end("expected a single verb: `motifs find` takes two or more" if reader.take("(?=[<,])") else None)
+    return Pattern((verb,), where=where), words
+
+
+def is_preposition(word: str) -> bool:
+    """Whether `P(word)` is read as just this preposition."""
+    plain = re.fullmatch(r"[^,(){}<|]+", word) and word == " ".join(word.lower().split())
+    return bool(plain) and word not in ENTITY_TYPES + ANIMACIES
 
 
 def parse_slot(text: str) -> tuple[str, str]:
@@ -281,6 +296,12 @@ class _Reader:
         if _HALF_CHARACTER.search(lemma):
             raise self.error("this lemma is not Unicode text: set the terminal to UTF-8", found.start())
         return str(lemma)
+
+    def where(self) -> tuple[str, ...]:
+        conditions = []
+        while found := self.take(";([^;]*)"):
+            conditions.append("".join(Condition.parse(found[1])))
+        return tuple(conditions)
 
     def gaps(self) -> int:
         if not (found := self.take(r"gaps\s+([0-9]{1,9})")):

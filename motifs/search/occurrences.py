@@ -1,17 +1,15 @@
-"""Find the occurrences of two or three verbs in the graph, with Cypher that is written for their pattern."""
+"""The Cypher for a pattern of two or three verbs, which defines its occurrences. `matching` is its fast twin."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 
 from verbmotif import cypher
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.motifs.counting.filters import name_in_cypher, verb_conditions
+from verbmotif.motifs.counting.filters import link_conditions, name_in_cypher, verb_conditions
 from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
-from verbmotif.motifs.search.names import warn_of_doubtful_verbs
 from verbmotif.motifs.search.notation import LETTERS, Pattern, PortPattern, VerbPattern
 from verbmotif.motifs.settings import VOICES, CountSettings
 
@@ -20,20 +18,40 @@ Values = dict[str, Any]  # of a query's parameters
 _PAIRS = {2: ("ba",), 3: ("ba", "cb", "ca")}
 
 
-def find_places(corpus: Corpus, pattern: Pattern, settings: CountSettings) -> pd.DataFrame:
-    """A row for each occurrence in countable documents: its `document` and the `idx` of a, b and c."""
+def places_by_cypher(
+    corpus: Corpus, pattern: Pattern, settings: CountSettings, common: Set[str] = frozenset()
+) -> pa.Table:
+    """A row for each occurrence in countable documents: its `document`, then the `idx` and `lemma` of a, b and c.
+
+    The search does not start from the `common` lemmas.
+    """
     query, parameters = _query(pattern, settings)
-    columns = {f"idx_{letter}": pa.int64() for letter in LETTERS[: len(pattern.verbs)]}
+    letters = LETTERS[: len(pattern.verbs)]
+    for letter in letters:
+        if corpus.store.engine == "neo4j" and not common.isdisjoint(pattern.verb(letter).lemmas):
+            # Its planner takes every lemma to be rare, and would walk all uses in the store by their index.
+            query = query.replace(f" IN $lemmas_{letter}", f" + '' IN $lemmas_{letter}")
+    lemmas = ", ".join(f"{name_in_cypher(letter, settings)} AS lemma_{letter}" for letter in letters)
+    query = query.replace("RETURN document, ", f"RETURN document, {lemmas}, ")
+    kinds = {"idx": pa.int64(), "lemma": pa.string()}
+    columns = {f"{name}_{letter}": kind for name, kind in kinds.items() for letter in letters}
     schema = pa.schema({"document": pa.string(), **columns})
     parts = [part.table(adapt(query, part, settings), schema, **parameters) for part in corpus.ranges()]
     corpus.check_unchanged()
-    places = pa.concat_tables(parts).sort_by([(name, "ascending") for name in schema.names])
-    warn_of_doubtful_verbs(corpus, pattern, len(places), settings)
-    return places.to_pandas()
+    return pa.concat_tables(parts)
+
+
+def check_answerable(corpus: Corpus, pattern: Pattern, settings: CountSettings) -> None:
+    """A store that could not be migrated lacks properties that some filters ask for."""
+    if corpus.store.outdated:
+        asked = verb_conditions("v", settings) + link_conditions("p", "q", settings)
+        for verb in pattern.verbs:
+            asked += verb_in_cypher("v", verb, settings, {}) + port_in_cypher("p", verb.port, "p", {})
+        adapt(" ".join(asked), corpus, settings)
 
 
 def pasteable_query(corpus: Corpus, pattern: Pattern, settings: CountSettings, genres: list[str]) -> str:
-    """The query of `find_places`, under a comment with its parameters for Neo4j Browser."""
+    """The query of `places_by_cypher`, under a comment with its parameters for Neo4j Browser."""
     query, parameters = _query(pattern, settings, by_genre=bool(genres), by_name=bool(settings.where))
     parameters |= {"corpus": corpus.name, "genres": genres, "names": corpus.catalog["name"].tolist()}
     used = cypher.parameters(query)
@@ -133,16 +151,20 @@ def verb_in_cypher(verb: str, pattern: VerbPattern, settings: CountSettings, val
 
 def port_in_cypher(port: str, pattern: PortPattern, suffix: str, values: Values) -> list[str]:
     """Likewise for a port. `suffix` tells its parameters from those of other ports."""
+    return [f"{port}.gramFct = '{pattern.role}'"] * bool(pattern.role) + [
+        f"{port}.{name} IN {_bind(values, f'{name}_{suffix}', list(allowed))}"
+        for name, allowed in port_choices(pattern).items()
+    ]
+
+
+def port_choices(pattern: PortPattern) -> dict[str, tuple[str, ...]]:
+    """The properties that the pattern limits, with the values that it allows."""
     choices = {
         "preposition": pattern.prepositions,
         "entityType": pattern.entity_types,
         "animacy": pattern.animacies,
     }
-    return [f"{port}.gramFct = '{pattern.role}'"] * bool(pattern.role) + [
-        f"{port}.{name} IN {_bind(values, f'{name}_{suffix}', list(allowed))}"
-        for name, allowed in choices.items()
-        if allowed
-    ]
+    return {name: allowed for name, allowed in choices.items() if allowed}
 
 
 def _bind(values: Values, name: str, value: object) -> str:

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from verbmotif import cypher
 from verbmotif.cypher.tokens import code
-from verbmotif.graph.store.base import Result, Store
+from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import Corpus, corpus_names, open_corpus, warn_if_unfinished
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
 from verbmotif.motifs.search.questions import find_question, questions
+from verbmotif.motifs.search.sandbox import sandboxed
 from verbmotif.motifs.search.stored import reads_motifs, stored_settings, warn_if_stale
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import QueryError
@@ -22,6 +23,12 @@ from verbmotif.support.errors import QueryError
 _MIGRATED = re.compile(r"predictedEntity|:(Predicted)?Entity\b|\.sentence\b")
 
 log = logging.getLogger("verbmotif")
+
+
+class Answer(NamedTuple):
+    columns: list[str]
+    rows: Iterator[list[Any]]  # as in `Result`
+    cypher: str  # as it ran
 
 
 @contextmanager
@@ -36,7 +43,8 @@ def open_query(
     any_corpus: bool = False,
     chains: str | None = None,
     min_probability: float = 0.0,
-) -> Iterator[Result]:
+    sandbox: bool = False,
+) -> Iterator[Answer]:
     """Stream the rows. `$corpus` must be in the store, unless Cypher writes or `any_corpus` allows another."""
     if not query.strip():
         raise QueryError("the query is empty: give Cypher, or a name from `verbmotif query --list`")
@@ -46,7 +54,12 @@ def open_query(
     question = questions().get(query.strip()) if any_corpus else find_question(query)
     if question:
         query, bound = question.text(store.engine), question.bind(bound)
-    elif settings != CountSettings():
+    elif sandbox:
+        query = sandboxed(query)
+    for name in sorted(cypher.parameters(query)):
+        if _overflows(bound.get(name)):
+            raise QueryError(f"${name} has a whole number beyond 64 bits, which Cypher cannot hold")
+    if not question and settings != CountSettings():
         log.warning(
             "--chains and --min-probability are for named queries: your own Cypher runs as it is written"
         )
@@ -80,9 +93,15 @@ def open_query(
         )
     with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:
         first = list(islice(result.rows, 1))
-        yield Result(result.columns, chain(first, result.rows))
+        yield Answer(result.columns, chain(first, result.rows), query)
     if question and "verb" in bound and not first:
         warn_of_absent_verbs(open_corpus(store, corpus), [bound["verb"]], CountSettings())
+
+
+def _overflows(value: object) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_overflows, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and not -(2**63) <= value < 2**63
 
 
 def _chains_of(corpus: Corpus, settings: CountSettings) -> CountSettings:

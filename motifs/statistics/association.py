@@ -6,6 +6,7 @@ A ranked 2-way motif is two signatures and one pair of roles, and its count is t
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from verbmotif.graph.document import PORT_SETS, ROLE_CHOICES, ROLES
 from verbmotif.motifs.columns import ANY_FRAME, SHAPES, link_columns
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import LETTERS, write_motif
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import Counts
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
@@ -154,7 +155,7 @@ def check_limit(limit: int | None) -> None:
         raise VerbmotifError(f"--limit is {limit}: give a number of rows, or 0 for all (in Python, None)")
 
 
-def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames: bool) -> pd.DataFrame:
+def rank_motifs(table: Counts, sort: str, selection: Selection, merge_frames: bool) -> pd.DataFrame:
     """The best motifs by `sort`. Measures that the table cannot give exactly are left out."""
     order = table.stamp.order
     if selection.notable:
@@ -176,17 +177,22 @@ def rank_motifs(table: MotifTable, sort: str, selection: Selection, merge_frames
     measures += ["linked_documents"] * with_documents
     condition, parameters = selection.condition(order)
     with scratch_folder() as folder, sql.connect() as connection:
+
+        def with_margins() -> str:
+            create_motif_view(connection, "motifs", table, merge_frames)
+            rows = _with_documents(connection, table, merge_frames, folder) if with_documents else "motifs"
+            # DuckDB would first join the margins of three verbs to each other, which multiplies them.
+            connection.execute("SET disabled_optimizers = 'join_order'")
+            return f"FROM {rows} {margins}"
+
         define_measures(connection)
-        create_motif_view(connection, "motifs", table, merge_frames)
-        rows = _with_documents(connection, table, merge_frames, folder) if with_documents else "motifs"
-        # DuckDB would first join the margins of three verbs to each other, which multiplies them.
-        connection.execute("SET disabled_optimizers = 'join_order'")
+        form = "margins" + "-merged" * merge_frames + "-documents" * with_documents
+        table.derive(connection, "ranked", form, with_margins, by="lemma_a, lemma_b", once=True)
         query = f"""
-            SELECT {", ".join([*keys, "count", *measures])}
-            FROM (FROM {rows} WHERE {condition}) {margins}
+            SELECT {", ".join([*keys, "count", *measures])} FROM ranked WHERE {condition}
             ORDER BY round({sorted_by}, 9) DESC, count DESC, {", ".join(keys)}
         """
-        return selection.fetch(connection, query, parameters, ["motifs"])
+        return selection.fetch(connection, query, parameters, ["ranked"])
 
 
 def define_measures(connection: duckdb.DuckDBPyConnection) -> None:
@@ -200,12 +206,19 @@ def key_columns(order: int, merge_frames: bool) -> list[str]:
 
 
 def create_motif_view(
-    connection: duckdb.DuckDBPyConnection, name: str, table: MotifTable, merge_frames: bool
+    connection: duckdb.DuckDBPyConnection, name: str, table: Counts, merge_frames: bool
 ) -> None:
     """A relation with `key_columns` and `count`. With frames merged, it has no `documents`."""
-    order = table.stamp.order
     if merge_frames:
         check_complete(table, "--merge-frames")
+    query = partial(_motif_query, connection, name, table, merge_frames)
+    # Sums are made once and may spill to disk; plain rows are cheaper to read again.
+    form = "links" + "-merged" * merge_frames
+    table.derive(connection, name, form, query, by="lemma_a, lemma_b", once=not merge_frames)
+
+
+def _motif_query(connection: duckdb.DuckDBPyConnection, name: str, table: Counts, merge_frames: bool) -> str:
+    order = table.stamp.order
     connection.read_parquet(sql.literal_path(table.path)).create_view(f"{name}_rows")
     keys = ", ".join(key_columns(order, merge_frames))
     if order == 3:
@@ -227,11 +240,10 @@ def create_motif_view(
                 JOIN {name}_rows AS pairs USING (lemma_a, lemma_b)
                 WHERE contains(frame_a, role_a) AND contains(frame_b, role_b) GROUP BY ALL
             """
-    # Sums are made once and may spill to disk; plain rows are cheaper to read again.
-    connection.execute(f"CREATE TEMP {'TABLE' if merge_frames else 'VIEW'} {name} AS {query}")
+    return query
 
 
-def check_complete(table: MotifTable, what: str) -> None:
+def check_complete(table: Counts, what: str) -> None:
     if table.stamp.min_count > 1:
         raise VerbmotifError(
             f"{what} needs the counts of all motifs, and {table.path} lacks those rarer than "
@@ -251,7 +263,7 @@ def with_notation(motifs: pd.DataFrame) -> pd.DataFrame:
     return motifs
 
 
-def _check_sort(table: MotifTable, sort: str) -> None:
+def _check_sort(table: Counts, sort: str) -> None:
     if sort not in SORTS:
         raise VerbmotifError(f"--sort is {sort!r}, but must be one of {', '.join(SORTS)}")
     if sort in ("pmi", "log-likelihood"):
@@ -261,7 +273,7 @@ def _check_sort(table: MotifTable, sort: str) -> None:
 
 
 def _with_documents(
-    connection: duckdb.DuckDBPyConnection, table: MotifTable, merge_frames: bool, folder: Path
+    connection: duckdb.DuckDBPyConnection, table: Counts, merge_frames: bool, folder: Path
 ) -> str:
     """SQL for the view `motifs` with a column `linked_documents`."""
     order = table.stamp.order

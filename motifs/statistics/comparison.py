@@ -14,16 +14,14 @@ from verbmotif.motifs.statistics.association import (
     define_measures,
     key_columns,
 )
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import Counts
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 
 log = logging.getLogger("verbmotif")
 
 
-def compare_tables(
-    first: MotifTable, second: MotifTable, selection: Selection, merge_frames: bool
-) -> pd.DataFrame:
+def compare_tables(first: Counts, second: Counts, selection: Selection, merge_frames: bool) -> pd.DataFrame:
     """Motifs by the log-likelihood of the difference between their shares of all motifs in either table."""
     _check_comparable(first, second)
     check_role(selection.role, first.stamp.ports)
@@ -56,7 +54,7 @@ def compare_tables(
         return selection.fetch(connection, query, parameters, ["in_first", "in_second"])
 
 
-def _check_comparable(first: MotifTable, second: MotifTable) -> None:
+def _check_comparable(first: Counts, second: Counts) -> None:
     one, other = (
         {
             "order": table.stamp.order,

@@ -5,6 +5,7 @@ An event is a lemma and a role, such as `arrest.D`: being arrested. Frames play 
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import duckdb
 import pandas as pd
@@ -17,7 +18,7 @@ from verbmotif.motifs.statistics.association import (
     create_motif_view,
     define_measures,
 )
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import Counts
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 
@@ -26,16 +27,15 @@ Event = tuple[str, str]
 _CONTEXTS_SHOWN = 3
 # Every two events of different verbs, once from either side. `after` counts the links where `other` comes later.
 _EVENT_PAIRS = """
-    CREATE TEMP TABLE pairs AS
     SELECT lemma, role, other, other_role, sum(before)::BIGINT AS before, sum(after)::BIGINT AS after,
         sum(before + after)::BIGINT AS count
     FROM (
         SELECT lemma_a AS lemma, role_a AS role, lemma_b AS other, role_b AS other_role,
             0 AS before, count AS after FROM motifs
         UNION ALL SELECT lemma_b, role_b, lemma_a, role_a, count, 0 FROM motifs
-    ) WHERE lemma <> other GROUP BY ALL;
-    CREATE TEMP TABLE events AS SELECT lemma, role, sum(count)::DOUBLE AS links FROM pairs GROUP BY ALL
+    ) WHERE lemma <> other GROUP BY ALL
 """
+_EVENTS = "SELECT lemma, role, sum(count)::DOUBLE AS links FROM pairs GROUP BY ALL"
 _PARTNERS = """
     SELECT other, other_role, before, after, count,
         discounted_pmi(count, x.links * y.links / (SELECT sum(links) FROM events), least(x.links, y.links)) AS pmi
@@ -43,31 +43,53 @@ _PARTNERS = """
     JOIN events AS y ON y.lemma = other AND y.role = other_role
     WHERE pairs.lemma = $lemma AND pairs.role = $role ORDER BY other, other_role
 """
-# A verb's profile: the positive PMI of each of its roles with each event of other verbs.
-_SIMILAR = """
-    WITH verbs AS (SELECT lemma, sum(count)::DOUBLE AS links FROM pairs GROUP BY ALL),
-    contexts AS (SELECT role, other, other_role, sum(count)::DOUBLE AS uses FROM pairs GROUP BY ALL),
-    profiles AS (
-        SELECT lemma, role, other, other_role, links,
-            discounted_pmi(count, links * uses / (SELECT sum(links) FROM verbs), least(links, uses)) AS weight
-        FROM pairs JOIN verbs USING (lemma) JOIN contexts USING (role, other, other_role) WHERE weight > 0
+# A verb's profile: the positive PMI of each of its roles with each event of other verbs. Contexts and verbs are
+# numbered in their order, since all profiles are read for each answer.
+_PROFILES = {
+    "contexts": (
+        """SELECT *, row_number() OVER (ORDER BY role, other, other_role)::INTEGER AS context
+        FROM (SELECT role, other, other_role, sum(count)::DOUBLE AS uses FROM pairs GROUP BY ALL)""",
+        "context",
     ),
-    lengths AS (SELECT lemma, sqrt(sum(weight * weight)) AS length FROM profiles GROUP BY ALL),
-    asked AS (
-        SELECT role, other, other_role, weight / length AS share
-        FROM profiles JOIN lengths USING (lemma) WHERE lemma = $lemma
+    "verbs": (
+        """SELECT *, row_number() OVER (ORDER BY lemma)::INTEGER AS number
+        FROM (SELECT lemma, sum(links) AS links FROM events GROUP BY ALL)""",
+        "number",
+    ),
+    "profiles": (
+        """SELECT number, context,
+            discounted_pmi(count, links * uses / (SELECT sum(links) FROM verbs), least(links, uses)) AS weight
+        FROM pairs JOIN verbs USING (lemma) JOIN contexts USING (role, other, other_role) WHERE weight > 0""",
+        "number",
+    ),
+    "lengths": ("SELECT number, sqrt(sum(weight * weight)) AS length FROM profiles GROUP BY ALL", "number"),
+}
+_SIMILAR = """
+    WITH asked AS (
+        SELECT context, weight / length AS share FROM profiles JOIN lengths USING (number)
+        WHERE number = (SELECT number FROM verbs WHERE lemma = $lemma)
+    ),
+    best AS (
+        SELECT number, lemma AS verb, product / length AS similarity, links::BIGINT AS links, shared
+        FROM (
+            SELECT number, sum(share * weight) AS product, count(*) AS shared
+            FROM profiles JOIN asked USING (context) GROUP BY ALL
+        ) JOIN verbs USING (number) JOIN lengths USING (number)
+        WHERE lemma <> $lemma AND links >= $min_count ORDER BY round(similarity, 9) DESC, lemma LIMIT $limit
+    ),
+    shown AS (
+        SELECT number, context, row_number() OVER (
+            PARTITION BY number ORDER BY round(share * weight, 9) DESC, context
+        ) AS place
+        FROM profiles SEMI JOIN best USING (number) JOIN asked USING (context) QUALIFY place <= $shown
     )
-    SELECT lemma AS verb, sum(share * weight / length) AS similarity, any_value(links)::BIGINT AS links,
-        count(*) AS shared,
-        list([role, other, other_role] ORDER BY round(share * weight, 9) DESC, role, other, other_role)[:$shown]
-            AS contexts
-    FROM profiles JOIN asked USING (role, other, other_role) JOIN lengths USING (lemma)
-    WHERE lemma <> $lemma AND links >= $min_count
-    GROUP BY lemma ORDER BY round(similarity, 9) DESC, lemma LIMIT $limit
+    SELECT verb, similarity, links, shared, list([role, other, other_role] ORDER BY place) AS contexts
+    FROM best JOIN shown USING (number) JOIN contexts USING (context)
+    GROUP BY verb, similarity, links, shared ORDER BY round(similarity, 9) DESC, verb
 """
 
 
-def narrative_chain(table: MotifTable, seed: Event, size: int, min_count: int) -> pd.DataFrame:
+def narrative_chain(table: Counts, seed: Event, size: int, min_count: int) -> pd.DataFrame:
     """Up to `size` events around `seed`, in their typical order in the text.
 
     The chain grows by the event whose PMI with all events in it sums highest, among those that share an
@@ -93,11 +115,13 @@ def narrative_chain(table: MotifTable, seed: Event, size: int, min_count: int) -
     return _in_text_order(seed, chain)
 
 
-def similar_verbs(table: MotifTable, lemma: str, min_count: int, limit: int | None) -> pd.DataFrame:
+def similar_verbs(table: Counts, lemma: str, min_count: int, limit: int | None) -> pd.DataFrame:
     """Verbs by the cosine of their profile with that of `lemma`, and the contexts that add most to it."""
     check_limit(limit)
     with _event_pairs(table) as connection:
         _check_known(connection, lemma)
+        for name, (query, by) in _PROFILES.items():
+            table.derive(connection, name, name, partial(str, query), by)
         parameters = {"lemma": lemma, "min_count": min_count, "limit": limit, "shown": _CONTEXTS_SHOWN}
         found = connection.execute(_SIMILAR, parameters).df()
     found["contexts"] = [
@@ -108,15 +132,20 @@ def similar_verbs(table: MotifTable, lemma: str, min_count: int, limit: int | No
 
 
 @contextmanager
-def _event_pairs(table: MotifTable) -> Iterator[duckdb.DuckDBPyConnection]:
+def _event_pairs(table: Counts) -> Iterator[duckdb.DuckDBPyConnection]:
     settings = table.stamp.settings
     if table.stamp.order != 2 or not (settings.relation == "entity" or settings.predicted):
         raise VerbmotifError(f"{table.path} does not fit: count with --order 2 --relation entity")
     check_complete(table, "PMI")
     with sql.connect() as connection:
         define_measures(connection)
-        create_motif_view(connection, "motifs", table, merge_frames=False)
-        connection.execute(_EVENT_PAIRS)
+
+        def pairs() -> str:
+            create_motif_view(connection, "motifs", table, merge_frames=False)
+            return _EVENT_PAIRS
+
+        table.derive(connection, "pairs", "pairs", pairs, by="lemma, role")
+        table.derive(connection, "events", "events", lambda: _EVENTS, by="lemma, role")
         yield connection
 
 

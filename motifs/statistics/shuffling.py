@@ -16,8 +16,9 @@ from scipy.sparse.csgraph import connected_components
 
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.cache.corpora import shelf_of
+from verbmotif.motifs.cache.skeletons import Skeletons, skeletons_of
 from verbmotif.motifs.counting.kernel import FlatCorpus, Numbers, link_bits
-from verbmotif.motifs.counting.skeletons import SKELETON, flatten, skeleton
 from verbmotif.motifs.settings import CountSettings
 
 LinkBits = NDArray[np.uint16]
@@ -63,8 +64,10 @@ class NullModel:
 
 def read_flat(corpus: Corpus, settings: CountSettings, merge_frames: bool) -> FlatCorpus:
     """Documents go by name, so that results do not depend on the order of loading."""
-    rows = {document.doc_id: skeleton(document, settings) for document in corpus.documents()}
-    flat = flatten(pa.Table.from_pylist([rows[name] for name in sorted(rows)], SKELETON), settings)
+    with shelf_of(corpus) as shelf:
+        read = Skeletons(pa.concat_tables(part.rows for part in skeletons_of(corpus, shelf)))
+    by_name = pd.Index(read.seq).get_indexer(corpus.catalog.sort_values("name")["seq"])
+    flat = Skeletons(read.rows.take(by_name)).flat(settings)
     names = pd.Series(flat.signatures.to_pylist(), dtype="str")
     place, signatures = pd.factorize(names.str.rstrip(ROLES) if merge_frames else names, sort=True)
     return replace(

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES
-from verbmotif.motifs.counting.kernel import FlatCorpus, Numbers, links
+from verbmotif.motifs.counting.kernel import FlatCorpus, Numbers, chain_starts, links
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.threads.table import ThreadSettings
 from verbmotif.support.errors import VerbmotifError
@@ -87,10 +87,7 @@ def _steps(corpus: FlatCorpus, settings: CountSettings, gaps: int) -> tuple[Numb
 
 def _event_numbers(corpus: FlatCorpus, settings: CountSettings) -> Numbers:
     """For each port, a number that goes up by one with each event of its entity."""
-    first = corpus.antecedent < 0
-    entity = np.where(first, np.arange(len(first)), corpus.antecedent)
-    while not first[entity].all():
-        entity = entity[entity]
+    first, entity = corpus.antecedent < 0, chain_starts(corpus.antecedent)
     new = first | (corpus.verb != corpus.verb[corpus.antecedent])
     if settings.relation == "entity":
         new &= ~corpus.skipped[corpus.verb]

@@ -56,6 +56,11 @@ def test_the_commands_print_what_is_shown(folder, steps):
     assert all((folder / name).stat().st_size for name in ("charged.csv", "crime-01.html", "report.html"))
 
 
+def test_the_demo_ends_by_saying_how_to_explore_its_store(steps):
+    printed = next(printed for command, _, printed in steps if command == "demo --out demo")
+    assert printed.endswith("verbmotif serve --db demo/verbmotif.db\n")
+
+
 def test_the_programs_run(folder, steps, capsys, monkeypatch):
     monkeypatch.chdir(folder)
     for program in blocks("python"):

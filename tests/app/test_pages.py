@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
-from builders import put, random_stories, story
+from builders import put, random_stories, story, with_predictions
 
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.motifs.exploring import top_motifs
@@ -39,7 +39,9 @@ def browser():
         )
     ):
         pytest.skip("Chromium is not on the PATH")
-    with api.sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+    # A GPU that is played by the processor is costly.
+    given = {"executable_path": program, "args": ["--disable-gpu", "--disable-software-rasterizer"]}
+    with api.sync_playwright() as playwright, playwright.chromium.launch(**given) as browser:
         yield browser
 
 
@@ -179,11 +181,11 @@ def test_the_search_reads_the_notation(counted, visit, tmp_path):
 
 
 def test_examples_with_other_settings(embedded, cli, tmp_path):
-    put(embedded, random_stories(1, 15))
+    put(embedded, with_predictions(random_stories(1, 15)))
     settings = {"relation": "entity", "particles": True, "skip_participants": True, "window": 4}
-    check_examples(
-        write_report(embedded, tmp_path / "r.html", genres=["news"], **settings), cli, "embedded.db"
-    )
+    page = write_report(embedded, tmp_path / "r.html", genres=["news"], chains="predicted", **settings)
+    check_examples(page, cli, "embedded.db")
+    assert "How far back the predicted antecedent is" in page.read_text("utf-8")
 
 
 def test_the_page_rounds_a_measure_as_the_command_does(counted, tmp_path):

@@ -14,7 +14,7 @@ from builders import put, story
 from verbmotif import Graph
 
 TASKS = ("load", "replace", "count")
-# How long each task takes undisturbed, by engine.
+# How long each task takes undisturbed, by engine and way of writing.
 SECONDS = {}
 
 
@@ -29,7 +29,7 @@ def strike(trial, task, seed, sign, out):
     command = (
         ("motifs", "count", "--db", trial.db, "--out", out) if task == "count" else trial.load(trial.new)
     )
-    key, rng = ("://" in trial.db, task), random.Random(seed)
+    key, rng = ("://" in trial.db, "WRITE_IN_STAGES" in os.environ, task), random.Random(seed)
     if key not in SECONDS:
         trial.reset(before)
         SECONDS[key] = processes.run(*command)
@@ -65,6 +65,15 @@ def test_a_kill_loses_and_duplicates_nothing(trial, seed, tmp_path):
     command, status, _ = strike(trial, task, seed, signal.SIGKILL, out)
     assert status == -signal.SIGKILL
     check_recovery(trial, task, command, out)
+
+
+@pytest.mark.slow
+def test_a_kill_loses_nothing_of_a_large_store(on_ladybug, seed, tmp_path, monkeypatch):
+    monkeypatch.setenv("WRITE_IN_STAGES", "1")
+    task, out = TASKS[seed % 2], tmp_path / "motifs.parquet"
+    command, status, _ = strike(on_ladybug, task, seed, signal.SIGKILL, out)
+    assert status == -signal.SIGKILL
+    check_recovery(on_ladybug, task, command, out)
 
 
 @pytest.mark.parametrize("task", TASKS[1:])

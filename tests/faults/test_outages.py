@@ -22,7 +22,7 @@ def starved(*command, largest_file):
         return processes.ended(process)
 
 
-@pytest.mark.parametrize("share", [0.001, 0.7])
+@pytest.mark.parametrize("share", [0.0006, 0.7])
 def test_a_full_disk_during_a_load(on_ladybug, share):
     trial = on_ladybug
     processes.run(*trial.load(trial.new))

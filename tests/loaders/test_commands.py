@@ -27,7 +27,9 @@ def candidate_pairs(documents, window=6):
     return {"pairs": pairs, "positive_pairs": positive}
 
 
-@pytest.mark.parametrize("folder", ["ontogum/train", "ontogum/dev", "gum/train", "gum/dev"])
+@pytest.mark.parametrize(
+    "folder", ["ontogum/train", "ontogum/dev", pytest.param("gum/train", marks=pytest.mark.slow), "gum/dev"]
+)
 def test_exact_totals(shared_data, expected, embedded, folder):
     assert embedded.load(shared_data / folder, "gum", workers=1).failures == []
     assert totals(embedded, "gum") | candidate_pairs(read(shared_data / folder)[0]) == expected[folder]

@@ -341,7 +341,7 @@ def test_the_writer_refuses_what_the_reader_would(tmp_path):
 
 def test_every_part_of_a_document_fits_into_a_key():
     assert max(limits.PORTS.most, limits.MENTIONS.most) < 1 << KEY_BITS
-    # Outside GraphML a verb has at most three ports, so the limit on verbs is the one that is checked.
+    # With core ports, a document within the limit on verbs is within that on ports.
     assert 3 * limits.VERBS.most <= limits.PORTS.most
 
 

@@ -13,19 +13,18 @@ from typing import Unpack, cast
 import pandas as pd
 
 from verbmotif.api.checks import check_counted
-from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.graph import Graph, kept_corpus
 from verbmotif.api.keywords import spelled_out
 from verbmotif.api.paths import PathLike
+from verbmotif.motifs.cache.tables import kept_table
 from verbmotif.motifs.columns import check_order
-from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.search.notation import parse_slot
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics import narrative
 from verbmotif.motifs.statistics.association import Selection, rank_motifs
 from verbmotif.motifs.statistics.comparison import compare_tables
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import Counts, MotifTable
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import scratch_folder
 
 Source = Graph | PathLike
 
@@ -66,7 +65,7 @@ def top_motifs(
         min_documents=min_documents,
         notable=notable,
     )
-    with _table(source, corpus, _asked_order(order, shape), genres, settings) as table:
+    with counts_of(source, corpus, _asked_order(order, shape), genres, settings) as table:
         return table.stamp.settings.noted_on(rank_motifs(table, sort, selection, merge_frames))
 
 
@@ -105,8 +104,8 @@ def compare_motifs(
         # A corpus is counted as the table beside it was.
         settings = cast(CountKeywords, asdict(stamp.settings)) if len(tables) == 1 else settings
     with (
-        _table(first, first_corpus, order, first_genres, settings) as one,
-        _table(second, second_corpus, order, second_genres, settings) as other,
+        counts_of(first, first_corpus, order, first_genres, settings) as one,
+        counts_of(second, second_corpus, order, second_genres, settings) as other,
     ):
         return one.stamp.settings.noted_on(compare_tables(one, other, selection, merge_frames))
 
@@ -127,7 +126,7 @@ def narrative_chain(
     Up to `size` events, each of which shares an entity with `event` at least `min_count` times.
     """
     seed = parse_slot(event)
-    with _table(source, corpus, 2, genres, _by_entity(source, settings)) as table:
+    with counts_of(source, corpus, 2, genres, by_entity(source, settings)) as table:
         return table.stamp.settings.noted_on(narrative.narrative_chain(table, seed, size, min_count))
 
 
@@ -143,7 +142,7 @@ def similar_verbs(
     **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """The verbs whose arguments take part in the same events as `verb`'s, if they have `min_count` links."""
-    with _table(source, corpus, 2, genres, _by_entity(source, settings)) as table:
+    with counts_of(source, corpus, 2, genres, by_entity(source, settings)) as table:
         return table.stamp.settings.noted_on(narrative.similar_verbs(table, verb, min_count, limit))
 
 
@@ -154,22 +153,21 @@ def _asked_order(order: int | None, shape: str | None) -> int | None:
     return order
 
 
-def _by_entity(source: Source, settings: CountKeywords) -> CountKeywords:
+def by_entity(source: Source, settings: CountKeywords) -> CountKeywords:
     if settings.get("relation") == "coref":
         raise VerbmotifError("--relation is 'coref', but must be entity or predicted here")
     return CountKeywords(relation="entity") | settings if isinstance(source, Graph) else settings
 
 
 @contextmanager
-def _table(
+def counts_of(
     source: Source, corpus: str | None, order: int | None, genres: Sequence[str], settings: CountKeywords
-) -> Iterator[MotifTable]:
+) -> Iterator[Counts]:
     if isinstance(source, Graph):
-        found = corpus_of(source, corpus).of_genres(genres)
-        with scratch_folder() as folder:
-            table = count_motifs(found, order or 2, CountSettings(**settings), folder / "motifs.parquet")
-            table.stamp.settings.announce()
-            yield table
+        found = kept_corpus(source, corpus).of_genres(genres)
+        with kept_table(found, order or 2, CountSettings(**settings)) as kept:
+            kept.stamp.settings.announce()
+            yield kept
     elif corpus is not None or genres:
         raise VerbmotifError(f"{source} is counted already: --corpus and --genre choose documents in a store")
     else:

@@ -1,44 +1,89 @@
 """The sentences behind a motif's count."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice, starmap
+from numbers import Integral
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
-from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.graph import Graph, kept_corpus
 from verbmotif.api.keywords import spelled_out
-from verbmotif.graph.store.corpus import Corpus
+from verbmotif.motifs.cache.corpora import KeptCorpus
 from verbmotif.motifs.counting.in_graph import countable, settled
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
+from verbmotif.motifs.search.excerpts import Occurrence, occurrences_at
+from verbmotif.motifs.search.matching import match_motif
+from verbmotif.motifs.search.names import named_documents
 from verbmotif.motifs.search.notation import ALPHABET, Pattern, parse_pattern
-from verbmotif.motifs.search.occurrences import find_places, pasteable_query
+from verbmotif.motifs.search.occurrences import pasteable_query
+from verbmotif.motifs.search.places import Places
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics.association import check_limit, check_role
-from verbmotif.motifs.threads.in_graph import find_threads
+from verbmotif.motifs.threads.in_graph import match_thread
 from verbmotif.support.errors import VerbmotifError
 
+COUNTED_BY = ("verb", "genre", "document")
+
+_COUNT_COLUMNS = {"by": "str", "value": "str", "occurrences": "int64", "documents": "int64"}
 _VERB_COLUMNS = {"lemma": "str", "frame": "str", "idx": "int64", "sentence": "Int64"}
 _ROWS_PER_PART = 50_000
 
 
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    """Which occurrences to show, and how. The fields are those of `find_motif`."""
+
+    limit: int | None = None
+    offset: int = 0
+    sample: int | None = None
+    seed: int = 0
+    context: int = 0
+    tokens: bool = False
+
+    def __post_init__(self) -> None:
+        check_limit(self.limit)
+        for name, least in {"offset": 0, "sample": 1, "seed": 0, "context": 0}.items():
+            value = getattr(self, name)
+            if not (isinstance(value, Integral) and int(value) >= least) and (name, value) != (
+                "sample",
+                None,
+            ):
+                raise VerbmotifError(f"--{name} is {value!r}, but must be a whole number from {least}")
+
+    def of(self, places: Places) -> Iterable[pd.DataFrame]:
+        if self.limit and self.sample is None:
+            return places.between(self.offset, self.offset + self.limit)
+        found = places.all()
+        if self.sample is not None and self.sample < len(found):
+            drawn = np.random.default_rng(self.seed).choice(len(found), self.sample, replace=False)
+            found = found.iloc[np.sort(drawn)]
+        return [found.iloc[self.offset :].iloc[: self.limit]]
+
+
 class Search:
-    """The occurrences of a motif. Their places are found at once, and their documents read when needed."""
+    """The occurrences of a motif. They are found, and their sentences read, as far as they are asked for."""
 
     def __init__(
-        self, graph: Graph, motif: str, corpus: str | None, genres: Sequence[str], settings: CountSettings
+        self,
+        graph: Graph,
+        motif: str,
+        corpus: str | None,
+        genres: Sequence[str],
+        settings: CountSettings,
+        documents: Sequence[str] = (),
     ) -> None:
         pattern = parse_pattern(motif)
         self.order = len(pattern.verbs)
         self._has_shape = self.order == 3 and not pattern.is_thread
-        self._corpus, self.settings = _searched(graph, pattern, corpus, genres, settings)
-        self.places = (find_threads if pattern.is_thread else find_places)(
-            self._corpus, pattern, self.settings
+        self._corpus, self.settings = _searched(graph, pattern, corpus, genres, settings, documents)
+        self.places = Places(
+            self._corpus, pattern, self.settings, match_thread if pattern.is_thread else match_motif
         )
 
-    @property
-    def columns(self) -> dict[str, str]:
+    def columns(self, page: Page) -> dict[str, str]:
         """The names and types of the columns of `frames`."""
         types = {"document": "str", "genre": "str"} | ({"shape": "str"} if self._has_shape else {})
         for letter in ALPHABET[: self.order]:
@@ -46,37 +91,56 @@ class Search:
         types |= {"links": "str", "marked": "str", "text": "str"}
         if self._corpus.port_set != "core":
             types |= {f"prepositional_{letter}": "str" for letter in ALPHABET[: self.order]}
-        return types | ({"probabilities": "str", "probability": "float64"} if self.settings.predicted else {})
+        types |= {"probabilities": "str", "probability": "float64"} if self.settings.predicted else {}
+        return types | ({"tokens": "object"} if page.tokens else {})
 
-    def occurrences(self, limit: int | None) -> Iterator[tuple[Concordance, Verbs]]:
+    def occurrences(self, page: Page) -> Iterator[Occurrence]:
         """By the document's name, then in text order."""
-        check_limit(limit)
-        places = self.places[:limit]
-        names = places["document"].unique()
-        catalog = self._corpus.catalog.set_index("name").loc[names]
-        batches = catalog["verbs"].cumsum() // self._corpus.store.verbs_per_write
-        for _, batch in places.groupby(places["document"].map(batches)):
-            part = self._corpus.where(self._corpus.catalog["name"].isin(batch["document"]))
-            read = {document.doc_id: Concordance(document, self.settings) for document in part.documents()}
-            for name, *found in batch.itertuples(index=False):
-                verbs, ports = found[: self.order], found[self.order :]
-                yield read[name].along(ports) if ports else read[name], tuple(verbs)
+        for places in page.of(self.places):
+            yield from occurrences_at(self._corpus, places, self.settings, page.context)
 
-    def frames(self, limit: int | None) -> Iterator[pd.DataFrame]:
+    def frames(self, page: Page) -> Iterator[pd.DataFrame]:
         """The rows of `find_motif` in parts, of which there is at least one."""
-        occurrences = self.occurrences(limit)
-        yield self._frame(islice(occurrences, _ROWS_PER_PART))
-        while len(frame := self._frame(islice(occurrences, _ROWS_PER_PART))):
+        occurrences = self.occurrences(page)
+        yield self._frame(islice(occurrences, _ROWS_PER_PART), page)
+        while len(frame := self._frame(islice(occurrences, _ROWS_PER_PART), page)):
             yield frame
 
-    def _frame(self, occurrences: Iterable[tuple[Concordance, Verbs]]) -> pd.DataFrame:
-        rows = [
-            _row(*found, self._has_shape)
-            + _prepositional(*found)
-            + (_probabilities(*found) if self.settings.predicted else [])
-            for found in occurrences
+    def counts(self, by: Sequence[str]) -> pd.DataFrame:
+        """The rows of `count_occurrences`."""
+        by = [by] if isinstance(by, str) else by
+        if not by or not set(by) <= set(COUNTED_BY):
+            raise VerbmotifError(f"--count-by is {list(by)!r}, but takes {', '.join(COUNTED_BY)}")
+        places, values = self.places.all(), dict[str, pd.Series]()
+        documents = places["document"]
+        for kind in by:
+            if kind == "verb":
+                values |= {f"verb_{letter}": places[f"lemma_{letter}"] for letter in ALPHABET[: self.order]}
+            else:
+                genres = self._corpus.catalog.set_index("name")["genre"]
+                values[kind] = documents.map(genres) if kind == "genre" else documents
+        parts = [
+            documents.groupby(found.rename("value"))
+            .agg(occurrences="size", documents="nunique")
+            .sort_values("occurrences", ascending=False, kind="stable")
+            .reset_index()
+            .assign(by=name)
+            for name, found in values.items()
         ]
-        return self.settings.noted_on(pd.DataFrame(rows, columns=list(self.columns)).astype(self.columns))
+        counts = pd.concat(parts, ignore_index=True)[list(_COUNT_COLUMNS)].astype(_COUNT_COLUMNS)
+        counts.attrs = {"occurrences": len(documents), "documents": documents.nunique()}
+        return self.settings.noted_on(counts)
+
+    def _frame(self, occurrences: Iterable[Occurrence], page: Page) -> pd.DataFrame:
+        rows = [
+            _row(concordance, verbs, idx, self._has_shape, page.context)
+            + _prepositional(concordance, verbs)
+            + (_probabilities(concordance, verbs) if self.settings.predicted else [])
+            + ([concordance.tokens(verbs, page.context)] if page.tokens else [])
+            for concordance, verbs, idx in occurrences
+        ]
+        columns = self.columns(page)
+        return self.settings.noted_on(pd.DataFrame(rows, columns=list(columns)).astype(columns))
 
 
 @spelled_out
@@ -87,15 +151,46 @@ def find_motif(
     *,
     limit: int | None = None,
     genres: Sequence[str] = (),
+    offset: int = 0,
+    sample: int | None = None,
+    seed: int = 0,
+    documents: Sequence[str] = (),
+    context: int = 0,
+    tokens: bool = False,
     **settings: Unpack[CountKeywords],
 ) -> pd.DataFrame:
     """A row for each occurrence of a motif such as "arrest.D < charge.D". `settings` are those of `count_motifs`.
 
-    `text` has the verbs' sentences, and `marked` has them with *verbs* and [linked words]1 marked. With predicted
-    chains, `probabilities` has one for each of the `links`, and `probability` is the lowest of them.
+    The rows go by the document's name, then in text order. `documents` names the only ones to search. `sample` draws
+    so many occurrences at random, of which `offset` and `limit` then give a page.
+
+    `text` has the verbs' sentences and `context` more on each side, and `marked` has them with *verbs* and
+    [linked words]1 marked. With predicted chains, `probabilities` has one for each of the `links`, and `probability`
+    is the lowest of them. `tokens` adds a column with a dict for each token: its `text`, which `verb` it is ("a",
+    "b", ... or None), its `link` number or None, its `sentence`, and whether it is a `gap` for text that is left out.
     """
-    search = Search(graph, motif, corpus, genres, CountSettings(**settings))
-    return pd.concat(search.frames(limit), ignore_index=True)
+    page = Page(limit=limit, offset=offset, sample=sample, seed=seed, context=context, tokens=tokens)
+    search = Search(graph, motif, corpus, genres, CountSettings(**settings), documents)
+    return pd.concat(search.frames(page), ignore_index=True)
+
+
+@spelled_out
+def count_occurrences(
+    graph: Graph,
+    motif: str,
+    corpus: str | None = None,
+    *,
+    by: Sequence[str] = COUNTED_BY,
+    documents: Sequence[str] = (),
+    genres: Sequence[str] = (),
+    **settings: Unpack[CountKeywords],
+) -> pd.DataFrame:
+    """How the occurrences that `find_motif` gives are spread. `by` is "verb", "genre" or "document", or a list of them.
+
+    The columns are `by` (verb_a, verb_b, ..., genre or document), its `value`, and their `occurrences` and `documents`,
+    the most frequent first within each `by`. The totals are `attrs["occurrences"]` and `attrs["documents"]`.
+    """
+    return Search(graph, motif, corpus, genres, CountSettings(**settings), documents).counts(by)
 
 
 @spelled_out
@@ -118,10 +213,20 @@ def motif_cypher(
 
 
 def chosen(
-    graph: Graph, corpus: str | None, genres: Sequence[str], settings: CountSettings
-) -> tuple[Corpus, CountSettings]:
+    graph: Graph,
+    corpus: str | None,
+    genres: Sequence[str],
+    settings: CountSettings,
+    documents: Sequence[str] = (),
+) -> tuple[KeptCorpus, CountSettings]:
     """The documents that count, and the settings with their chains, of which the user is told."""
-    found = corpus_of(graph, corpus).of_genres(genres)
+    whole = kept_corpus(graph, corpus)
+    named = named_documents(whole, [documents] if isinstance(documents, str) else documents)
+    found = whole.of_genres(genres)
+    if named is not whole:
+        found = found.where(found.catalog["seq"].isin(named.catalog["seq"]))
+        if not len(found):
+            raise VerbmotifError(f"none of these documents has the genre {' or '.join(genres)}")
     settings = settled(found, settings)
     found = countable(found, settings)
     settings.announce()
@@ -129,10 +234,15 @@ def chosen(
 
 
 def _searched(
-    graph: Graph, pattern: Pattern, corpus: str | None, genres: Sequence[str], settings: CountSettings
-) -> tuple[Corpus, CountSettings]:
+    graph: Graph,
+    pattern: Pattern,
+    corpus: str | None,
+    genres: Sequence[str],
+    settings: CountSettings,
+    documents: Sequence[str] = (),
+) -> tuple[KeptCorpus, CountSettings]:
     found, settings = chosen(
-        graph, corpus, genres, replace(settings, where=[*settings.where, *pattern.where])
+        graph, corpus, genres, replace(settings, where=[*settings.where, *pattern.where]), documents
     )
     for role in pattern.roles:
         check_role(role, found.port_set)
@@ -155,15 +265,15 @@ def _probabilities(concordance: Concordance, verbs: Verbs) -> list[Any]:
     return [written, min((value for value in found if value is not None), default=None)]
 
 
-def _row(concordance: Concordance, verbs: Verbs, has_shape: bool) -> list[Any]:
+def _row(concordance: Concordance, verbs: Verbs, idx: Verbs, has_shape: bool, context: int) -> list[Any]:
     document, marks = concordance.document, concordance.marks(verbs)
     row: list[Any] = [
         document.doc_id,
         document.genre,
         *([concordance.shape(verbs)] if has_shape else []),
     ]
-    for lemma, idx in zip(concordance.lemmas(verbs), verbs, strict=True):
-        row += [lemma, document.verbs[idx].frame, idx, document.verbs[idx].sent_idx]
-    tokens = [token for line in concordance.layout.passage(marks) for token in line]
+    for lemma, verb, number in zip(concordance.lemmas(verbs), verbs, idx, strict=True):
+        row += [lemma, document.verbs[verb].frame, number, document.verbs[verb].sent_idx]
+    tokens = [token for line in concordance.layout.passage(marks, context) for token in line]
     marked, text = " ".join(starmap(bracket, tokens)), " ".join(token for token, _ in tokens)
     return [*row, concordance.label(verbs), marked, text]

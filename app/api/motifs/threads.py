@@ -12,13 +12,13 @@ from verbmotif.api.graph import Graph
 from verbmotif.api.keywords import spelled_out
 from verbmotif.api.motifs.occurrences import chosen
 from verbmotif.api.paths import PathLike
+from verbmotif.motifs.cache.corpora import shelf_of
 from verbmotif.motifs.counting.merging import check_min_count
 from verbmotif.motifs.settings import CountKeywords, CountSettings
 from verbmotif.motifs.statistics.association import check_limit
 from verbmotif.motifs.threads.in_graph import count_ranges
 from verbmotif.motifs.threads.table import FILE_NAME, ThreadSettings, rank_threads, read_stamp
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import scratch_folder
 
 DEFAULT_LENGTH = 3
 
@@ -51,8 +51,8 @@ def count_threads(
     if isinstance(source, Graph):
         found, counted = chosen(source, corpus, genres, CountSettings(**settings))
         threads = ThreadSettings(DEFAULT_LENGTH if length is None else length, gaps or 0, counted)
-        with scratch_folder() as folder:
-            partials = count_ranges(found, threads, folder)
+        with shelf_of(found) as shelf:
+            partials = count_ranges(found, threads, shelf)
             return rank_threads(partials, threads, verbs, min_count, skip_repeats, limit)
     if corpus is not None or genres:
         raise VerbmotifError(f"{source} is counted already: --corpus and --genre choose documents in a store")

@@ -33,6 +33,7 @@ timeout_option = click.option(
     "--param", "given", metavar="NAME=VALUE", multiple=True, help="Sets $NAME, to JSON or else text."
 )
 @click.option("--list", "list_names", is_flag=True, help="List the named queries.")
+@click.option("--schema", is_flag=True, help="List the labels and their properties.")
 @click.option("--show-cypher", is_flag=True, help="Print the named query instead of running it.")
 @options.chain_settings
 @write_option
@@ -43,6 +44,7 @@ def query(
     db: str,
     given: tuple[str, ...],
     list_names: bool,
+    schema: bool,
     show_cypher: bool,
     output_format: str,
     out: Path | None,
@@ -59,8 +61,8 @@ def query(
     if extra := click.get_current_context().args:
         is_parameter = re.fullmatch(r"\w+=.*", extra[0])
         raise click.UsageError(f"write --param {extra[0]}" if is_parameter else "put the query in quotes")
-    if list_names:
-        print_frame(verbmotif.named_queries(), output_format)
+    if list_names or schema:
+        print_frame(verbmotif.graph_schema() if schema else verbmotif.named_queries(), output_format)
         return
     if text is None:
         raise click.UsageError("give Cypher or the name of a query; --list shows the names")

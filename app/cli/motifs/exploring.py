@@ -1,28 +1,17 @@
 """Commands that read motif tables: rankings, comparisons, narrative chains and similar verbs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import fields
+from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
+from verbmotif.cli.motifs.sources import narrative_settings, open_source, table_option, typed
 from verbmotif.graph.document import ROLES
-from verbmotif.motifs.settings import CountSettings
 
-if TYPE_CHECKING:
-    from verbmotif.api.motifs.exploring import Source
-
-_table = click.option(
-    "--table",
-    type=click.Path(path_type=Path),
-    help="Read this .parquet table, or this folder from `motifs batch`, instead of counting in the store.",
-)
 _order = click.option(
     "--order",
     type=click.IntRange(2, 3),
@@ -41,21 +30,12 @@ _selection = options.together(
     click.option("--skip-repeats", is_flag=True, help="Leave out motifs that have one verb twice."),
     options.merge_frames,
 )
-_by_entity = click.option(
-    "--relation",
-    type=click.Choice(["entity", "predicted"]),
-    default="entity",
-    help="What links ports: being of one entity, or just a predicted edge.",
-)
-_narrative_settings = options.together(
-    options.db, options.corpus, _table, options.window, _by_entity, options.link_settings, options.genres
-)
 
 
 @motifs.command()
 @options.db
 @options.corpus
-@_table
+@table_option
 @click.option(
     "--sort",
     type=click.Choice(["log-likelihood", "pmi", "probability", "count", "documents"]),
@@ -84,8 +64,8 @@ def top(
 
     Example: verbmotif motifs top --notable --verb arrest --role D
     """
-    with _source(db, table) as source:
-        found = verbmotif.top_motifs(source, limit=results.rows(limit, out), **_typed(given))
+    with open_source(db, table) as source:
+        found = verbmotif.top_motifs(source, limit=results.rows(limit, out), **typed(given))
     results.deliver(found, output_format, out)
     if found.empty and (given["notable"] or given["min_documents"]) and given["min_documents"] != 1:
         click.echo(
@@ -122,14 +102,14 @@ def compare(
             first_corpus=one,
             second_corpus=other,
             limit=results.rows(limit, out),
-            **_typed(given),
+            **typed(given),
         )
     results.deliver(found, output_format, out)
 
 
 @motifs.command()
 @click.argument("event")
-@_narrative_settings
+@narrative_settings
 @click.option("--size", type=click.IntRange(1), default=8, help="The most events beside EVENT.")
 @click.option("--min-count", type=click.IntRange(1), default=2, help="The fewest links of each with EVENT.")
 @results.output
@@ -142,8 +122,8 @@ def narrative(
 
     Example: verbmotif motifs narrative arrest.D
     """
-    with _source(db, table) as source:
-        chain = verbmotif.narrative_chain(source, event, **_typed(given))
+    with open_source(db, table) as source:
+        chain = verbmotif.narrative_chain(source, event, **typed(given))
     results.deliver(chain, output_format, out)
     if len(chain) == 1:
         click.echo("no other event goes with it often enough: lower --min-count, or load more", err=True)
@@ -151,7 +131,7 @@ def narrative(
 
 @motifs.command()
 @click.argument("verb")
-@_narrative_settings
+@narrative_settings
 @click.option("--min-count", type=click.IntRange(1), default=10, help="Leave out verbs with fewer links.")
 @results.limit
 @results.output
@@ -170,31 +150,13 @@ def similar(
 
     Example: verbmotif motifs similar arrest --min-count 5
     """
-    with _source(db, table) as source:
-        found = verbmotif.similar_verbs(source, verb, limit=results.rows(limit, out), **_typed(given))
+    with open_source(db, table) as source:
+        found = verbmotif.similar_verbs(source, verb, limit=results.rows(limit, out), **typed(given))
     results.deliver(found, output_format, out)
     if found.empty:
         click.echo("no verb with enough links is like it: lower --min-count, or load more", err=True)
 
 
-@contextmanager
-def _source(db: str, table: Path | None) -> Iterator["Source"]:
-
-    with nullcontext(table) if table else verbmotif.Graph(db) as source:
-        yield source
-
-
 def _names_table(side: str) -> bool:
     # No corpus has a slash in its name. A text table gets the error that says what to give instead.
     return "/" in side or side.lower().endswith((".parquet", ".csv", ".tsv"))
-
-
-def _typed(given: dict[str, Any]) -> dict[str, Any]:
-    """Without the count settings that the user left alone, since a table has its own."""
-    context = click.get_current_context()
-    untouched = {
-        field.name
-        for field in fields(CountSettings)
-        if context.get_parameter_source(field.name) == ParameterSource.DEFAULT
-    }
-    return {name: value for name, value in given.items() if name not in untouched}

@@ -13,7 +13,7 @@ from verbmotif.cli.output import print_rows
 from verbmotif.motifs.settings import CountSettings
 
 if TYPE_CHECKING:
-    from verbmotif.api.motifs.occurrences import Search
+    from verbmotif.api.motifs.occurrences import Page, Search
 
 
 @motifs.command(context_settings={"allow_extra_args": True})
@@ -27,6 +27,17 @@ if TYPE_CHECKING:
     type=click.IntRange(0),
     help=f"So many; 0 is all.  [default: {results.SHOWN} as a table, else all]",
 )
+@click.option("--offset", type=click.IntRange(0), default=0, help="Pass over so many first.")
+@click.option("--sample", type=click.IntRange(1), help="Draw so many at random.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Of the sample.")
+@click.option("--document", "documents", multiple=True, help="Search only this document; repeat for more.")
+@click.option("--context", type=click.IntRange(0), default=0, help="So many more sentences on each side.")
+@click.option(
+    "--count-by",
+    type=click.Choice(["verb", "genre", "document"]),
+    multiple=True,
+    help="Count all occurrences by this instead of showing them; repeat for more.",
+)
 @click.option("--show-cypher", is_flag=True, help="Print the query instead of running it.")
 @results.output
 def find(
@@ -35,6 +46,12 @@ def find(
     corpus: str | None,
     genres: tuple[str, ...],
     limit: int | None,
+    offset: int,
+    sample: int | None,
+    seed: int,
+    documents: tuple[str, ...],
+    context: int,
+    count_by: tuple[str, ...],
     show_cypher: bool,
     output_format: str,
     out: Path | None,
@@ -58,39 +75,66 @@ def find(
     Example: verbmotif motifs find 'arrest.D < charge.D'
     """
 
-    from verbmotif.api.motifs.occurrences import Search
+    from verbmotif.api.motifs.occurrences import Page, Search
 
     if extra := click.get_current_context().args:
         raise click.UsageError(f"put the motif in quotes: {shlex.quote(' '.join([motif, *extra]))}")
+    if count_by and (offset or sample or context):
+        raise click.UsageError(
+            "--count-by counts all occurrences: leave out --offset, --sample and --context"
+        )
+    if show_cypher and (documents or count_by or offset or sample):
+        raise click.UsageError(
+            "--show-cypher prints the query for all occurrences: leave out what chooses among them"
+        )
+    shown = results.rows(limit, out) if output_format == "table" else limit or None
     with verbmotif.Graph(db) as graph:
         if show_cypher:
             click.echo(
                 printable(verbmotif.motif_cypher(graph, motif, corpus, genres=genres, **settings), keep="\n")
             )
             return
-        search = Search(graph, motif, corpus, genres, CountSettings(**settings))
-        if out:
-            written = results.write_frames(search.frames(limit or None), out)
+        search = Search(graph, motif, corpus, genres, CountSettings(**settings), documents)
+        page = Page(limit=shown, offset=offset, sample=sample, seed=seed, context=context)
+        if count_by:
+            counts = search.counts(count_by)
+            results.deliver(counts.groupby("by").head(shown or len(counts)), output_format, out)
+            if output_format == "table" and not out:
+                click.echo(_total(counts.attrs["occurrences"], counts.attrs["documents"]))
+        elif out:
+            written = results.write_frames(search.frames(page), out)
             click.echo(f"{written} occurrences written to {out}")
         elif output_format == "table":
-            _print_occurrences(search, results.rows(limit, None))
+            _print_occurrences(search, page, count_all=limit is None)
         else:
-            frames = map(results.with_none, search.frames(limit or None))
+            frames = map(results.with_none, search.frames(page))
             rows = (row for frame in frames for row in frame.itertuples(index=False))
-            print_rows(list(search.columns), rows, output_format)
+            print_rows(list(search.columns(page)), rows, output_format)
 
 
-def _print_occurrences(search: "Search", limit: int | None) -> None:
-    for concordance, verbs in search.occurrences(limit):
+def _print_occurrences(search: "Search", page: "Page", count_all: bool) -> None:
+    shown = 0
+    for concordance, verbs, _ in search.occurrences(page):
         signatures = ", ".join(map("{}[{}]".format, concordance.lemmas(verbs), concordance.frames(verbs)))
         links = concordance.label_with_probabilities(verbs) or "not linked"
         heading = f"{concordance.document.doc_id}  {signatures}: {links}"
         click.secho(printable(heading), dim=True)
-        for line in concordance.layout.passage(concordance.marks(verbs)):
+        for line in concordance.layout.passage(concordance.marks(verbs), page.context):
             click.echo(f"  {results.marked_line(line)}")
         click.echo()
-    found, documents = len(search.places), search.places["document"].nunique()
-    rest = f"; the first {limit} are shown, and --limit 0 shows all" if limit and limit < found else ""
-    click.echo(
-        f"{found} occurrence{'s' * (found != 1)} in {documents} document{'s' * (documents != 1)}{rest}"
-    )
+        shown += 1
+    found = search.places.all() if count_all else search.places.found
+    total = _total(len(found), found["document"].nunique())
+    if not search.places.complete:
+        rest = "--count-by counts all, and --limit 0 shows all"
+        click.echo(f"{shown} occurrence{'s' * (shown != 1)} shown, and the search stopped there; {rest}")
+    elif shown == len(found):
+        click.echo(total)
+    elif page.offset or page.sample:
+        click.echo(f"{total}; {shown} of {'a random sample' if page.sample else 'them'} are shown")
+    else:
+        click.echo(f"{total}; the first {shown} are shown, and --limit 0 shows all")
+
+
+def _total(found: int, documents: int) -> str:
+    return f"{found} occurrence{'s' * (found != 1)} in {documents} document{'s' * (documents != 1)}"

@@ -1,13 +1,16 @@
 // Create whole documents. Parts are joined by their places in lists, so no node is looked up.
-// Rows carry places and not the parts themselves, which Neo4j would count against its memory again and again.
+// A part is a list: its values, and last the places of what it is joined to. The store fills in each `{}` as
+// `{idx: part[0], ...}`, which is far quicker to send and to create than a map.
+// Rows carry a document's place and not the document, which Neo4j would count against its memory again and again.
 UNWIND range(0, size($documents) - 1) AS n
-CREATE (d:Document)
-SET d = $documents[n].properties
-WITH d, n
+CALL (n) {
+  UNWIND $documents[n].Document AS part
+  CREATE (d:Document {})
+  RETURN d
+}
 CALL (d, n) {
-  UNWIND range(0, size($documents[n].Verb) - 1) AS i
-  CREATE (d)-[:HAS_VERB]->(v:Verb)
-  SET v = $documents[n].Verb[i]
+  UNWIND $documents[n].Verb AS part
+  CREATE (d)-[:HAS_VERB]->(v:Verb {})
   RETURN collect(v) AS verbs
 }
 CALL (verbs) {
@@ -16,36 +19,30 @@ CALL (verbs) {
   CREATE (a)-[:NEXT]->(b)
 }
 CALL (verbs, n) {
-  UNWIND range(0, size($documents[n].Port) - 1) AS i
-  WITH verbs[$documents[n].Port[i][0]] AS v, n, i
-  CREATE (v)-[:HAS_PORT]->(p:Port)
-  SET p = $documents[n].Port[i][1]
+  UNWIND $documents[n].Port AS part
+  WITH verbs[part[-1]] AS v, part
+  CREATE (v)-[:HAS_PORT]->(p:Port {})
   RETURN collect(p) AS ports
 }
 CALL (ports, n) {
-  UNWIND range(0, size($documents[n].COREF) - 1) AS i
-  WITH ports[$documents[n].COREF[i][0]] AS q, ports[$documents[n].COREF[i][1]] AS p, n, i
-  CREATE (q)-[e:COREF]->(p)
-  SET e = $documents[n].COREF[i][2]
+  UNWIND $documents[n].COREF AS part
+  WITH ports[part[-2]] AS q, ports[part[-1]] AS p, part
+  CREATE (q)-[:COREF {}]->(p)
 }
 CALL (ports, n) {
-  UNWIND range(0, size($documents[n].PREDICTED) - 1) AS i
-  WITH ports[$documents[n].PREDICTED[i][0]] AS q, ports[$documents[n].PREDICTED[i][1]] AS p, n, i
-  CREATE (q)-[e:PREDICTED]->(p)
-  SET e = $documents[n].PREDICTED[i][2]
+  UNWIND $documents[n].PREDICTED AS part
+  WITH ports[part[-2]] AS q, ports[part[-1]] AS p, part
+  CREATE (q)-[:PREDICTED {}]->(p)
 }
 CALL (d, n) {
-  UNWIND range(0, size($documents[n].Mention) - 1) AS i
-  CREATE (d)-[:HAS_MENTION]->(m:Mention)
-  SET m = $documents[n].Mention[i]
+  UNWIND $documents[n].Mention AS part
+  CREATE (d)-[:HAS_MENTION]->(:Mention {})
 }
 CALL (d, n) {
-  UNWIND range(0, size($documents[n].Entity) - 1) AS i
-  CREATE (d)-[:HAS_ENTITY]->(e:Entity)
-  SET e = $documents[n].Entity[i]
+  UNWIND $documents[n].Entity AS part
+  CREATE (d)-[:HAS_ENTITY]->(:Entity {})
 }
 CALL (d, n) {
-  UNWIND range(0, size($documents[n].PredictedEntity) - 1) AS i
-  CREATE (d)-[:HAS_PREDICTED_ENTITY]->(e:PredictedEntity)
-  SET e = $documents[n].PredictedEntity[i]
+  UNWIND $documents[n].PredictedEntity AS part
+  CREATE (d)-[:HAS_PREDICTED_ENTITY]->(:PredictedEntity {})
 }

@@ -38,8 +38,7 @@ class EntityBrackets:
         self.strays: list[tuple[int, str]] = []  # each closing bracket that closes nothing, with its line
         self.untold: tuple[int, str] | None = None  # the first bracket without a chain id, with its line
 
-    def add_node(self, line: int, *, empty: bool, zero: Zero | None = None) -> None:
-        limits.TOKENS.check(len(self.before), self.file, line)
+    def add_node(self, *, empty: bool, zero: Zero | None = None) -> None:
         if zero:
             self.zeros[len(self.before) - 1] = zero
         self.before.append(self.before[-1] + (not empty))

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
+from verbmotif.loaders.formats import look_ahead
 from verbmotif.loaders.formats.conllu.endings import Joints, comment, is_whole
 from verbmotif.loaders.formats.conllu.entity_brackets import STANZA_MARK, EntityBrackets
+from verbmotif.loaders.formats.look_ahead import Backlog
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_lines
 from verbmotif.loaders.syntax.conversion import to_document
@@ -38,6 +40,7 @@ def read_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Ite
         sign = current.joints.sign(key, value) if key else ""
         if key == "newdoc" or (sign and current.has_rows):
             earlier = current
+            earlier.catch_up()
             if earlier.started:
                 yield from report.attempt(earlier.finish, options, report)
                 count += 1
@@ -51,6 +54,7 @@ def read_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Ite
                 if not earlier.sentence.tokens:
                     current.sentence = earlier.sentence  # with the speaker of the comments before this one
         current.read(number, line, key, value)
+    current.catch_up()
     if not current.started and not count:
         raise InputError(source.name, 1, "not CoNLL-U: it has no token lines")
     yield from report.attempt(current.finish, options, report, last=True)
@@ -82,28 +86,52 @@ class _DocumentReader:
         self.sentence = Sentence([])
         # The sentence's `# text`, its tokens as the text has them, and the last word of a multiword token.
         self.text, self.written, self.covered = "", list[str](), 0
-        self.line = 0
+        self.line = self.nodes = 0
+        self.backlog = Backlog[tuple[int, str, str, str]]()
 
     @property
     def started(self) -> bool:
         return self.parsed.line is not None
 
     def read(self, number: int, line: str, key: str, value: str) -> None:
-        is_row = bool(line.strip()) and not line.startswith("#")
-        self.line, self.has_rows = number, self.has_rows or is_row
+        """The later lines of a long document wait until it is known to be within the limits."""
+        self.line = number
+        if is_row := bool(line.strip()) and line[0] != "#":
+            self.has_rows = True
         if self.error:
             return
         try:
-            self.size.add(len(line.encode()) + 1, number)
-            if is_row:
-                self.parsed.line = self.parsed.line or number
-                self._node(number, line)
-            elif line.strip():
-                self._comment(number, key, value)
+            self.size.add(size := len(line.encode()) + 1, number)
+            self.nodes += is_row and "-" not in line.partition("\t")[0]
+            if self.nodes > limits.TOKENS.most:
+                raise limits.TOKENS.error(self.file, number)
+            if self.size.total > look_ahead.LONG:
+                self.backlog.add((number, line, key, value), size)
             else:
-                self._end_sentence()
+                self._parse(number, line, key, value)
         except InputError as error:
-            self.parsed.line, self.error = self.parsed.line or number, error
+            self._fail(number, error)
+
+    def catch_up(self) -> None:
+        backlog, self.backlog = self.backlog, Backlog()
+        for number, *rest in () if self.error else backlog:
+            try:
+                self._parse(number, *rest)
+            except InputError as error:
+                self._fail(number, error)
+                return
+
+    def _parse(self, number: int, line: str, key: str, value: str) -> None:
+        if not line.strip():
+            self._end_sentence()
+        elif line[0] == "#":
+            self._comment(number, key, value)
+        else:
+            self.parsed.line = self.parsed.line or number
+            self._node(number, line)
+
+    def _fail(self, number: int, error: InputError) -> None:
+        self.parsed.line, self.error = self.parsed.line or number, error
 
     def finish(self, options: ReadOptions, report: ReadReport, *, last: bool = False) -> Document:
         if self.error and last and self.error.line == self.line:
@@ -236,7 +264,7 @@ class _DocumentReader:
             return
         else:
             zero = self._zero(columns)
-        self.entities.add_node(number, empty=not is_token, zero=zero)
+        self.entities.add_node(empty=not is_token, zero=zero)
         if misc != "_":
             for item in misc.split("|"):
                 self._misc(number, item, is_token=is_token)

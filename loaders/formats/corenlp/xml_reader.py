@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from verbmotif.graph.document import Document
+from verbmotif.loaders import limits
 from verbmotif.loaders.formats.corenlp.annotation import Dependency, DocumentBuilder, make_token
 from verbmotif.loaders.formats.corenlp.month import documents_of
+from verbmotif.loaders.formats.look_ahead import Counted
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
 from verbmotif.loaders.sources.decoding import read_blocks
@@ -50,7 +52,7 @@ class _DocumentReader:
 
     def read(self, options: ReadOptions, report: ReadReport) -> Document:
         xml, parsed = self.xml, self.builder.parsed
-        with xml.document(self.element):
+        with xml.document(self.element, Counted(limits.TOKENS, "token", "sentence", "</sentences>")):
             for part in xml.children(self.element):
                 if part.tag == "docId":
                     parsed.doc_id = (xml.whole(part).text or "").strip() or parsed.doc_id

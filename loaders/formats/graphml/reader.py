@@ -8,7 +8,8 @@ from verbmotif.graph.chains import are_chains, rebuild_chains
 from verbmotif.graph.document import ROLE_CHOICES, ROLES, Document, Edge, Mention, Port, Verb
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.graphml.keys import Keys, domain_keys, graph_name
-from verbmotif.loaders.formats.graphml.skimmer import Skimmer, repeats_a_role
+from verbmotif.loaders.formats.graphml.skimmer import Skimmer
+from verbmotif.loaders.formats.look_ahead import Counted
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream, local_name
 from verbmotif.loaders.reading import ARGUMENTS, ReadOptions, ReadReport, Source
 from verbmotif.loaders.soundness import port_set_fault
@@ -82,7 +83,7 @@ class _GraphReader:
         self.port_count = limits.Meter(limits.PORTS, self.file)
 
     def read(self, fallback_id: str) -> Document:
-        with self.xml.document(self.graph):
+        with self.xml.document(self.graph, Counted(limits.VERBS, "node", "node")):
             values = self.keys["graph"].values(map(self.xml.whole, self.xml.children(self.graph)), self._part)
         values["doc_id"] = graph_name(values.get("doc_id"), self.graph.get("id", "").strip(), fallback_id)
         document = Document(**values, verbs=self.verbs, mentions=self.mentions)
@@ -184,7 +185,7 @@ class _GraphReader:
             if len(ports := verb.ports) > 1:
                 if None not in [port.tok_idx for port in ports]:
                     ports.sort(key=lambda port: port.tok_idx or 0)
-                repeated += repeats_a_role(ports)
+                repeated += _repeats_a_role(ports)
         if repeated:
             self._warn(f"{repeated} verb(s) have several ports of one role; all are kept")
 
@@ -208,3 +209,9 @@ class _GraphReader:
 
     def _error(self, element: Element, cause: str) -> InputError:
         return InputError(self.file, self.xml.line(element), cause)
+
+
+def _repeats_a_role(ports: list[Port]) -> bool:
+    """Other than P, of which a verb may have several."""
+    roles = [port.gram_fct for port in ports if port.gram_fct != "P"]
+    return len(set(roles)) < len(roles)

@@ -10,13 +10,14 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.chains import are_chains
 from verbmotif.graph.document import PORT_SETS, Document, Edge, Port, Verb
 from verbmotif.loaders import limits
-from verbmotif.loaders.formats.graphml.keys import MODELS, Keys, domain_keys, graph_name
+from verbmotif.loaders.formats.graphml.keys import MODELS, Convert, Keys, domain_keys, graph_name
 from verbmotif.loaders.formats.safe_xml import XmlStream, local_name
 from verbmotif.loaders.reading import ARGUMENTS, Source
 from verbmotif.loaders.sources.archives import DAMAGE
@@ -31,7 +32,9 @@ _SPACE, _NAME = r"[ \t\n]*+", r'"([\w./:-]++)"'
 # A matched element is replaced by one of these, which XML does not allow in a file.
 _PORT, _PART = "\0", "\1"
 _PORTS_FIELD = Verb.__match_args__.index("ports")
-_FORBIDDEN = bytes(set(range(32)) - set(b"\t\n"))
+# Without what XML forbids. That includes "]]>", and writers escape every ">".
+_VALUE = r"([^<>\0-\x08\x0b-\x1f]*+)"
+_KEY = re.compile('<data key="([^"]*)"')
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'"}
 
 
@@ -44,6 +47,7 @@ class Skimmer:
         self.skimmed, self.finished = 0, False
         self._source, self._blocks = source, blocks
         self._header, self._unread, self._start, self._lines = "", "", 0, 0
+        self._latest = ""  # the graph whose lines are not counted yet. Most files have only one.
         self._error: Exception | None = None
 
     def documents(self) -> Iterator[Document]:
@@ -57,7 +61,8 @@ class Skimmer:
                 document = grammar.document(graph, self._source.fallback_id(self.skimmed))
             except ValueError:
                 return
-            self._start, self._lines = end + len("</graph>"), self._lines + graph.count("\n")
+            self._lines += self._latest.count("\n")
+            self._start, self._latest = end + len("</graph>"), graph
             self.skimmed += 1
             yield document
         if self.skimmed and not self._error and len(tail := self._unread[self._start :]) < _MAX_GRAPH:
@@ -66,8 +71,9 @@ class Skimmer:
     def rest(self) -> Iterator[str]:
         """The file's text, with blank lines for the skimmed graphs so that line numbers stay true."""
         yield self._header
-        for done in range(0, self._lines + bool(self.skimmed), _BLOCK):
-            yield "<desc>{}</desc>".format("\n" * min(_BLOCK, self._lines - done))
+        lines = self._lines + self._latest.count("\n")
+        for done in range(0, lines + bool(self.skimmed), _BLOCK):
+            yield "<desc>{}</desc>".format("\n" * min(_BLOCK, lines - done))
         for start in range(self._start, len(self._unread), _BLOCK):
             yield self._unread[start : start + _BLOCK]
         if self._error:
@@ -81,56 +87,86 @@ class Skimmer:
         pieces = [self._unread[self._start :]]
         size, recent = len(pieces[0]), pieces[0][-len(mark) :]
         try:
-            while (
-                size < _MAX_GRAPH and mark not in recent and (block := next(self._blocks, None)) is not None
-            ):
+            while place < 0 and size < _MAX_GRAPH and (block := next(self._blocks, None)) is not None:
                 pieces.append(block)
-                size, recent = size + len(block), recent[-len(mark) :] + block
+                if (found := (text := recent + block).find(mark)) >= 0:
+                    place = size - len(recent) + found
+                size, recent = size + len(block), text[-len(mark) :]
         except (InputError, *DAMAGE) as error:
             # The full reader may find documents before the place of the error.
             self._error = error
         self._unread, self._start = "".join(pieces), 0
-        return self._unread.find(mark)
+        return place
 
 
 class _Taken(NamedTuple):
     text: str  # with a mark in place of each element
     groups: list[list[str]]  # a column for each group that is no <data>
     fields: list[Any]  # a column for each field of the model
-    values: int  # how many <data> elements went into the fields
+
+
+class _Split(NamedTuple):
+    text: str
+    groups: list[list[str]]
+    data: dict[str, list[Any]]  # by key id: each element's text, or None
+    elements: int
 
 
 class _Elements:
-    """Matches the elements of one domain, and gives their attributes and data as columns."""
+    """Matches the elements of one domain, and gives their attributes and data as columns.
+
+    Where all elements of a graph have the same keys, those of the next are first matched in just that layout.
+    """
 
     def __init__(self, keys: Keys, opening: str, closing: str) -> None:
-        self._keys = keys
-        self._ids = [key_id for key_id in keys.fields if key_id in keys.declared]
-        values = "|".join(f'{re.escape(str(key_id))}">([^<]*+)' for key_id in self._ids) or "(?!)"
-        data = f'(?:<data key="(?:{values})</data>{_SPACE})*'
-        self._pattern = re.compile(f"{opening}>{_SPACE}{data}{closing}")
-        self._leading = re.compile(opening).groups
+        self._keys, self._opening, self._closing = keys, opening, closing
+        self._tag, self._leading = opening.partition(" ")[0].partition("(")[0], re.compile(opening).groups
+        ids = [key_id for key_id in keys.fields if key_id is not None and key_id in keys.declared]
+        values = "|".join(f'{key_id}">{_VALUE}' for key_id in ids) or "(?!)"
+        self._any = self._layout(f'(?:<data key="(?:{values})</data>{_SPACE})*'), ids
+        self._usual: tuple[re.Pattern[str], list[str]] | None = None
+        self._converters = {key_id: _remembering(keys.fields[key_id][1]) for key_id in ids}
 
     def take(self, text: str, mark: str, escaped: bool) -> _Taken:
-        parts, width = self._pattern.split(text), self._pattern.groups + 1
-        rest, *groups = (parts[place::width] for place in range(width))
-        data = slice(self._leading, self._leading + len(self._ids))
-        found = dict(zip((self._keys.fields[key_id] for key_id in self._ids), groups[data], strict=True))
-        del groups[data]
-        columns = {
-            field: [self._keys.defaults.get(field, default)] * (len(rest) - 1)
-            for field, default in _defaults(self._keys.domain).items()
-        }
-        for (field, convert), texts in found.items():
-            if None not in texts:
+        usual = self._usual
+        found = self._split(text, mark, *usual) if usual else None
+        if not found or self._tag in found.text:
+            found = self._split_any(text, mark)
+        defaults = _defaults(self._keys.domain) | self._keys.defaults
+        columns = {field: [default] * found.elements for field, default in defaults.items()}
+        for key_id, texts in found.data.items():
+            field, convert = self._keys.fields[key_id][0], self._converters[key_id]
+            if all(texts) or None not in texts:
                 columns[field] = _values(texts, convert, escaped)
-            elif given := [place for place, text in enumerate(texts) if text is not None]:
-                for place, value in zip(
-                    given, _values([texts[p] for p in given], convert, escaped), strict=True
-                ):
+            else:
+                places = [place for place, text in enumerate(texts) if text is not None]
+                values = _values([texts[place] for place in places], convert, escaped)
+                for place, value in zip(places, values, strict=True):
                     columns[field][place] = value
-        count = sum(len(texts) - texts.count(None) for texts in found.values())
-        return _Taken(mark.join(rest), groups, list(columns.values()), count)
+        return _Taken(found.text, found.groups, list(columns.values()))
+
+    def _split_any(self, text: str, mark: str) -> _Split:
+        found = self._split(text, mark, *self._any)
+        given = {key_id: found.elements - texts.count(None) for key_id, texts in found.data.items()}
+        # Of a repeated <data>, the pattern keeps only the last.
+        _require(sum(given.values()) == text.count("<data ") - found.text.count("<data "))
+        if first := self._any[0].search(text):
+            uniform = set(given.values()) <= {0, found.elements}
+            self._usual = self._in_order(_KEY.findall(first[0])) if uniform else None
+        return found._replace(data={key_id: texts for key_id, texts in found.data.items() if given[key_id]})
+
+    def _split(self, text: str, mark: str, pattern: re.Pattern[str], ids: list[str]) -> _Split:
+        parts, width = pattern.split(text), pattern.groups + 1
+        rest, *groups = [parts[place::width] for place in range(width)]
+        data = dict(zip(ids, groups[self._leading :], strict=False))
+        del groups[self._leading : self._leading + len(ids)]
+        return _Split(mark.join(rest), groups, data, len(rest) - 1)
+
+    def _in_order(self, ids: list[str]) -> tuple[re.Pattern[str], list[str]]:
+        return self._layout("".join(f'<data key="{key_id}">{_VALUE}</data>{_SPACE}' for key_id in ids)), ids
+
+    def _layout(self, data: str) -> re.Pattern[str]:
+        return re.compile(f"{self._opening}>{_SPACE}{data}{self._closing}")
 
 
 class _Grammar:
@@ -143,31 +179,29 @@ class _Grammar:
 
     def document(self, text: str, fallback_id: str) -> Document:
         """From `<graph` up to `</graph>`. Raises ValueError unless the full reader would have nothing to say."""
-        content, text = text.encode(), text.lstrip(" \t\n")
-        _require(len(content.translate(None, _FORBIDDEN)) == len(content) < _MAX_GRAPH)
-        _require("]]>" not in text and (text.isascii() or ("\ufffe" not in text and "\uffff" not in text)))
+        text = text.lstrip(" \t\n")
+        _require(len(text if text.isascii() else text.encode()) < _MAX_GRAPH)
+        _require(text.isascii() or ("\ufffe" not in text and "\uffff" not in text))
         _require(unicodedata.is_normalized("NFC", text))
         escaped = "&" in text
-        text, (names,), port_fields, of_ports = self._ports.take(text, _PORT, escaped)
-        text, (ids, held), verb_fields, of_nodes = self._nodes.take(text, _PART, escaped)
-        text, ends, edge_fields, of_edges = self._edges.take(text, _PART, escaped)
-        text, (graph_ids, parts), graph_fields, of_graph = self._graph.take(text, _PART, escaped)
+        text, (names,), port_fields = self._ports.take(text, _PORT, escaped)
+        text, (ids, held), verb_fields = self._nodes.take(text, _PART, escaped)
+        text, ends, edge_fields = self._edges.take(text, _PART, escaped)
+        text, (graph_ids, parts), graph_fields = self._graph.take(text, _PART, escaped)
         # Every element must have turned up in its proper place, and nothing else anywhere.
         counts = list(map(len, held))
         _require(text == _PART and sum(counts) == len(names) and len(parts[0]) == len(ids) + len(ends[0]))
-        # Of a repeated <data>, a pattern keeps only the last.
-        _require(of_ports + of_nodes + of_edges + of_graph == content.count(b"<data "))
 
         ports = list(map(Port, *port_fields))
         of_verbs = [ports[start:end] for start, end in pairwise(accumulate(counts, initial=0))]
         verbs = list(map(Verb, *verb_fields[:_PORTS_FIELD], of_verbs, *verb_fields[_PORTS_FIELD:]))
-        place = {end: number for number, end in enumerate(zip(_repeated(ids, counts), names, strict=True))}
+        place = dict(zip(zip(_repeated(ids, counts), names, strict=True), range(len(ports)), strict=True))
         _require(len(place) == len(ports) and len(set(ids)) == len(ids))
         sources, targets = (list(map(place.get, zip(ends[n], ends[n + 2], strict=True))) for n in (0, 1))
         _require(None not in sources and None not in targets)
         edges = list(map(Edge, sources, targets, *edge_fields))
         values = {field: column[0] for field, column in zip(_defaults("graph"), graph_fields, strict=True)}
-        document = Document(**values, verbs=verbs, edges=sorted(edges, key=lambda edge: edge.source))
+        document = Document(**values, verbs=verbs, edges=sorted(edges, key=attrgetter("source")))
         document.doc_id = graph_name(document.doc_id, graph_ids[0], fallback_id)
         _require(_is_regular(document, ports))
         return document
@@ -199,13 +233,15 @@ def _defaults(domain: str) -> dict[str, Any]:
     return {attribute.field: attribute.default for attribute in attributes(MODELS[domain])}
 
 
-def _values(texts: list[str], convert: Any, escaped: bool) -> list[Any]:
+def _values(texts: list[str], convert: Convert, escaped: bool) -> list[Any]:
     if escaped:
         texts = [re.sub(r"&\w*;?", _unescape, text) if "&" in text else text for text in texts]
-    if convert is None:
-        return list(map(str.strip, texts))
-    converted = {text: convert(text.strip()) for text in set(texts)}
-    return list(map(converted.__getitem__, texts))
+    return list(map(convert, texts))
+
+
+def _remembering(convert: Convert | None) -> Convert:
+    """Numbers and lists repeat."""
+    return lru_cache(maxsize=4096)(lambda text: convert(text.strip())) if convert else str.strip
 
 
 def _unescape(reference: re.Match[str]) -> str:
@@ -224,31 +260,27 @@ def _is_regular(document: Document, ports: list[Port]) -> bool:
     if (
         None in chain.from_iterable(places)
         or places != sorted(places)
-        or not all(0 < len(verb.lemma) <= _MAX_KEY for verb in verbs)
+        or not all(0 < length <= _MAX_KEY for length in {len(verb.lemma) for verb in verbs})
         or len(document.doc_id) > _MAX_KEY
+        or not {port.gram_fct for port in ports} <= set(PORT_SETS.get(document.port_set, ""))
     ):
         return False
     for verb in verbs:
-        if len(verb.ports) > 1:
-            tokens: list[Any] = [port.tok_idx for port in verb.ports]
-            if None in tokens or tokens != sorted(tokens) or repeats_a_role(verb.ports):
-                return False
+        if len(own := verb.ports) > 1:
+            roles, latest = "", own[0].tok_idx
+            for port in own:
+                if latest is None or port.tok_idx is None or port.tok_idx < latest or port.gram_fct in roles:
+                    return False
+                roles, latest = roles + port.gram_fct * (port.gram_fct != "P"), port.tok_idx
     return (
-        {port.gram_fct for port in ports} <= set(PORT_SETS.get(document.port_set, ""))
-        and (
+        (
             document.port_set == "extended"
-            or (document.port_set == "core" and not any(v.predicate for v in verbs))
+            or (document.port_set == "core" and not any(map(attrgetter("predicate"), verbs)))
         )
         and document.arguments in ARGUMENTS
-        and all(edge.probability is None for edge in document.edges)
+        and {edge.probability for edge in document.edges} <= {None}
         and are_chains(document.edges)
     )
-
-
-def repeats_a_role(ports: list[Port]) -> bool:
-    """Other than P, of which a verb may have several."""
-    roles = [port.gram_fct for port in ports if port.gram_fct != "P"]
-    return len(set(roles)) < len(roles)
 
 
 def _require(condition: bool) -> None:

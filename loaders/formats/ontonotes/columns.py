@@ -9,6 +9,7 @@ from itertools import chain, groupby
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
+from verbmotif.loaders.formats.look_ahead import Backlog
 from verbmotif.loaders.formats.ontonotes import treebank
 from verbmotif.loaders.formats.ontonotes.chains import ChainColumn
 from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
@@ -41,25 +42,42 @@ class _Part:
     name: str
     number: str
     line: int
-    sentences: list[list[Row]] = field(default_factory=lambda: [[]])
-    awaits_end: bool = False
+    headed: bool = False  # by #begin document
+    ended: bool = False
+    # Its lines, with an empty one after a sentence. They are split only once it is known to be within the limits.
+    lines: Backlog[tuple[int, str]] = field(default_factory=Backlog)
     size: int = 0
     rows: int = 0
+    sentence_rows: int = 0
     # A limit that it breaks, and where. The rest of it is not kept.
     excess: tuple[limits.Limit, int] | None = None
 
-    def add(self, line: int, text: str, columns: list[str]) -> None:
-        self.size, self.rows = self.size + len(text.encode()) + 1, self.rows + 1
-        for limit, count in (
-            (limits.DOCUMENT_BYTES, self.size),
-            (limits.TOKENS, self.rows),
-            (limits.SENTENCE_TOKENS, len(self.sentences[-1]) + 1),
-        ):
-            if count > limit.most and not self.excess:
-                self.excess, self.sentences = (limit, line), [[]]
-        if not self.excess:
-            # Most cells repeat, and a row would take five times the memory.
-            self.sentences[-1].append((line, list(map(sys.intern, columns))))
+    def add(self, line: int, text: str) -> None:
+        if self.excess:
+            return
+        self.size += (size := len(text.encode()) + 1)
+        self.rows, self.sentence_rows = self.rows + 1, self.sentence_rows + 1
+        if self.size > limits.DOCUMENT_BYTES.most:
+            self.excess = limits.DOCUMENT_BYTES, line
+        elif self.rows > limits.TOKENS.most:
+            self.excess = limits.TOKENS, line
+        elif self.sentence_rows > limits.SENTENCE_TOKENS.most:
+            self.excess = limits.SENTENCE_TOKENS, line
+        self.lines.add((line, text), size)
+
+    def end_sentence(self, line: int) -> None:
+        if self.sentence_rows and not self.excess:
+            self.sentence_rows = 0
+            self.lines.add((line, ""), 1)
+
+    def sentences(self) -> list[list[Row]]:
+        name = self.name if self.headed else ""
+        # Most cells repeat, and a row would take five times the memory.
+        return [
+            [(line, list(map(sys.intern, _columns(text, name)))) for line, text in rows]
+            for are_rows, rows in groupby(self.lines, key=lambda numbered: bool(numbered[1]))
+            if are_rows
+        ]
 
     @property
     def doc_id(self) -> str:
@@ -98,26 +116,29 @@ def _parts(source: Source, options: ReadOptions) -> Iterator[_Part]:
         if line.startswith("#"):
             begin = _BEGIN.match(line)
             if part and (begin or _END.match(line)):
-                part.awaits_end = False
+                part.ended = True
                 yield part
                 part = None
             if begin:
                 name, *rest = _PART.split(begin[1].strip())
                 name = name.removesuffix(";").strip().removeprefix("(").removesuffix(")")
-                part = _Part(name or source.stem, rest[0] if rest else "0", number, awaits_end=True)
-        elif line.strip():
-            columns = _columns(line, part.name if part and part.awaits_end else "")
+                part = _Part(name or source.stem, rest[0] if rest else "0", number, headed=True)
+        elif not line.strip():
+            if part:
+                part.end_sentence(number)
+        elif part and part.headed:
+            part.add(number, line)
+        else:
             # Without #begin lines, the first two columns tell the parts apart.
+            columns = _columns(line, "")
             name, index = columns[:2] if len(columns) > _POS else (source.stem, "0")
             if not part and starts_with_token_number(columns):
                 raise InputError(source.name, number, unread_layout([columns]))
-            if part and not part.awaits_end and (part.name, part.number) != (name, index):
+            if part and (part.name, part.number) != (name, index):
                 yield part
                 part = None
             part = part or _Part(name, index, number)
-            part.add(number, line, columns)
-        elif part and part.sentences[-1]:
-            part.sentences.append([])
+            part.add(number, line)
     if part:
         yield part
 
@@ -152,13 +173,12 @@ class _PartReader:
 
     def read(self, options: ReadOptions, report: ReadReport) -> ParsedDocument:
         part, parsed = self.part, self.parsed
-        sentences = [rows for rows in part.sentences if rows]
         if part.excess:
             limit, line = part.excess
             raise limit.error(self.file, line)
-        if part.awaits_end:
+        if part.headed and not part.ended:
             raise self._error(part.line, "this document has no #end document: is the file cut short?")
-        if not sentences:
+        if not (sentences := part.sentences()):
             raise self._error(part.line, f"document {part.doc_id!r} has no tokens")
         if any(starts_with_token_number(row) for _, row in sentences[0]):
             raise self._error(sentences[0][0][0], unread_layout([row for _, row in max(sentences, key=len)]))

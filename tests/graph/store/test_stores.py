@@ -157,6 +157,14 @@ def test_a_missing_parameter_is_an_error(graph):
         graph.query("MATCH (v:Verb {lemma: $verb}) RETURN '$not' // $either")
 
 
+def test_a_parameter_holds_64_bits(graph):
+    put(graph, [ARREST])
+    assert graph.query("RETURN $n AS n", {"n": 2**63 - 1, "unused": 2**63})["n"].tolist() == [2**63 - 1]
+    for value in 2**63, [1, -(2**63) - 1], {"k": 2**70}:
+        with pytest.raises(QueryError, match=r"\$n has a whole number beyond 64 bits"):
+            graph.query("RETURN $n AS n", {"n": value})
+
+
 def test_a_query_is_one_statement(graph):
     put(graph, [ARREST])
     assert graph.query("RETURN ';' AS text; // ;")["text"].tolist() == [";"]

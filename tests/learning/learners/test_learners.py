@@ -15,7 +15,7 @@ from verbmotif.learning.learners.encoding import fit_link_rates
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import fit_networks
 from verbmotif.learning.ranking import best_pairs, exclusive_pairs
-from verbmotif.learning.scoring.tallies import intervals, resampled
+from verbmotif.motifs.statistics.resampling import intervals, resampled
 
 
 @pytest.fixture(scope="module")

@@ -241,6 +241,7 @@ def test_the_breakdowns_add_up(scored):
     assert low < scored.scores["conll_f1"] < high
 
 
+@pytest.mark.slow
 def test_ranges_change_no_result(sample, model, scored, monkeypatch):
     whole = rank_candidates(sample, model, "test")
     for module in (evaluation, resolving):
@@ -393,8 +394,15 @@ def without_coreference(conllu):
     return "\n".join(lines) + "\n"
 
 
-@pytest.mark.parametrize("arguments", ["basic", "propagated"])
-@pytest.mark.parametrize("scheme", ["ontogum", "gum"])
+@pytest.mark.parametrize(
+    ("scheme", "arguments"),
+    [
+        ("ontogum", "basic"),
+        ("gum", "propagated"),
+        pytest.param("ontogum", "propagated", marks=pytest.mark.slow),
+        pytest.param("gum", "basic", marks=pytest.mark.slow),
+    ],
+)
 def test_predictions_do_not_change_when_coreference_is_stripped(
     shared_data, embedded, tmp_path, scheme, arguments
 ):

@@ -1,5 +1,6 @@
 import brute_force
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from brute_force import rows
 from builders import put, random_stories, story, with_predictions
@@ -8,9 +9,12 @@ import verbmotif
 from verbmotif.api.graph import corpus_of, store_of
 from verbmotif.learning.pairs import pull_pairs
 from verbmotif.motifs.columns import partial_schema
+from verbmotif.motifs.counting import merging
 from verbmotif.motifs.counting.kernel import count_pairs, count_triples, link_bits
 from verbmotif.motifs.counting.skeletons import flat_corpus
+from verbmotif.motifs.counting.spans import spans
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import MotifTable
 
 TWINS = {2: brute_force.motifs2, 3: brute_force.motifs3}
 VARIANTS = [
@@ -104,6 +108,34 @@ def test_the_widest_window_follows_a_long_chain(graph):
     assert rows(verbmotif.count_motifs(graph, **settings)) == brute_force.motifs2(documents, **settings)
 
 
+@pytest.mark.parametrize(
+    ("order", "settings"),
+    [(2, {"window": 9}), (2, {"relation": "entity"}), (3, {"relation": "entity", "window": 3})],
+    ids=str,
+)
+def test_documents_in_pieces_give_the_same_table(graph, order, settings, monkeypatch, tmp_path):
+    clauses = ["see S:she#1 D:it#2", "see S:she#1", "take S:it#2 D:her#1", "rain", "go S:he#3"]
+    documents = [story("short", *clauses), story("long", *clauses * 9), story("other", *clauses[:3] * 11)]
+    put(graph, documents)
+
+    def counted(name):
+        verbmotif.write_motifs(graph, path := tmp_path / f"{name}.parquet", order=order, **settings)
+        table = MotifTable.open(path)
+        return rows(table.to_pandas()), pq.read_table(table.copy_recurrences(tmp_path / name)).to_pylist()
+
+    whole = counted("whole")
+    monkeypatch.setattr(store_of(graph), "verbs_per_read", 30 if order == 2 else 80)
+    cut = [
+        span
+        for part in corpus_of(graph, None).ranges()
+        for span in spans(part, order, CountSettings(**settings))
+    ]
+    assert len({span.documents.catalog["name"][0] for span in cut if not span.whole}) == 2
+    assert counted("pieces") == whole
+    assert whole[0] == TWINS[order](documents, **settings)
+    assert whole[1]
+
+
 def test_a_table_read_by_hand(graph):
     put(graph, [story("a", "arrest S:police#1 D:man#2", "charge S:they#1 D:him#2", "deny S:he#2")])
     pairs = verbmotif.count_motifs(graph, window=1)
@@ -144,15 +176,26 @@ def test_no_motifs_give_an_empty_table_with_its_columns(graph):
 def test_the_files_run_unchanged_as_in_a_browser(graph):
     documents = random_stories(5)
     put(graph, documents, "train")
-    parameters = {"corpus": "train", "window": 6, "roles": 4}
+    parameters = {"corpus": "train", "window": 6, "roles": 4, "start": 0, "stop": 1_000_000}
 
-    def total(name, column):
-        return graph.query(store_of(graph).read_query(f"motifs/{name}"), parameters)[column].sum()
+    def run(name):
+        return graph.query(store_of(graph).read_query(f"motifs/{name}"), parameters)
 
     pairs = pd.DataFrame(brute_force.motifs2(documents))
-    assert (total("occurrences2", "occurrences"), total("links2", "linked")) == (
+    assert (run("occurrences2")["occurrences"].sum(), run("links2")["linked"].sum()) == (
         pairs[4].sum(),
         pairs[5].sum(),
     )
     shapes = pd.DataFrame(brute_force.motifs3(documents)).groupby(0)[8].sum().to_dict()
-    assert {shape: total(shape, "occurrences") for shape in shapes} == shapes
+    assert run("triples").groupby("shape")["occurrences"].sum().to_dict() == shapes
+
+
+@pytest.mark.parametrize("order", [2, 3])
+def test_large_tables_are_summed_step_by_step_to_the_same_rows(embedded, order, monkeypatch, tmp_path):
+    put(embedded, random_stories(2))
+    at_once, out = verbmotif.count_motifs(embedded, order=order), tmp_path / "it's [odd]" / "motifs.parquet"
+    monkeypatch.setattr(merging, "_ROWS_AT_ONCE", 0)
+    verbmotif.write_motifs(embedded, out, order=order)
+    verbmotif.merge_motifs([out], tmp_path / "merged.parquet")
+    for path in out, tmp_path / "merged.parquet":
+        assert len(at_once) and MotifTable.open(path).to_pandas().equals(at_once)

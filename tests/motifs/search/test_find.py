@@ -16,7 +16,7 @@ from verbmotif.api.graph import store_of
 from verbmotif.api.motifs import occurrences
 from verbmotif.api.motifs.counting import write_motifs
 from verbmotif.api.motifs.exploring import top_motifs
-from verbmotif.api.motifs.occurrences import Search, find_motif, motif_cypher
+from verbmotif.api.motifs.occurrences import Search, count_occurrences, find_motif, motif_cypher
 from verbmotif.motifs.columns import link_columns
 from verbmotif.motifs.search.notation import write_verb
 from verbmotif.motifs.settings import CountSettings
@@ -34,7 +34,11 @@ def stories():
 
 
 def places(graph, motif, genres=(), **settings):
-    return Search(graph, motif, None, genres, CountSettings(**settings)).places
+    return (
+        Search(graph, motif, None, genres, CountSettings(**settings))
+        .places.all()
+        .filter(regex="^(doc|idx|port)")
+    )
 
 
 def keyed(frame, columns, count=None):
@@ -124,6 +128,51 @@ def test_rows_do_not_depend_on_the_size_of_parts(embedded, monkeypatch):
     pd.testing.assert_frame_equal(find_motif(embedded, "give < *"), whole)
     pd.testing.assert_frame_equal(find_motif(embedded, "give < *", limit=9), whole[:9])
     assert list(find_motif(embedded, "unknown < *")) == list(whole)
+
+
+def test_pages_samples_and_counts_come_from_the_same_rows(embedded, cli):
+    put(embedded, stories()[::-1])
+    whole = find_motif(embedded, "give < *")
+    page = find_motif(embedded, "give < *", offset=4, limit=5)
+    pd.testing.assert_frame_equal(page, whole[4:9].reset_index(drop=True))
+    drawn = [find_motif(embedded, "give < *", sample=8, seed=seed) for seed in (1, 2)]
+    assert len(drawn[0]) == len(drawn[0].merge(whole)) == 8 and not drawn[0].equals(drawn[1])
+    page = find_motif(embedded, "give < *", sample=8, seed=1, offset=6, limit=5)
+    pd.testing.assert_frame_equal(page, drawn[0][6:].reset_index(drop=True))
+    name = whole["document"].iloc[-1]
+    assert len(find_motif(embedded, "give < *", documents=name)) == (whole["document"] == name).sum()
+
+    counts = count_occurrences(embedded, "give < *")
+    columns = {"verb_a": "lemma_a", "verb_b": "lemma_b", "genre": "genre", "document": "document"}
+    for by, column in columns.items():
+        assert counts[counts["by"] == by].set_index("value")[["occurrences", "documents"]].T.to_dict(
+            "list"
+        ) == {value: [len(rows), rows["document"].nunique()] for value, rows in whole.groupby(column)}
+    total = f"{len(whole)} occurrences in {whole['document'].nunique()} documents"
+    find = ("motifs", "find", "give < *", "--db", "embedded.db")
+    assert cli(*find, "--count-by", "genre").stdout.splitlines()[-1] == total
+    assert cli(*find, "--sample", 3).stdout.splitlines()[-1] == f"{total}; 3 of a random sample are shown"
+    assert "has no document 'nothing'" in cli(*find, "--document", "nothing", status=1).stderr
+    assert count_occurrences(embedded, "unknown < *").attrs["occurrences"] == 0
+
+
+def test_tokens_name_verbs_links_and_gaps_also_for_an_unspoken_subject(embedded):
+    document = story("a", "dawn", "come S:*[Tom#1", "rain", "snow", "hail", "sit S:he#1")
+    document.text = document.text.replace("sit he", "sit down")
+    document.verbs[5].ports[0].tok, document.verbs[5].ports[0].tok_idx = "∅", None
+    put(embedded, [document])
+    (row,) = find_motif(embedded, "come < sit", tokens=True, context=1).itertuples()
+    assert row.marked == "dawn *come* [*[Tom]1 rain … hail *sit* down"
+    assert [tuple(token.values()) for token in row.tokens] == [
+        ("dawn", None, None, 0, False),
+        ("come", "a", None, 1, False),
+        ("*[Tom", None, 1, 1, False),
+        ("rain", None, None, 2, False),
+        ("…", None, None, None, True),
+        ("hail", None, None, 4, False),
+        ("sit", "b", 1, 5, False),
+        ("down", None, None, 5, False),
+    ]
 
 
 def test_a_mistyped_verb_does_not_pass_for_a_rare_one(graph, caplog):

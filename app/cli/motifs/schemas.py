@@ -1,0 +1,62 @@
+"""The command that shows narrative schemas."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import verbmotif
+from verbmotif.cli import results
+from verbmotif.cli.groups import motifs, printable
+from verbmotif.cli.motifs.sources import narrative_settings, open_source, typed
+from verbmotif.cli.output import print_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@motifs.command()
+@narrative_settings
+@click.option("--verb", help="Grow one schema around this lemma, instead of listing the strongest.")
+@click.option("--size", type=click.IntRange(2, 12), default=6, help="The most verbs in a schema.")
+@click.option(
+    "--min-documents",
+    type=click.IntRange(1),
+    default=3,
+    help="Two slots must share an entity in this many documents.",
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    help=f"So many schemas; 0 is all.  [default: {results.SHOWN}, and all with --out]",
+)
+@results.output
+def schemas(
+    db: str, table: Path | None, limit: int | None, output_format: str, out: Path | None, **given: Any
+) -> None:
+    """Show sets of events that share several roles, and who or what fills each role.
+
+    `motifs find --relation entity` shows each row's motif in its sentences. A --table has no fillers, and must have
+    been counted with --relation entity or predicted.
+
+    Example: verbmotif motifs schemas --verb elect
+    """
+    with open_source(db, table) as source:
+        found = verbmotif.narrative_schemas(source, limit=results.rows(limit, out), **typed(given))
+    if out or output_format != "table":
+        results.deliver(found, output_format, out)
+    else:
+        for number, rows in found.groupby("schema"):
+            click.echo("\n" * (number != 1) + f"schema {number}, score {rows['score'].iloc[0]:.1f}")
+            _print_schema(rows)
+    if found.empty:
+        which = "no two verbs share" if given["verb"] is None else f"no verb and {given['verb']!r} share"
+        advice = "lower --min-documents, or load more" if given["min_documents"] > 1 else "load more"
+        click.echo(f"{which} an entity clearly more often than by chance: {advice}", err=True)
+
+
+def _print_schema(rows: "pd.DataFrame") -> None:
+    for role, slots in rows.groupby("role"):
+        if fillers := slots["fillers"].iloc[0]:
+            click.echo(f"role {role}: {printable(fillers)}")
+    print_frame(rows[["step", "slot", "role", "links", "documents", "motif"]])

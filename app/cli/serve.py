@@ -1,0 +1,34 @@
+"""The command that starts the explorer."""
+
+import threading
+import webbrowser
+from contextlib import suppress
+
+import click
+
+from verbmotif.cli import options
+from verbmotif.cli.groups import main
+
+
+@main.command()
+@options.db
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    help="On 127.0.0.1; 0 is any.  [default: 8642, or any if that is taken]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def serve(db: str, port: int | None, no_browser: bool) -> None:
+    """Explore a store in the browser: search, motifs, verb sketches, documents and Cypher. It only reads.
+
+    Example: verbmotif serve --db verbmotif-demo/verbmotif.db
+    """
+    from verbmotif.explorer.server import listening
+
+    with suppress(KeyboardInterrupt), listening(db, port) as (address, run):
+        click.echo(address)
+        click.echo("The explorer runs until you press Ctrl-C.", err=True)
+        if not no_browser:
+            # A browser in the terminal would not return.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        run()

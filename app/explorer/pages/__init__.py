@@ -1,0 +1,1 @@
+"""A module for each page. Its `show` fills the template of its name, and its `table` gives the CSV."""

@@ -1,0 +1,139 @@
+"""The console: named queries and the user's own Cypher, which runs in the API's sandbox."""
+
+import json
+import re
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+import verbmotif
+from verbmotif.explorer.address import Address
+from verbmotif.explorer.visit import Visit
+
+_ROWS, _CSV_ROWS = 500, 1_000_000
+# In characters: of a cell, and of all cells of a page.
+_CELL, _PAGE = 600, 2_000_000
+
+
+def form(address: Address) -> dict[str, Any]:
+    """What the form needs, even if the query fails."""
+    named = verbmotif.named_queries().to_dict("records")
+    return {"named": named, "schema": verbmotif.graph_schema().to_dict("records"), "takes": _takes(address)}
+
+
+def show(visit: Visit) -> None:
+    address, query = visit.address, _query(visit.address)
+    visit.shown["lacking"] = [
+        name for name, default in _takes(address).items() if default == "?" and not address.text(f"p.{name}")
+    ]
+    if not query or visit.shown["lacking"]:
+        return
+    if address.text("view") == "graph":
+        from verbmotif.explorer.drawing import draw
+
+        network = verbmotif.query_network(visit.graph, query, limit=_ROWS, **_arguments(visit))
+        visit.shown.update(drawing=draw(network, partial(_node_link, address)), most_rows=_ROWS)
+        cypher = network.graph["cypher"]
+    else:
+        found = verbmotif.query(visit.graph, query, limit=_ROWS + 1, **_arguments(visit))
+        rows, cypher = _texts(found.head(_ROWS)), found.attrs["cypher"]
+        visit.shown.update(columns=list(found.columns), rows=rows, cut=len(rows) < len(found))
+    if _is_named(query):
+        given = {f"p.{name}": value for name, value in (_takes(address) | _given(address)).items()}
+        visit.shown.update(cypher=cypher, console=address.link(query=cypher, **given))
+    given_flags = {"param": [f"{name}={value}" for name, value in _given(address).items()]}
+    visit.shown["command"] = visit.command("query", [query], given_flags | _settings(visit))
+
+
+def table(visit: Visit) -> pd.DataFrame:
+    found = verbmotif.query(visit.graph, _query(visit.address), limit=_CSV_ROWS + 1, **_arguments(visit))
+    if len(found) > _CSV_ROWS:
+        raise verbmotif.QueryError(
+            f"the result has more than {_CSV_ROWS:,} rows: `verbmotif query` writes any number"
+        )
+    return found
+
+
+def _query(address: Address) -> str:
+    return address.text("query").replace("\r\n", "\n").strip()
+
+
+def _is_named(query: str) -> bool:
+    return query in set(verbmotif.named_queries()["name"])
+
+
+def _takes(address: Address) -> dict[str, str]:
+    """The query's parameters with their defaults, of which ? stands for none."""
+    query, usages = _query(address), verbmotif.named_queries().set_index("name")["parameters"]
+    if query not in usages:
+        return {name: "" for name in re.findall(r"\$([A-Za-z_]\w*)", query) if name != "corpus"}
+    takes = dict(usage.split("=") for usage in usages[query].split())
+    return takes | (
+        {"window": address.text("window")} if "window" in takes and address.text("window") else {}
+    )
+
+
+def _given(address: Address) -> dict[str, str]:
+    """As typed. The window of the settings stands in for one that is left empty."""
+    takes = _takes(address)
+    carried = {"window": takes["window"]} if address.text("window") and takes.get("window") else {}
+    return carried | {name: text for name in takes if (text := address.text(f"p.{name}"))}
+
+
+def _settings(visit: Visit) -> dict[str, Any]:
+    chains = ["chains", "min-probability"] if _is_named(_query(visit.address)) else []
+    return {"corpus": visit.corpus} | visit.address.keywords(chains)
+
+
+def _arguments(visit: Visit) -> dict[str, Any]:
+    address = visit.address
+    address.value("timeout")  # A mistake in it is to be told, where `time_limit` would pass over it.
+    typed = str if _is_named(_query(address)) else _json_or_text
+    parameters = {name: typed(text) for name, text in _given(address).items()}
+    return _settings(visit) | {"parameters": parameters, "timeout": address.time_limit, "sandbox": True}
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=str)
+    except ValueError:
+        return text
+
+
+def _texts(found: pd.DataFrame) -> list[list[tuple[str, bool]]]:
+    """As many rows as fit on a page: each cell's text, and whether it is a number."""
+    rows, room = [], _PAGE
+    for row in found.itertuples(index=False):
+        cells = [(_text(value), type(value) in (int, float)) for value in row]
+        if (room := room - sum(len(text) + 20 for text, _ in cells)) < 0:
+            break
+        rows.append(cells)
+    return rows
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict | list | bool):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    text = (
+        ""
+        if value is None
+        else f"{value:.6g}"
+        if isinstance(value, float) and abs(value) < 1e5
+        else str(value)
+    )
+    return text if len(text) <= _CELL else f"{text[:_CELL]}…"
+
+
+def _node_link(address: Address, node: Hashable, own: dict[str, Any]) -> str | None:
+    if own.get("label") == "Document" and "name" in own:
+        return address.link("document", name=own["name"], corpus=own.get("corpus"))
+    verb = (
+        node
+        if _query(address) == "verb-network"
+        else own.get("lemma")
+        if own.get("label") == "Verb"
+        else None
+    )
+    return address.link("sketch", verb=verb) if verb else None

@@ -1,0 +1,1 @@
+"""How well counts predict hidden events. Imports counting and the layers below."""

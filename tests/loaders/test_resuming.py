@@ -1,0 +1,151 @@
+"""A load that is run again parses only what it must, and ends as if it had parsed everything."""
+
+import os
+import shutil
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from builders import put, random_stories, story, write_files
+from reader_samples import ARRIVED, conllu, zipped
+
+from verbmotif import Graph
+from verbmotif.api.graph import store_of
+from verbmotif.loaders import bulk_reading, ledger
+
+STORIES = [story(name, f"{name} S:she#1", "stay S:she#1") for name in ("a", "b", "c")]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_files(STORIES, tmp_path / "in")
+
+
+@pytest.fixture
+def load(embedded, tmp_path, monkeypatch):
+    """Gives the result and the names of the files that were parsed."""
+    parsed, read = [], bulk_reading.read_documents
+
+    def counted(files, *rest):
+        parsed.extend(file.path.name for file in files)
+        return read(files, *rest)
+
+    def load(inputs, graph=embedded, **options):
+        parsed.clear()
+        time.sleep(2 * ledger._TICK / 1e9)
+        return graph.load(inputs, workers=1, **options), parsed.copy()
+
+    monkeypatch.setenv("VERBMOTIF_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(bulk_reading, "read_documents", counted)
+    return load
+
+
+def outcome(result):
+    return vars(result) | {"failures": list(map(str, result.failures)), "warnings": sorted(result.warnings)}
+
+
+def test_a_second_load_parses_only_failures_and_reads_the_same(load, folder, tmp_path):
+    shutil.copy(folder / "a.graphml", folder / "copy.graphml")
+    (folder / "empty.conllu").write_text("")
+    (folder / "notes.md").write_text("no corpus")
+    (folder / "more.zip").write_bytes(zipped({"d.conllu": conllu(ARRIVED)}))
+    other = write_files([replace(STORIES[1], genre="other")], tmp_path / "other") / "b.graphml"
+    other.rename(folder / "same-id.graphml")
+    assert len(load(folder)[1]) == 8
+    again, parsed = load(folder)
+    assert parsed == ["empty.conllu", "same-id.graphml"]
+    assert (again.unchanged, len(again.warnings), len(again.failures)) == (4, 2, 2)
+    shutil.rmtree(tmp_path / "cache")
+    in_full, parsed = load(folder)
+    assert len(parsed) == 8 and outcome(again) == outcome(in_full)
+
+
+def test_an_interrupted_load_goes_on_after_what_it_wrote(load, embedded, tmp_path, monkeypatch):
+    documents = [document for document in random_stories(1, 12) if document.verbs]
+    folder, store = write_files(documents, tmp_path / "many"), store_of(embedded)
+    write, written = store.write, []
+
+    def twice(corpus, tables, replaced):
+        if len(written) == 2:
+            raise KeyboardInterrupt
+        write(corpus, tables, replaced)
+        written.extend(tables["Document"]["docId"].to_pylist())
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(bulk_reading, "_CHUNK_VERBS", 1)
+        patch.setattr(store, "verbs_per_write", 1)
+        patch.setattr(store, "write", twice)
+        load(folder)
+    result, parsed = load(folder)
+    assert {Path(name).stem for name in parsed} == {d.doc_id for d in documents} - set(written)
+    assert (result.unchanged, result.added) == (2, len(documents) - 2)
+    assert embedded.stats()["complete"][0]
+
+
+def test_a_change_is_seen_though_size_and_time_are_put_back(load, folder):
+    load(folder)
+    before = (path := folder / "b.graphml").stat()
+    path.write_text(path.read_text().replace("stay", "stop"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    result, parsed = load(folder)
+    assert (parsed, result.replaced) == (["b.graphml"], 1)
+
+
+def test_a_file_that_may_still_change_unseen_is_parsed_again(load, folder, embedded, monkeypatch):
+    monkeypatch.setattr(ledger, "_TICK", 10**12)
+    embedded.load(folder)
+    monkeypatch.setattr(ledger, "_TICK", 0)
+    assert len(load(folder)[1]) == 3
+
+
+def test_a_changed_reader_parses_again_under_the_same_release_number(load, folder, monkeypatch):
+    load(folder)
+    monkeypatch.setattr(ledger, "source_digest", lambda *packages: "edited")
+    assert len(load(folder)[1]) == 3
+
+
+def test_other_options_corpora_and_stores_get_their_documents(load, folder, embedded, tmp_path):
+    load(folder)
+    assert load(folder, annotated=False)[0].replaced == 3
+    assert load(folder)[0].replaced == 3
+    assert load(folder, corpus="other")[0].added == 3
+    embedded.remove("other")
+    assert load(folder, corpus="other")[0].added == 3
+    embedded.close()
+    (tmp_path / "embedded.db").unlink()
+    with Graph(tmp_path / "embedded.db") as anew:
+        assert load(folder, anew)[0].added == 3
+
+
+def test_what_the_store_has_lost_or_replaced_is_parsed_again(load, folder, embedded):
+    load(folder)
+    put(embedded, [replace(STORIES[0], genre="other")])
+    with (store := store_of(embedded)).writing():
+        store.remove(["default/c"])
+    result, parsed = load(folder)
+    assert (parsed, result.replaced, result.added) == (["a.graphml", "c.graphml"], 1, 1)
+    assert sorted(embedded.documents(), key=lambda document: document.doc_id) == STORIES
+    embedded.query("MATCH (d:Document) WHERE d.name = 'b' SET d.digest = 'edited'", write=True)
+    assert load(folder)[1] == ["b.graphml"]
+
+
+def test_a_new_or_changed_companion_file_is_seen(load, save, embedded):
+    tree = save("x.parse", "(TOP (S (NP-SBJ (PRP He)) (VP (VBD saw) (NP (PRP himself)))))\n")
+    load(tree)
+    assert load(tree)[1] == []
+    for second, edges in (1, 1), (2, 0):
+        words = f'<COREF ID="1" TYPE="IDENT">He</COREF> saw <COREF ID="{second}" TYPE="IDENT">himself</COREF>'
+        save("x.coref", f'<DOC DOCNO="x">\n<TEXT PARTNO="000">\n{words}\n</TEXT>\n</DOC>\n')
+        assert load(tree)[1] == ["x.parse"]
+        assert sum(len(document.edges) for document in embedded.documents()) == edges
+
+
+def test_a_load_needs_no_ledger_and_mends_a_damaged_one(load, folder, tmp_path):
+    (tmp_path / "cache").write_text("in the way")
+    assert load(folder)[0].added == 3
+    (tmp_path / "cache").unlink()
+    load(folder)
+    (path,) = (tmp_path / "cache").iterdir()
+    path.write_text("no database" * 100)
+    assert [len(load(folder)[1]) for _ in range(3)] == [3, 3, 0]

@@ -1,0 +1,117 @@
+"""Sketches, single verbs and passages, against what Python finds in the documents themselves."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from builders import put, random_stories, story, with_predictions
+
+from verbmotif import VerbmotifError, find_verb, list_documents, query, read_passage, verb_sketch
+from verbmotif.graph.chains import entities
+from verbmotif.motifs.counting.filters import skipped_verbs, verb_name
+from verbmotif.motifs.search.concordance import Concordance
+from verbmotif.motifs.settings import CountSettings
+from verbmotif.report.document_picture import Picture
+
+STORIES = with_predictions(random_stories(3, 10))
+
+
+def slow_sketch(verb, settings):
+    counts, ports = Counter(), Counter()
+    for document in STORIES:
+        skipped, concordance = skipped_verbs(document, settings), Concordance(document, settings)
+        names = [None if idx in skipped else verb_name(v, settings) for idx, v in enumerate(document.verbs)]
+        for name, own in zip(names, document.verbs, strict=True):
+            ports.update((name, role) for role in own.frame)
+            if name == verb:
+                counts.update({("", "verb", verb, ""), ("", "frame", own.frame, "")})
+                counts.update({(port.gram_fct, "role", port.gram_fct, "") for port in own.ports})
+                counts.update({(port.gram_fct, "filler", port.lemma, "") for port in own.ports})
+        for (a, b), links in concordance.links.items():
+            for early, late in set(map(concordance.roles, links)) if names[a] and names[b] else ():
+                counts.update([(early, "after", names[b], late)] * (names[a] == verb))
+                counts.update([(late, "before", names[a], early)] * (names[b] == verb))
+    return counts, ports
+
+
+def test_a_sketch_counts_what_python_counts(graph):
+    put(graph, STORIES)
+    for verb, given in (
+        ("e.g.S", {}),
+        ("give up", {"particles": True, "relation": "entity", "window": 3, "skip_verbs": ["see"]}),
+        ("see", {"chains": "predicted", "min_probability": 0.3, "skip_participants": True}),
+    ):
+        counts, ports = slow_sketch(verb, CountSettings(**given))
+        found = verb_sketch(graph, verb, limit=None, **given)
+        assert {tuple(row[:4]): row[4] for row in found.itertuples(index=False)} == counts
+        events = found.dropna(subset="log_dice")
+        assert len(events)
+        for role, _, other, other_role, count, dice, _ in events.itertuples(index=False):
+            assert dice == pytest.approx(
+                14 + math.log2(2 * count / (ports[verb, role] + ports[other, other_role]))
+            )
+    for row in found.query("part in ('frame', 'filler')").groupby("part").head(2).to_dict("records"):
+        assert len(find_verb(graph, row["search"], **given)) == row["count"]
+
+
+def test_the_uses_of_one_verb(graph):
+    crime = story("b", "rain", "arrest S:police D:thief", "arrest D:man", "arrest S:thief", genre="news")
+    trip = story("c", "go S:she P:Rome P:Oslo", port_set="extended")
+    trip.verbs[0].ports[1].preposition, trip.verbs[0].ports[2].preposition = "to", "from"
+    put(graph, [crime, replace(crime, doc_id="a", text="", genre="")])
+    put(graph, [trip], "trips")
+    found = find_verb(graph, "arrest.D=thief|woman", context=1)
+    assert found["marked"].tolist() == [
+        "*arrest* police [thief]1",
+        "rain *arrest* police [thief]1 arrest man",
+    ]
+    assert find_verb(graph, "*[]; genre=news")["text"].tolist() == ["rain"]
+    counts = find_verb(graph, "arrest", count_by=["genre"])
+    assert counts.to_numpy().tolist() == [["genre", "", 3, 1], ["genre", "news", 3, 1]]
+    pasted = query(graph, found.attrs["cypher"], {"verb": "arrest", "words": ["thief"]}, sandbox=True)
+    assert sorted(pasted["document"]) == ["a", "b"]
+    (search,) = verb_sketch(graph, "go", "trips").query("item == 'to'")["search"]
+    assert find_verb(graph, search, "trips")["marked"].tolist() == ["*go* she [Rome]1 Oslo"]
+    with pytest.raises(VerbmotifError, match="a single verb"):
+        find_verb(graph, "arrest < *")
+
+
+def test_passages_add_up_to_the_document(graph):
+    document = max(STORIES, key=lambda each: len(each.ports))
+    document = replace(document, text=document.text + "\nthe end")
+    put(graph, [document])
+    starts = range(0, len(document.verbs), 12)
+    passages = [
+        read_passage(graph, document.doc_id, start=at, limit=12, min_probability=0.3) for at in starts
+    ]
+    lines = [" ".join(token["text"] for token in line) for passage in passages for line in passage.lines]
+    assert "\n".join(lines) == document.text
+    rows = [row for passage in passages for row in passage.mentions.to_dict("records")]
+    assert [row["word"] for row in rows] == [port.tok for port in document.ports]
+    picture = Picture(document, range(len(document.verbs)), CountSettings(min_probability=0.3))
+    for layer, edges in ("gold", document.edges), ("predicted", picture.predicted):
+        own = entities(len(rows), edges)
+        assert [row[layer] for row in rows] == [first if own.count(first) > 1 else None for first in own]
+    verdicts = {edge.source: verdict for edge, verdict in reversed(picture.judged)}
+    assert [row["verdict"] for row in rows] == [verdicts.get(port, "") for port in range(len(rows))]
+    port, own = document.predicted[-1].source, entities(len(rows), document.predicted)
+    events = read_passage(graph, document.doc_id, limit=1, entity=port, chains="predicted").events
+    assert events["port"].tolist() == [other for other, first in enumerate(own) if first == own[port]]
+
+
+def test_a_long_text_without_sentences_is_cut_around_the_passage(embedded):
+    document = story("long", *["go S:he#1"] * 500)
+    for idx, verb in enumerate(document.verbs):
+        verb.sent_idx, verb.tok_idx, verb.ports[0].tok_idx = 0, 2 * idx, 2 * idx + 1
+    put(embedded, [replace(document, text=document.text.replace("\n", " ")), story("none", annotated=False)])
+    passage = read_passage(embedded, "long", start=200, limit=10)
+    (line,) = passage.lines
+    assert line[0] == line[-1] == {"text": "…"} and len(line) < 200
+    assert set(passage.shown) < {token.get("verb") for token in line}
+    assert passage.entities[["name", "events"]].to_numpy().tolist() == [["he", 500]]
+    assert read_passage(embedded, "none").layers == ()
+    assert list_documents(embedded, containing="ONG")["document"].tolist() == ["long"]
+    for mistake in {"start": 500}, {"entity": 500}, {"chains": "predicted"}:
+        with pytest.raises(VerbmotifError, match=f"--{next(iter(mistake))}"):
+            read_passage(embedded, "long", **mistake)
