@@ -1,6 +1,5 @@
 """The uses of a single verb, such as `arrest.D=thief`: the sentences behind a frame's or a filler's count."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -10,14 +9,13 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from verbmotif import cypher
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.browsing.excerpts import excerpt, fillers, read_texts, read_words, rows_of, run
 from verbmotif.motifs.counting.filters import filter_parameters, name_in_cypher
 from verbmotif.motifs.search.concordance import VERB, Layout, Place, bracket, lay_out
 from verbmotif.motifs.search.names import warn_of_absent_verbs
 from verbmotif.motifs.search.notation import PortPattern, VerbPattern
-from verbmotif.motifs.search.occurrences import port_in_cypher, verb_in_cypher
+from verbmotif.motifs.search.occurrences import parameter_comment, port_in_cypher, verb_in_cypher
 from verbmotif.motifs.settings import CountSettings
 
 _PLACES = pa.schema(
@@ -60,8 +58,7 @@ class Uses:
         """Under a comment with its parameters. It names its documents unless they are all `whole` of the corpus."""
         query = self._query(" AND d.name IN $names" * (len(self._corpus) < whole))
         values = self._values | {"corpus": self._corpus.name, "names": self._corpus.catalog["name"].tolist()}
-        used = (f"{name}: {json.dumps(values[name])}" for name in sorted(cypher.parameters(query)))
-        return f"// :param {{{', '.join(used)}}}\n{query}"
+        return f"{parameter_comment(query, dict(sorted(values.items())))}\n{query}"
 
     def passages(self, places: pd.DataFrame, context: int) -> Iterator[list[dict[str, Any]]]:
         """The tokens around each of these places, as `find_motif` gives them."""

@@ -7,7 +7,8 @@ import duckdb
 from verbmotif.motifs.columns import ANY_FRAME, link_columns
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import write_verb
-from verbmotif.motifs.statistics.association import LIGHT_LEMMAS, check_complete, define_measures
+from verbmotif.motifs.statistics.association import LIGHT_LEMMAS, define_measures
+from verbmotif.motifs.statistics.narrative import check_entity_pairs
 from verbmotif.motifs.table import Counts
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
@@ -84,10 +85,7 @@ class Tie(NamedTuple):
 
 def read_ties(table: Counts, min_documents: int, verb: str | None) -> list[Tie]:
     """Those between different verbs, of which only `verb` may be a light one."""
-    settings = table.stamp.settings
-    if table.stamp.order != 2 or not (settings.relation == "entity" or settings.predicted):
-        raise VerbmotifError(f"{table.path} does not fit: count with --order 2 --relation entity")
-    check_complete(table, "PMI")
+    check_entity_pairs(table)
     with scratch_folder() as folder, sql.connect() as connection:
         define_measures(connection)
         views = {"counted": table.path, "again": table.copy_recurrences(folder / "recurrences.parquet")}

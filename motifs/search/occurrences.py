@@ -54,9 +54,14 @@ def pasteable_query(corpus: Corpus, pattern: Pattern, settings: CountSettings, g
     """The query of `places_by_cypher`, under a comment with its parameters for Neo4j Browser."""
     query, parameters = _query(pattern, settings, by_genre=bool(genres), by_name=bool(settings.where))
     parameters |= {"corpus": corpus.name, "genres": genres, "names": corpus.catalog["name"].tolist()}
+    return f"{parameter_comment(query, parameters)}\n{adapt(query, corpus, settings)}"
+
+
+def parameter_comment(query: str, parameters: Values) -> str:
+    """With those of the parameters that the query uses, in their order."""
     used = cypher.parameters(query)
     values = ", ".join(f"{name}: {json.dumps(value)}" for name, value in parameters.items() if name in used)
-    return f"// :param {{{values}}}\n{adapt(query, corpus, settings)}"
+    return f"// :param {{{values}}}"
 
 
 def _query(

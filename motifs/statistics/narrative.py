@@ -131,12 +131,16 @@ def similar_verbs(table: Counts, lemma: str, min_count: int, limit: int | None) 
     return found
 
 
-@contextmanager
-def _event_pairs(table: Counts) -> Iterator[duckdb.DuckDBPyConnection]:
+def check_entity_pairs(table: Counts) -> None:
     settings = table.stamp.settings
     if table.stamp.order != 2 or not (settings.relation == "entity" or settings.predicted):
         raise VerbmotifError(f"{table.path} does not fit: count with --order 2 --relation entity")
     check_complete(table, "PMI")
+
+
+@contextmanager
+def _event_pairs(table: Counts) -> Iterator[duckdb.DuckDBPyConnection]:
+    check_entity_pairs(table)
     with sql.connect() as connection:
         define_measures(connection)
 

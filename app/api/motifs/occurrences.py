@@ -47,10 +47,9 @@ class Page:
         check_limit(self.limit)
         for name, least in {"offset": 0, "sample": 1, "seed": 0, "context": 0}.items():
             value = getattr(self, name)
-            if not (isinstance(value, Integral) and int(value) >= least) and (name, value) != (
-                "sample",
-                None,
-            ):
+            if name == "sample" and value is None:
+                continue
+            if not (isinstance(value, Integral) and int(value) >= least):
                 raise VerbmotifError(f"--{name} is {value!r}, but must be a whole number from {least}")
 
     def of(self, places: Places) -> Iterable[pd.DataFrame]:
@@ -119,15 +118,8 @@ class Search:
             else:
                 genres = self._corpus.catalog.set_index("name")["genre"]
                 values[kind] = documents.map(genres) if kind == "genre" else documents
-        parts = [
-            documents.groupby(found.rename("value"))
-            .agg(occurrences="size", documents="nunique")
-            .sort_values("occurrences", ascending=False, kind="stable")
-            .reset_index()
-            .assign(by=name)
-            for name, found in values.items()
-        ]
-        counts = pd.concat(parts, ignore_index=True)[list(_COUNT_COLUMNS)].astype(_COUNT_COLUMNS)
+        parts = [counts_by(name, found, documents) for name, found in values.items()]
+        counts = pd.concat(parts, ignore_index=True).astype(_COUNT_COLUMNS)
         counts.attrs = {"occurrences": len(documents), "documents": documents.nunique()}
         return self.settings.noted_on(counts)
 
@@ -210,6 +202,13 @@ def motif_cypher(
         )
     found, counted = _searched(graph, pattern, corpus, genres, CountSettings(**settings))
     return pasteable_query(found, pattern, counted, list(genres))
+
+
+def counts_by(name: str, values: pd.Series, documents: pd.Series) -> pd.DataFrame:
+    """The rows of `count_occurrences` for one `by`, from each occurrence's value and document."""
+    counts = documents.groupby(values.rename("value")).agg(occurrences="size", documents="nunique")
+    counts = counts.sort_values("occurrences", ascending=False, kind="stable").reset_index()
+    return counts.assign(by=name)[list(_COUNT_COLUMNS)]
 
 
 def chosen(

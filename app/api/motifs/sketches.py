@@ -10,7 +10,7 @@ import pandas as pd
 from verbmotif.api.checks import check_whole_number
 from verbmotif.api.graph import Graph, corpus_of
 from verbmotif.api.keywords import spelled_out
-from verbmotif.api.motifs.occurrences import chosen
+from verbmotif.api.motifs.occurrences import chosen, counts_by
 from verbmotif.motifs.browsing.sketch import SORTS, sketch
 from verbmotif.motifs.browsing.uses import Uses, marked_text
 from verbmotif.motifs.search.notation import parse_use
@@ -84,7 +84,9 @@ def find_verb(
     uses = Uses(found, pattern.verbs[0], words, counted)
     places = uses.places()
     if count_by:
-        rows = pd.concat([_counts(places, *_COUNTED[kind]) for kind in count_by], ignore_index=True)
+        named = (_COUNTED[kind] for kind in count_by)
+        parts = [counts_by(name, places[column], places["document"]) for name, column in named]
+        rows = pd.concat(parts, ignore_index=True)
     else:
         drawn = np.sort(np.random.default_rng(seed).permutation(len(places))[:sample])
         rows = places.iloc[drawn[offset:][:limit]].reset_index(drop=True)
@@ -97,14 +99,3 @@ def find_verb(
     cypher = uses.pasteable_query(len(corpus_of(graph, corpus)))
     rows.attrs = {"occurrences": len(places), "documents": places["document"].nunique(), "cypher": cypher}
     return counted.noted_on(rows)
-
-
-def _counts(places: pd.DataFrame, name: str, column: str) -> pd.DataFrame:
-    counts = (
-        places["document"]
-        .groupby(places[column].rename("value"))
-        .agg(occurrences="size", documents="nunique")
-    )
-    counts = counts.sort_values("occurrences", ascending=False, kind="stable").reset_index()
-    counts.insert(0, "by", name)
-    return counts
