@@ -7,12 +7,17 @@ reaches the reader, the writer and both stores. An empty string or None means "n
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 # Frames, columns, the bits of links and the notation all follow from this. Stores keep a role's place in it.
 ROLES = "SDIP"
 # The roles of each choice of `--ports`.
 PORT_SETS = {"core": ROLES[:3], "extended": ROLES}
 ROLE_CHOICES = f"{', '.join(ROLES[:-1])} or {ROLES[-1]}"
+# Whether the text states an event, or how else it speaks of it.
+MODALITIES = ("actual", "wished", "possible", "conditional", "ordered", "asked", "future")
+# The settings of a count under which a verb's label is its lemma, as in the papers and in formats 1 and 2.
+BARE_LEMMAS: dict[str, Any] = {"particles": False, "merge_negated": True}
 _PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves"}
 
 # GraphML attributes that the model has no field for. They are stored and written back.
@@ -75,6 +80,7 @@ class Verb:
     extra: Extra | None = None
     ports: list[Port] = field(default_factory=list)
     predicate: str = ""  # of a copular "be": the lemma of its complement
+    modality: str = ""  # one of MODALITIES
 
     @property
     def frame(self) -> str:
@@ -88,6 +94,11 @@ class Verb:
     def phrasal(self) -> str:
         """The lemma with its particle or predicate, if it has one: "give up", "be ill"."""
         return f"{self.lemma} {rest}" if (rest := self.particle or self.predicate) else self.lemma
+
+    @property
+    def label(self) -> str:
+        """What happened: "marry", "give up", "not marry"."""
+        return f"not {self.phrasal}" if self.negated else self.phrasal
 
     @property
     def preposition(self) -> str:
@@ -157,6 +168,7 @@ class Document:
     # follows its length there, if that differs.
     offsets: str = ""
     parser: str = ""  # the name and version of the one that made `trees`, if verbmotif has run it
+    basic_fingerprint: str = ""  # that of the same document with basic arguments, if these are propagated
 
     @property
     def ports(self) -> list[Port]:

@@ -123,6 +123,10 @@ class DocumentSet(ABC):
         return str(self.catalog["port_set"].iloc[0])
 
     @property
+    def arguments(self) -> str:
+        return str(self.catalog["arguments"].iloc[0])
+
+    @property
     def has_chains(self) -> bool:
         return bool(self._chained.any())
 
@@ -155,6 +159,13 @@ class DocumentSet(ABC):
         found = self._only(self._chained, "coreference annotation or predictions", _PREDICT)
         found.where(~found.catalog["annotated"])._warn_of_several_models()
         return found
+
+    def with_modality(self) -> Self:
+        """The documents whose verbs have one. To take the others' for actual, or for not, would be a guess."""
+        verbs = (tables["Verb"] for tables in self.scan({"Verb": ["modality"]}))
+        lacking = [part["doc"].filter(part["modality"].is_null()).unique().to_numpy() for part in verbs]
+        fix = "it comes from English trees, so read the texts or treebanks again, into another corpus"
+        return self._only(~self.catalog["seq"].isin(np.concatenate(lacking)), "modality", fix)
 
     def of_genres(self, genres: Sequence[str]) -> Self:
         """The documents of these genres, or all if none is named."""

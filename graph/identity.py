@@ -1,6 +1,7 @@
 """How a document is told from others: by its id in a store, its story anywhere, and its exact content."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from verbmotif.graph.document import Document
 
 # Below this, different stories can have the same verbs by chance.
 _TELLING_VERBS = 5
+_NUMBER = re.compile("[0-9a-f]{16}")
 
 
 def document_id(corpus: str, name: str) -> str:
@@ -19,10 +21,12 @@ def document_id(corpus: str, name: str) -> str:
 
 
 def fingerprint(document: Document) -> int:
-    """The same number for the same story, whatever its id, source format, port set or coreference annotation.
+    """The same number for the same story, whatever its id, source format, arguments, ports or coreference annotation.
 
     Motif tables and models keep these, so it must never change.
     """
+    if _NUMBER.fullmatch(document.basic_fingerprint):
+        return int.from_bytes(bytes.fromhex(document.basic_fingerprint), signed=True)
     verbs = document.verbs
     if document.port_set != "core":
         verbs = [verb for verb in verbs if not verb.predicate and verb.frame != "P"]

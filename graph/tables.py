@@ -244,24 +244,21 @@ def hashes_of(tables: Tables) -> dict[str, list[str]]:
     """Each document's `digest` and `checksum`. Neither covers its name or its origin.
 
     The digest leaves out the predictions, so that loading the input again does not wipe them. Its second half covers
-    the source text, which earlier formats lack: the digest of a migrated document begins that of its input.
+    the source text, negation and modality, which earlier formats lack or have less of: a migration leaves it out.
     """
 
     def hashed(**columns: Iterable[str]) -> list[str]:
         parts = (tables[label].select(schema_of(label, list(own)).names) for label, own in columns.items())
         return content_hashes(tables["Document"]["doc"].to_numpy(), parts)
 
-    whole = {label: KINDS[label].fields for label in ("Metadata", "Verb", "Port", "Mention", "COREF")}
-    own = KINDS["Document"].fields.keys() - {"name", "resolver", "parser"}
-    content = hashed(Document=own, Sentence=["tokens"], **whole)
-    source = hashed(Sentence=["text", "before", "after", "offsets"])
+    whole = {label: KINDS[label].fields for label in ("Metadata", "Port", "Mention", "COREF")}
+    own, said = KINDS["Document"].fields.keys() - {"name", "resolver", "parser"}, {"negated", "modality"}
+    content = hashed(Document=own, Sentence=["tokens"], Verb=KINDS["Verb"].fields.keys() - said, **whole)
+    later = hashed(Sentence=["text", "before", "after", "offsets"], Verb=said)
     rest = hashed(Document=["resolver", "parser"], Sentence=["tree"], PREDICTED=KINDS["PREDICTED"].fields)
-    sentences = tables["Sentence"]
-    written = set(sentences["doc"].filter(pc.is_valid(sentences["start"])).unique().to_pylist())
-    numbers = tables["Document"]["doc"].to_pylist()
     return {
-        "digest": [a + b * (doc in written) for doc, a, b in zip(numbers, content, source, strict=True)],
-        "checksum": [a[:16] + b[:8] + c[:16] for a, b, c in zip(content, source, rest, strict=True)],
+        "digest": [a + b for a, b in zip(content, later, strict=True)],
+        "checksum": [a[:16] + b[:8] + c[:16] for a, b, c in zip(content, later, rest, strict=True)],
     }
 
 

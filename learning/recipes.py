@@ -36,6 +36,11 @@ class Recipe:
             if value <= 0:
                 raise VerbmotifError(f"{flag} is {value}, but must be above 0")
 
+    @property
+    def is_thesis(self) -> bool:
+        """Whether it is one of the thesis's presets, which take the papers' arguments."""
+        return self.one_hot
+
 
 _THESIS = Recipe(
     feature_set="thesis",

@@ -164,7 +164,7 @@ def _write(into: TargetCorpus, news: Iterable[tuple[FinishedDocument, bool]], ta
 
 
 def _holds(row: Any, listing: Listing) -> bool:
-    """An input without predictions leaves the stored ones alone. A migrated document lacks the source's digest."""
+    """An input without predictions leaves the stored ones alone. A migrated document has only half a digest."""
     if row.checksum == listing.checksum:
         return True
     return not listing.resolver and bool(row.digest) and listing.digest.startswith(row.digest)

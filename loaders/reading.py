@@ -77,10 +77,11 @@ class ReadOptions:
         flag="--input-format",
         choices=FORMATS,
     )
-    arguments: str = setting(
-        "basic",
-        "basic takes a verb's own dependents. propagated also passes arguments through coordination and control, "
-        "and resolves relative pronouns.",
+    arguments: str | None = setting(
+        None,
+        "propagated also finds the arguments that verbs share, and mends the parser's lemmas and roles. basic takes "
+        "a verb's own dependents as they are annotated, as the papers do. The default is the corpus's own, else "
+        "propagated.",
         choices=ARGUMENTS,
     )
     ports: str = setting(
@@ -144,6 +145,11 @@ class ReadOptions:
                 raise VerbmotifError(f"{name} is {value!r}, but must be a column's name as a string")
         if self.encoding is not None and not is_text_encoding(self.encoding):
             raise VerbmotifError(f"unknown encoding {self.encoding!r}: try utf-8 or latin-1")
+
+    @property
+    def tree_arguments(self) -> str:
+        """Those that an input with trees gets."""
+        return self.arguments or "propagated"
 
 
 def is_text_encoding(name: str) -> bool:

@@ -51,8 +51,17 @@ class TargetCorpus:
         """A corpus that `run` has not made still has its kinds of arguments and ports."""
         if self.corpus is None or not self.documents:
             return {}
-        kinds = {"arguments": self.corpus.catalog["arguments"].iloc[0], "ports": self.corpus.port_set}
-        return {"read": changed(ReadOptions(**kinds))} | dict(self.corpus.remembered)
+        kinds = ReadOptions(arguments=self.unusual_arguments, ports=self.corpus.port_set)
+        return {"read": changed(kinds)} | dict(self.corpus.remembered)
+
+    @property
+    def unusual_arguments(self) -> str | None:
+        """Those that further documents must get, unless they are the default."""
+        return (
+            "basic"
+            if self.corpus is not None and self.documents and self.corpus.arguments == "basic"
+            else None
+        )
 
     def made_from(self, key: str) -> Listing | None:
         """For `Pipeline.stored`."""

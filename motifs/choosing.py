@@ -40,6 +40,7 @@ def countable(documents: Documents, settings: CountSettings) -> tuple[Documents,
     documents = documents.having(settings.where)
     if settings.prepositions and documents.port_set == "core":
         raise VerbmotifError(f"--prepositions needs P ports: read {documents.owner} with --ports extended")
+    documents = documents.with_modality() if settings.modality else documents
     settings = replace(settings, chains=settings.chains or usual_chains(documents))
     choose = {"gold": documents.annotated, "predicted": documents.resolved, "mixed": documents.chained}
     return choose[str(settings.chains)](), settings

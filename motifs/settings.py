@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 from verbmotif.graph.conditions import Condition
+from verbmotif.graph.document import MODALITIES
 from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.settings import Setting, check_settings, declared, setting
@@ -53,7 +54,11 @@ class CountSettings:
         False, "Leave out links between I, you and we.", label="Leave out links between I, you and we"
     )
     particles: bool = setting(
-        False, 'Tell "give up" from "give", and "be ill" from "be".', label="Tell “give up” from “give”"
+        True,
+        'Tell "give up" from "give", and "be ill" from "be".',
+        off="--no-particles",
+        label="Tell “give up” from “give”",
+        unset="the corpus's",
     )
     chains: str | None = setting(
         None,
@@ -106,12 +111,26 @@ class CountSettings:
         unset="such as year>=1990",
         separator=";",
     )
+    merge_negated: bool = setting(
+        False,
+        'Count "not marry" as "marry".',
+        off="--no-merge-negated",
+        label="Count “not marry” as “marry”",
+        unset="the corpus's",
+    )
+    modality: Sequence[str] = setting(
+        (),
+        "Only verbs of this modality: actual is what the text states.",
+        choices=MODALITIES,
+        label="Modalities",
+    )
 
     def __post_init__(self) -> None:
         """Equal settings become equal values, however they were given."""
         lists = {
             "skip_verbs": _stop_list(self.skip_verbs),
             "entity_types": _listed(self.entity_types),
+            "modality": _listed(self.modality),
             "where": ["".join(Condition.parse(text)) for text in _listed(self.where)],
         }
         for name, values in lists.items():
@@ -126,7 +145,15 @@ class CountSettings:
 
     @property
     def filters_verbs(self) -> bool:
-        return bool(self.negated is not None or self.voice or self.skip_verbs or self.skip_light)
+        return self != self.with_all_verbs()
+
+    def with_all_verbs(self) -> Self:
+        return replace(self, negated=None, voice=None, skip_verbs=(), skip_light=False, modality=())
+
+    @property
+    def bare_lemmas(self) -> bool:
+        """Whether a verb's label is just its lemma."""
+        return self.merge_negated and not (self.particles or self.prepositions)
 
     @property
     def filters_ports(self) -> bool:
@@ -150,6 +177,13 @@ class CountSettings:
     def noted_on(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         frame.attrs["chains"] = self.basis
         return frame
+
+
+def stamped_settings(stored: dict[str, Any]) -> CountSettings:
+    """Formats 1 and 2 name predicted chains as a relation, and have no negation in their labels."""
+    if stored["relation"] == "predicted":
+        stored = stored | {"relation": "coref", "chains": "predicted"}
+    return CountSettings(**stored | {"merge_negated": stored.get("merge_negated", True)})
 
 
 def check_window(window: int) -> None:

@@ -7,11 +7,11 @@ import base64
 import json
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import duckdb
 import numpy as np
@@ -23,8 +23,8 @@ from numpy.typing import NDArray
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs import annex
 from verbmotif.motifs.choosing import basis_of, predicted_share
-from verbmotif.motifs.settings import CountSettings
-from verbmotif.support import checksums
+from verbmotif.motifs.settings import CountSettings, stamped_settings
+from verbmotif.support import checksums, sql
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hashed_fields, hex_digest
 from verbmotif.support.table_files import write_table
@@ -62,7 +62,7 @@ class Stamp:
         return cls(
             order=order,
             settings=settings,
-            arguments=documents.catalog["arguments"].iloc[0],
+            arguments=documents.arguments,
             fingerprints=documents.catalog["fingerprint"].to_numpy(),
             left_out=documents.left_out,
             min_count=min_count,
@@ -87,6 +87,9 @@ class Stamp:
 
     def to_json(self, format: int = FORMAT) -> str:
         settings = hashed_fields(self.settings, "window relation skip_participants particles")
+        # Earlier formats say nothing of it, and merge.
+        if not settings.pop("merge_negated", False):
+            settings["merge_negated"] = False
         # Models know their tables by the text of format 1, where the relation told the chains if it could.
         if format == 1 and (settings["chains"], settings["relation"]) == ("predicted", "coref"):
             settings["relation"] = settings.pop("chains")
@@ -209,15 +212,21 @@ class MotifTable:
         self.stamp.announce()
 
 
+def view_by_lemma(connection: duckdb.DuckDBPyConnection, name: str, tables: Sequence[MotifTable]) -> None:
+    """A view of the tables' rows with bare lemmas for labels, so that a motif may have several rows."""
+    selects = []
+    for number, table in enumerate(tables):
+        sql.view(connection, f"{name}{number}", [table.path])
+        settings, lemma = table.stamp.settings, "lemma_{0}"
+        lemma = lemma if settings.merge_negated else f"regexp_replace({lemma}, '^not ', '')"
+        lemma = f"split_part({lemma}, ' ', 1)" if settings.particles or settings.prepositions else lemma
+        replaced = ", ".join(f"{lemma} AS lemma_{{0}}".format(verb) for verb in "abc"[: table.stamp.order])
+        selects.append(f"SELECT * REPLACE ({replaced}) FROM {name}{number}")
+    connection.execute(f"CREATE TEMP VIEW {name} AS {' UNION ALL BY NAME '.join(selects)}")
+
+
 def recurrences_beside(table: Path) -> Path:
     return table.with_suffix(".recurrences.parquet")
-
-
-def stamped_settings(stored: dict[str, Any]) -> CountSettings:
-    """Formats 1 and 2 name predicted chains as a relation."""
-    if stored["relation"] == "predicted":
-        stored = stored | {"relation": "coref", "chains": "predicted"}
-    return CountSettings(**stored)
 
 
 def _named(catalog: pd.DataFrame) -> NDArray[np.int64]:

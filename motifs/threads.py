@@ -17,9 +17,9 @@ from verbmotif.motifs.counting.from_tables import partial_tables
 from verbmotif.motifs.counting.merging import connect_to_files
 from verbmotif.motifs.counting.skeletons import skeletons_of
 from verbmotif.motifs.counting.thread_paths import thread_counts
-from verbmotif.motifs.search.names import verb_suggestion
+from verbmotif.motifs.search.names import spelled_in_tables, verb_suggestion
 from verbmotif.motifs.search.notation import ALPHABET, check_gaps, thread_ending, write_verb
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import CountSettings, stamped_settings
 from verbmotif.support import checksums, sql
 from verbmotif.support.cache import Cache
 from verbmotif.support.errors import InputError, VerbmotifError
@@ -84,7 +84,7 @@ def read_stamp(path: Path) -> tuple[ThreadSettings, int]:
             raise InputError(str(path), None, "a table of threads in a newer format: upgrade verbmotif")
         if not checksums.is_intact(path):
             raise InputError(str(path), None, "this table is damaged, or was changed: count again")
-        settings = CountSettings(**stamp["settings"])
+        settings = stamped_settings(stamp["settings"])
         return ThreadSettings(stamp["length"], stamp["gaps"], settings), stamp["min_count"]
     except FileNotFoundError:
         raise InputError(str(path), None, "no such file") from None
@@ -103,6 +103,7 @@ def rank_threads(
 ) -> pd.DataFrame:
     """The most frequent threads of partial tables or a whole one, among those that have all of `verbs`."""
     lemmas = f"[{', '.join(threads.keys[::2])}]"
+    verbs = [spelled_in_tables(verb, lambda: tables, threads.settings) for verb in verbs]
     wanted = {f"verb{number}": verb for number, verb in enumerate(verbs)}
     conditions = [f"list_contains({lemmas}, ${name})" for name in wanted]
     conditions += [f"list_unique({lemmas}) = {threads.length}"] * skip_repeats

@@ -19,7 +19,7 @@ class Setting:
     default: Any
     help: str
     flag: str
-    off: str = ""  # the flag for False, where None is a third value
+    off: str = ""  # the flag for False, where that is not just the default
     label: str = ""  # in a form
     unset: str = ""  # what the default means, in a form's words
     choices: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """Motifs and pairs by plain enumeration in networkx: the twins of the counting queries."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import combinations, product
 
 import networkx as nx
@@ -48,20 +49,32 @@ def verb_graph(
     return verbs
 
 
-def signature(verb, particles):
-    """`particles` may be a function that names the verb."""
-    lemma = f"{verb.lemma} {verb.particle}".strip() if particles else verb.lemma
-    lemma = particles(verb) if callable(particles) else lemma
-    return lemma, "".join(sorted({port.gram_fct for port in verb.ports}, key="SDIP".index))
+def label(verb, particles=True, merge_negated=False):
+    parts = [
+        "not" * (verb.negated and not merge_negated),
+        verb.lemma,
+        (verb.particle or verb.predicate) * particles,
+    ]
+    return " ".join(filter(None, parts))
 
 
-def motifs2(documents, window=6, particles=False, roles="SDI", **linking):
+def signature(verb, name):
+    """`name` is a function that gives the verb's label."""
+    return name(verb), "".join(sorted({port.gram_fct for port in verb.ports}, key="SDIP".index))
+
+
+def _naming(name=None, particles=True, merge_negated=False, **linking):
+    return name or partial(label, particles=particles, merge_negated=merge_negated), linking
+
+
+def motifs2(documents, window=6, roles="SDI", **settings):
+    name, linking = _naming(**settings)
     counts, seen_in = defaultdict(Counter), defaultdict(set)
     for document in documents:
         verbs = verb_graph(document, window, **linking)
         for (a, first), (b, second) in combinations(enumerate(document.verbs), 2):
             if b - a <= window and all(map(linking.get("keep") or bool, (first, second))):
-                key = signature(first, particles) + signature(second, particles)
+                key = signature(first, name) + signature(second, name)
                 seen_in[key].add(document.doc_id)
                 counts[key]["occurrences"] += 1
                 if verbs.has_edge(a, b):
@@ -78,7 +91,8 @@ def motifs2(documents, window=6, particles=False, roles="SDI", **linking):
     )
 
 
-def motifs3(documents, window=6, particles=False, **linking):
+def motifs3(documents, window=6, **settings):
+    named, linking = _naming(**settings)
     seen_in = defaultdict(list)
     for document in documents:
         verbs = verb_graph(document, window, **linking)
@@ -89,7 +103,7 @@ def motifs3(documents, window=6, particles=False, **linking):
                 continue
             links = [f"{name[y]}.{q}>{name[x]}.{p}" for x, y in linked for p, q in verbs.edges[x, y]["roles"]]
             shape = SHAPES[frozenset(name[y] + name[x] for x, y in linked)]
-            signatures = [part for idx in triple for part in signature(document.verbs[idx], particles)]
+            signatures = [part for idx in triple for part in signature(document.verbs[idx], named)]
             seen_in[shape, *signatures, " ".join(sorted(links))].append(document.doc_id)
     return sorted((*key, len(names), len(set(names))) for key, names in seen_in.items())
 

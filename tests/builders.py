@@ -47,6 +47,8 @@ def random_stories(seed, count=25):
         documents.append(story(f"story-{seed}-{number}", *clauses, genre=rng.choice(["news", "talk"])))
         for verb in documents[-1].verbs:
             verb.particle = rng.choice(["", "", "up"])
+    for number, verb in enumerate(verb for document in documents for verb in document.verbs):
+        verb.negated = number % 7 == 0
     return documents
 
 

@@ -31,7 +31,9 @@ def load_into(
     check_corpus_name(corpus)
     with local_workers(workers) as pool, store.writing():
         into = TargetCorpus(store, corpus)
-        pipeline = Pipeline(options, pool, report, stored=into.made_from)
+        pipeline = Pipeline(
+            options, pool, report, stored=into.made_from, stored_arguments=into.unusual_arguments
+        )
         bundles = pipeline.run(chain(pipeline.read(files), _pieces(pipeline, rest or iter(()))))
         result = add_documents(into, bundles, report, load_task(given), replace=replace)
     if not result.names and not result.failures:

@@ -15,6 +15,9 @@ from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.settings import changed, flags_of
 
+# The fingerprint of the model that came with the release whose stores remembered none.
+_BUNDLED_OF_FORMAT_2 = "893b870cf1d7bf4f"
+
 log = logging.getLogger("verbmotif")
 
 
@@ -30,14 +33,14 @@ class RunSettings:
         cls,
         corpus: TargetCorpus | None,
         read: Mapping[str, Any],
-        window: int | None,
+        count: Mapping[str, Any],
         model: Model | PathLike | None,
     ) -> Self:
         """Without a `corpus`, nothing is remembered."""
-        remembered, count = corpus.remembered if corpus else {}, {} if window is None else {"window": window}
+        remembered = corpus.remembered if corpus else {}
         settings = cls(
             remembered.get("read", {}) | dict(read),
-            CountSettings(**remembered.get("count", {}) | count),
+            CountSettings(**remembered.get("count", {}) | dict(count)),
             *_model(corpus, model),
         )
         if corpus:
@@ -66,11 +69,10 @@ def _model(corpus: TargetCorpus | None, asked: Model | PathLike | None) -> tuple
         return (model := models.as_model(asked)), models.model_note(model)
     if corpus and (note := corpus.remembered.get("model")):
         return models.remembered_model(note, corpus.name), note
-    model = models.as_model(None)
     # A corpus that `run` has not made remembers no model, but its predictions tell that there was one.
-    if corpus and corpus.earlier_resolvers - {"", INPUT_RESOLVER, model.fingerprint}:
+    if corpus and corpus.earlier_resolvers - {"", INPUT_RESOLVER, _BUNDLED_OF_FORMAT_2}:
         raise models.lost_model(corpus.name)
-    return model, {}
+    return models.as_model(None), {}
 
 
 def _tell_remembered(corpus: TargetCorpus, given: Sequence[str], model: str | None) -> None:

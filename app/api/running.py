@@ -1,6 +1,7 @@
 """The main job from end to end: read, parse, resolve, store, count, train, report."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace as updated
 from functools import partial
@@ -27,6 +28,7 @@ from verbmotif.api.learning import models
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.api.run_results import Learning, kept_stats, write_results
 from verbmotif.api.run_settings import RunSettings
+from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import remember
 from verbmotif.learning.recipes import preset_recipe
@@ -42,6 +44,7 @@ from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.motifs.choosing import announce, countable
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.outputs import WORK_FOLDER
+from verbmotif.support.settings import without_none
 from verbmotif.support.wording import flag_or_keyword
 from verbmotif.support.workers import local_workers
 
@@ -78,6 +81,9 @@ def run(
     model: Model | PathLike | None = None,
     workers: int | None = None,
     replace: bool = False,
+    particles: bool | None = None,
+    merge_negated: bool | None = None,
+    modality: Sequence[str] | None = None,
     **read: Any,
 ) -> RunResult:
     """Make a corpus equal to the input, and leave motif tables and report.html in `out`, with `note` under its title.
@@ -86,7 +92,9 @@ def run(
     there are also features, a model and its scores, on `test` or else on a fifth of them. The corpus is `train_corpus`,
     or else "train" for such input and "texts" for any other.
 
-    It remembers the window, the model and the reading options for the next run. A corpus that was made from other
+    The thesis's presets read and count as the papers do, unless other settings are given.
+
+    It remembers how to read and count, and the model, for the next run. A corpus that was made from other
     inputs is refused. `replace` makes it anew all the same, and forgets its settings.
     """
     store, folder, paths, test_paths = store_of(graph), Path(out), input_list(train), input_list(test or ())
@@ -103,7 +111,12 @@ def run(
             destination.check_inputs(list(map(real_name, own)))
 
         asked = preset if model is None and preset in SHIPPED else model
-        chosen = RunSettings.of(None if replace else into, read, window, asked)
+        count = without_none(
+            {"window": window, "particles": particles, "merge_negated": merge_negated, "modality": modality}
+        )
+        if preset_recipe(preset).is_thesis:
+            read, count = {"arguments": "basic"} | without_none(read), BARE_LEMMAS | count
+        chosen = RunSettings.of(None if replace else into, read, count, asked)
         recipe = preset_recipe(preset, window=chosen.count.window, seed=seed)
         if must_train and not any(annotation_of(own_files, chosen.read_options())):
             raise VerbmotifError(

@@ -55,7 +55,8 @@ def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:
 def option_of(own: Setting) -> Callable[[Command], Command]:
     """It passes None unless it is given, since a corpus or a table has its own settings."""
     shown = own.help + " May be repeated." * (own.is_repeated and own.separator != ",")
-    shown += f"  [default: {own.unset and f'{own.unset}, else '}{own.default}]" * bool(own.default)
+    default = own.flag if own.default is True else own.default
+    shown += f"  [default: {own.unset and f'{own.unset}, else '}{default}]" * bool(own.default)
     details: dict[str, Any] = {"metavar": own.metavar, "multiple": own.is_repeated and own.separator != ","}
     if own.is_switch:
         details = {"is_flag": True}

@@ -13,6 +13,7 @@ from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import preset
 from verbmotif.cli.output import print_frame, print_problems
+from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.settings import without_none
 
 
@@ -40,7 +41,7 @@ from verbmotif.support.settings import without_none
     help="Resolves input without annotation.  [default: the corpus's, else the bundled one]",
 )
 @preset
-@options.window
+@options.settings(CountSettings, "window", "particles", "merge_negated", "modality")
 @options.seed
 @options.workers
 @options.read_options

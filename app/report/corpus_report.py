@@ -39,6 +39,7 @@ _SAID_IN_WORDS = (
     "min_probability",
     "skip_participants",
     "particles",
+    "merge_negated",
     "prepositions",
 )
 _SCORES = {

@@ -102,7 +102,7 @@ def _draw_verbs(axes: Axes, picture: Picture, width: float) -> dict[int, float]:
             axes.fill(
                 (0, width, width, 0), (top, top, bottom, bottom), color="#f2f5f8", linewidth=0, zorder=0
             )
-        middle, name = (top + bottom) / 2, label_text(document.verbs[idx].phrasal, 15)
+        middle, name = (top + bottom) / 2, label_text(document.verbs[idx].label, 15)
         axes.text(_VERB_X, middle, name, ha="right", va="center_baseline", weight="bold")
         for row, port in enumerate(rows):
             y = y_of[port] = top + _ROW * (row + 0.5)

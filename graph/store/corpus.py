@@ -214,9 +214,13 @@ def read_settings(store: Store, name: str) -> dict[str, Any]:
 def remember(store: Store, name: str, settings: Mapping[str, Any]) -> None:
     """Add these to `DocumentSet.remembered`."""
     known = read_settings(store, name)
-    if json.loads(text := json.dumps(known | dict(settings))) != known:
+    if (merged := json.loads(json.dumps(known | dict(settings)))) != known:
         with store.writing():
-            store.execute(store.read_query("store/remember"), {"corpus": name, "settings": text})
+            note_settings(store, name, merged)
+
+
+def note_settings(store: Store, name: str, settings: Mapping[str, Any]) -> None:
+    store.execute(store.read_query("store/remember"), {"corpus": name, "settings": json.dumps(settings)})
 
 
 def warn_if_unfinished(store: Store, name: str | None) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from verbmotif.graph.document import Document
+from verbmotif.graph.document import BARE_LEMMAS, Document
 from verbmotif.graph.store.base import FORMAT, Store
-from verbmotif.graph.store.corpus import Corpus, corpus_names, read_corpus
+from verbmotif.graph.store.corpus import Corpus, corpus_names, note_settings, read_corpus
 from verbmotif.graph.store.queries import reading
 from verbmotif.graph.store.records import verb_sentences
 from verbmotif.graph.tables import CONTENT, ENTITIES, Tables, hashes_of, keys, to_documents, to_tables
@@ -30,8 +30,12 @@ def migrate(store: Store, found: int) -> None:
     for part in ranges:
         _add_sentences_and_metadata(part, with_trees=found > 1)
         tables = part.tables({**CONTENT, "Sentence": None})
-        store.update("Document", pa.table({"doc": part.seq, **hashes_of(tables)}))
+        hashes = hashes_of(tables)
+        hashes["digest"] = [digest[: len(digest) // 2] for digest in hashes["digest"]]
+        store.update("Document", pa.table({"doc": part.seq, **hashes}))
         _derive(part, tables, everything=found == 1)
+    for corpus in corpora:
+        note_settings(store, corpus.name, {"count": BARE_LEMMAS})
     store.drop_texts([part.selection() for part in ranges])
     store.execute(store.read_query("migration/done"), {"format": FORMAT})
 

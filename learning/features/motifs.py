@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.motifs.counting.in_graph import count_motifs
@@ -39,7 +40,7 @@ class FoldTables:
 
     @classmethod
     def count(cls, corpus: Corpus, window: int, folder: Path, seed: int = 0) -> "FoldTables":
-        folds, settings = document_folds(corpus, seed), CountSettings(window=window)
+        folds, settings = document_folds(corpus, seed), CountSettings(window=window, **BARE_LEMMAS)
         tables = {
             int(fold): count_motifs(
                 corpus.where(folds.to_numpy() == fold), 2, settings, folder / f"{fold}.parquet"

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from verbmotif.graph.document import ROLES
 from verbmotif.learning.pairs import Candidates, Gold, Rows
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import MotifTable, view_by_lemma
 from verbmotif.support import sql
 
 _FRAMES = ["frame_a", "role_a", "frame_b", "role_b"]
@@ -72,7 +72,7 @@ def thread_counts(own: pd.DataFrame, tables: Sequence[MotifTable], wanted: pd.Da
         return counts
     with sql.connect() as connection:
         if tables:
-            sql.view(connection, "motifs", [table.path for table in tables])
+            view_by_lemma(connection, "motifs", tables)
         roles = pd.DataFrame(product(ROLES, repeat=3), columns=["role_a", "role_b", "role_c"])
         for name, frame in {"own": own, "wanted": wanted, "roles": roles}.items():
             connection.register(name, pa.Table.from_pandas(frame, preserve_index=False))

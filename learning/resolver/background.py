@@ -26,16 +26,13 @@ class Background:
 def open_background(paths: Iterable[str | os.PathLike[str]], window: int, corpus: Corpus) -> list[MotifTable]:
     """Tables whose counts can be added to those of a corpus, since they fit it and have not counted it."""
     tables = [MotifTable.open(path) for path in paths]
-    arguments = corpus.catalog["arguments"].iloc[0]
     for table in tables:
         settings = table.stamp.settings
         misfits = {
             f"--window {window}": settings.window != window,
-            f"--arguments {arguments}": table.stamp.arguments != arguments,
+            f"--arguments {corpus.arguments}": table.stamp.arguments != corpus.arguments,
             "--relation coref or predicted": settings.relation == "entity",
             f"--ports {corpus.port_set}": table.stamp.ports != corpus.port_set,
-            "no --particles": settings.particles,
-            "no --prepositions": settings.prepositions,
             "no filter on verbs or ports": settings.filters_verbs or settings.filters_ports,
             "no --skip-participants": settings.skip_participants,
         }

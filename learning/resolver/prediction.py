@@ -57,8 +57,8 @@ class Predictor:
 
     def check(self, catalog: pd.DataFrame, owner: str) -> None:
         """Refuse documents that the model does not fit, or has seen."""
-        for arguments, ports in catalog[["arguments", "port_set"]].drop_duplicates().to_numpy():
-            check_fit(self.model, arguments, ports, owner)
+        for ports in catalog["port_set"].unique():
+            check_ports(self.model, ports, owner)
         for name, table in self.tables.items():
             check_held_out(table, name, catalog, owner)
 
@@ -116,16 +116,12 @@ class Predictor:
             )
 
 
-def check_fit(model: Model, arguments: str, ports: str, owner: str) -> None:
-    settings = {
-        "arguments": (model.arguments, arguments),
-        "ports": (ports if model.takes_any_ports else model.ports, ports),
-    }
-    for name, (own, given) in settings.items():
-        if own != given:
-            raise VerbmotifError(
-                f"the model was trained on {own} {name}, and {owner} has {given} ones: load it with --{name} {own}"
-            )
+def check_ports(model: Model, ports: str, owner: str) -> None:
+    if ports != model.ports and not model.takes_any_ports:
+        raise VerbmotifError(
+            f"the model was trained on {model.ports} ports, and {owner} has {ports} ones: load it with "
+            f"--ports {model.ports}"
+        )
 
 
 @contextmanager

@@ -107,10 +107,8 @@ def resolve_documents(
 ) -> Iterator[Resolved]:
     with open_predictor(model, motifs) as predictor:
         for batch in in_batches(documents, VERBS_PER_BATCH):
-            rows = [(one.doc_id, one.arguments, one.port_set, fingerprint(one)) for one in batch]
-            predictor.check(
-                pd.DataFrame(rows, columns=["name", "arguments", "port_set", "fingerprint"]), owner
-            )
+            rows = [(one.doc_id, one.port_set, fingerprint(one)) for one in batch]
+            predictor.check(pd.DataFrame(rows, columns=["name", "port_set", "fingerprint"]), owner)
             candidates, _ = document_pairs(batch, model.recipe.window)
             yield Resolved(batch, predictor.predict(candidates, owner), model.fingerprint)
 

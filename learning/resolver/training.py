@@ -67,7 +67,6 @@ class Training:
     def prepare(
         cls, corpus: Corpus, recipe: Recipe, folder: Path, motifs: Iterable[str | os.PathLike[str]] = ()
     ) -> "Training":
-        arguments = corpus.catalog["arguments"].iloc[0]
         background = open_background(motifs, recipe.window, corpus)
         if not all(recipe.motifs if table.stamp.order == 2 else recipe.triples for table in background):
             raise VerbmotifError("this --preset takes no motifs as features: leave out --motifs")
@@ -79,7 +78,7 @@ class Training:
                 "needs ports that corefer and ports that do not: load more documents, or widen --window"
             )
         tables = FoldTables.count(corpus, recipe.window, folder, recipe.seed)
-        return cls(candidates, gold, arguments, tables, background)
+        return cls(candidates, gold, corpus.arguments, tables, background)
 
     def fit(self, recipe: Recipe) -> tuple[Model, Prediction | None]:
         """The model, and unless it is one-hot what is predicted for each document from the folds that it is not in."""

@@ -54,7 +54,10 @@ class DuplicateCheck:
             self._kinds[what] = others = self._kinds[what] or its
             if its != others:
                 cause = f"document {name!r} has {its} {what}, and the others {others} ones"
-                self._report.fail(InputError(file, None, f"{cause}: give it another --corpus or --out"))
+                fix = "give it another --corpus or --out" + ", or read all with --arguments basic" * (
+                    what == "arguments"
+                )
+                self._report.fail(InputError(file, None, f"{cause}: {fix}"))
                 return False
         if name not in self._seen:
             self._seen[name] = file, listing.checksum

@@ -68,11 +68,14 @@ class Pipeline:
     last: LastStep = field(default_factory=LastStep)
     folder: Path | None = None  # of the cache. Without one, no text is written anywhere.
     stored: Callable[[str], Listing | None] = lambda key: None  # a document that need not be made again
+    stored_arguments: str | None = None  # those of such documents, unless `options` names others
     parses_all: bool = True  # else a raw text without chains is left unparsed, and has no verbs
     pieces: int = 0
     pieces_reused: int = 0  # they needed neither reading nor parsing
 
     def __post_init__(self) -> None:
+        self._asked = self.options
+        self.options = replace(self.options, arguments=self.options.arguments or self.stored_arguments)
         self._needed: dict[str, set[str]] = {DOCUMENTS: set(), PARSES: set()}
         listed = {DOCUMENTS: steps.LISTED, PARSES: ["key"]}
         self._rows = {kind: Rows(self.folder, kind, listed[kind]) for kind in listed} if self.folder else {}
@@ -117,7 +120,9 @@ class Pipeline:
 
     @cached_property
     def _version(self) -> str:
-        return key_of(self.options, self.last.key, parser_version(self.options), VERSION, code_version())
+        # A load that goes on must find its own documents, though it is they that now decide the arguments.
+        options = self.options if self.folder else self._asked
+        return key_of(options, self.last.key, parser_version(self.options), VERSION, code_version())
 
     @cached_property
     def _parser(self) -> str:
@@ -150,7 +155,7 @@ class Pipeline:
 
     def _entry(self, origin: Origin, piece: Piece) -> _Entry:
         if isinstance(piece, RawText) and not self._must_parse(piece):
-            kinds: dict[str, Any] = {"arguments": self.options.arguments, "port_set": self.options.ports}
+            kinds: dict[str, Any] = {"arguments": self.options.tree_arguments, "port_set": self.options.ports}
             piece = Document(piece.doc_id, False, piece.genre, key_of(piece.text), extra=piece.extra, **kinds)
         piece = steps.as_unread(piece) if isinstance(piece, Document) else piece
         entry = _Entry(

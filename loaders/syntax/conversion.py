@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.graph.identity import fingerprint
 from verbmotif.graph.sentences import written_offsets
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions
@@ -11,13 +12,16 @@ from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.arguments import (
     Argument,
     add_zeros,
-    basic_arguments,
+    by_role,
     copular_subject,
+    own_arguments,
     prepositional_arguments,
-    propagated_arguments,
 )
 from verbmotif.loaders.syntax.coreference import CoreferenceLayer
+from verbmotif.loaders.syntax.events.clauses import Clause
+from verbmotif.loaders.syntax.events.steps import mend_tree, read_clauses
 from verbmotif.loaders.syntax.labels import is_older_scheme
+from verbmotif.loaders.syntax.language import is_foreign
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.normalising import normalise
 from verbmotif.loaders.syntax.parsing import parser_version, reparse
@@ -41,7 +45,7 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
         parsed.doc_id,
         annotated=annotated,
         genre=parsed.genre,
-        arguments=options.arguments,
+        arguments=options.tree_arguments,
         port_set=options.ports,
     )
     limits.ID_BYTES.check(len(parsed.doc_id.encode()), file, parsed.line)
@@ -49,7 +53,9 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
         reparse(parsed, options, file)
     labels = {token.label for sentence in parsed.sentences for token in sentence.tokens}
     treebank = not (parsed.unlabelled_agents or is_older_scheme(labels))
-    lines, trees, depths, zeros = [], [], [], []
+    is_english = not is_foreign(token.form for sentence in parsed.sentences for token in sentence.tokens)
+    propagated = document.arguments == "propagated"
+    lines, trees, depths, zeros, basic = [], [], list[int](), [], list[Verb]()
     for sent_idx, sentence in enumerate(parsed.sentences):
         line = sentence.line or parsed.line
         limits.SENTENCE_TOKENS.check(len(sentence.tokens), file, line)
@@ -58,7 +64,13 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
             tree = normalise(sentence.tokens, treebank=treebank and not sentence.automatic)
         except ValueError as error:
             raise InputError(file, line, f"sentence {sent_idx + 1}: {error}") from None
-        converter = _SentenceConverter(sentence, tree)
+        if propagated:
+            basic += _outlines(sentence, tree, sent_idx)
+        if propagated and is_english:
+            own = parsed.offsets[len(depths) : len(depths) + len(sentence.tokens)]
+            mend_tree(tree, own, treebank=treebank and not sentence.automatic)
+        clauses = read_clauses(tree, sentence, propagated=propagated, is_english=is_english)
+        converter = _SentenceConverter(sentence, tree, clauses)
         for verb in converter.verbs(sent_idx, options):
             limits.check_verb(verb, file, line)
             document.verbs.append(verb)
@@ -69,6 +81,9 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
         limits.TOKENS.check(len(depths), file, line)
         limits.VERBS.check(len(document.verbs), file, line)
     document.text, document.trees = "\n".join(lines), "\n".join(trees)
+    if propagated:
+        story = fingerprint(Document(parsed.doc_id, text=document.text, verbs=basic))
+        document.basic_fingerprint = story.to_bytes(8, signed=True).hex()
     if parsed.source:
         spans = ((first, last + 1) for first, last in parsed.offsets)
         document.source, document.offsets = parsed.source, written_offsets(map(str.split, lines), spans)
@@ -79,6 +94,20 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
     if options.mentions:
         document.mentions = layer.mentions()
     return document
+
+
+def _outlines(sentence: Sentence, tree: Tree, sent_idx: int) -> Iterator[Verb]:
+    """The verbs that `--arguments basic` finds, with just what a fingerprint reads."""
+    tokens = sentence.tokens
+    found = [by_role(own_arguments(tree, n)) if t.upos == "VERB" else {} for n, t in enumerate(tokens)]
+    add_zeros(found, sentence, propagated=False)
+    for place, (token, roles) in enumerate(zip(tokens, found, strict=True)):
+        if roles and token.upos == "VERB":
+            in_order = sorted(roles.items(), key=lambda item: sentence.position(item[1].place))
+            ports = [
+                Port(role, tokens[a.place].form if a.place < len(tokens) else ZERO) for role, a in in_order
+            ]
+            yield Verb(token.lemma or token.form, sent_idx=sent_idx, tok_idx=place, ports=ports)
 
 
 def _tidy_words(tokens: list[Token]) -> None:
@@ -96,8 +125,8 @@ def _tidy_words(tokens: list[Token]) -> None:
 
 
 class _SentenceConverter:
-    def __init__(self, sentence: Sentence, tree: Tree) -> None:
-        self.sentence, self.tree, self.tokens = sentence, tree, sentence.tokens
+    def __init__(self, sentence: Sentence, tree: Tree, clauses: dict[int, Clause]) -> None:
+        self.sentence, self.tree, self.tokens, self.clauses = sentence, tree, sentence.tokens, clauses
         self.words = [token.word for token in self.tokens]
         # The first and last token of each subtree.
         self.first, self.last = list(range(len(self.tokens))), list(range(len(self.tokens)))
@@ -122,8 +151,9 @@ class _SentenceConverter:
                 governors[place] = verb_at.get(head, governors[head])
         for place, roles in sorted(arguments.items()):
             token, clause = tokens[place], clauses[place]
+            said = self.clauses.get(clause)
             passive = tree.is_passive(place) or any(a.relation == "nsubj:pass" for _, a in roles)
-            in_order = sorted(roles, key=lambda item: self._position(item[1].place))
+            in_order = sorted(roles, key=lambda item: self.sentence.position(item[1].place))
             yield Verb(
                 lemma=token.lemma or token.form,
                 tok=token.form,
@@ -134,24 +164,24 @@ class _SentenceConverter:
                 tok_idx=place,
                 governor=governors[clause],
                 particle=self._dependent(place, "compound:prt"),
-                negated=any(self._negates(tokens[child]) for child in tree.children[clause]),
+                negated=said.negated if said else False,
                 speaker=token.speaker or self.sentence.speaker,
                 addressee=self.sentence.addressee,
                 ports=[self._port(role, argument) for role, argument in in_order],
                 predicate="" if clause == place else tokens[clause].lemma or tokens[clause].form,
+                modality=said.modality if said else "",
             )
 
     def _arguments(self, options: ReadOptions) -> dict[int, list[tuple[str, Argument]]]:
         """The roles and arguments of each token that is a verb."""
         tree, tokens = self.tree, self.tokens
-        propagated, extended = options.arguments == "propagated", options.ports == "extended"
-        if propagated:
-            found = propagated_arguments(tree, self.sentence)
-        else:
-            found = [
-                basic_arguments(tree, n) if extended or token.upos == "VERB" else {}
-                for n, token in enumerate(tokens)
-            ]
+        propagated, extended = options.tree_arguments == "propagated", options.ports == "extended"
+        found: list[dict[str, Argument]] = [{} for _ in tokens]
+        for place, token in enumerate(tokens):
+            if propagated and place in self.clauses:
+                found[place] = by_role(self.clauses[place].arguments)
+            elif extended or token.upos == "VERB":
+                found[place] = by_role(own_arguments(tree, place))
         add_zeros(found, self.sentence, propagated=propagated)
         arguments = {n: list(roles.items()) for n, roles in enumerate(found) if tokens[n].upos == "VERB"}
         for place, token in enumerate(tokens if extended else ()):
@@ -164,10 +194,6 @@ class _SentenceConverter:
             elif place in arguments:
                 arguments[place] += [("P", argument) for argument in prepositional_arguments(tree, place)]
         return {place: roles for place, roles in arguments.items() if roles}
-
-    def _position(self, place: int) -> float:
-        size = len(self.tokens)
-        return place if place < size else self.sentence.zeros[place - size].after - 0.5
 
     def _zero_port(self, role: str, argument: Argument) -> Port:
         zero = self.sentence.zeros[argument.place - len(self.tokens)]
@@ -246,10 +272,3 @@ class _SentenceConverter:
         while end > place and tokens[end].upos == "PUNCT":
             end -= 1
         return start, " ".join(self.words[start : end + 1])
-
-    @staticmethod
-    def _negates(token: Token) -> bool:
-        return token.relation == "neg" or (
-            token.relation in ("advmod", "aux")
-            and ("Polarity=Neg" in token.feats or english.straighten(token.form).lower() in english.NEGATIONS)
-        )

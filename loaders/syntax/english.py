@@ -1,5 +1,7 @@
 """What Penn Treebank tags and English function words tell, for sources without UD features."""
 
+import re
+
 _UNIVERSAL = {
     "NOUN": "NN NNS",
     "PROPN": "NNP NNPS",
@@ -44,8 +46,13 @@ _TYPOGRAPHY = {
 }
 _STRAIGHT = {ord(mark): plain for plain, marks in _TYPOGRAPHY.items() for mark in marks}
 
+_PREFIXES = (
+    "anti|co|counter|cross|de|dis|e|ex|inter|mis|non|out|over|post|pre|pro|re|self|semi|sub|un|under|vice"
+)
+# With its hyphen, before a word that has no other: "co-founded", "ex-wife", and the "a-hunting" of dialect.
+PREFIX = re.compile(rf"(?<![\w-])(?i:(?:{_PREFIXES})-|a-(?=[a-z]+in[g']))(?=[^\W\d_]{{3,}}+(?!-\w))")
+
 NEGATIONS = frozenset({"not", "n't", "never"})
-RELATIVE_PRONOUNS = frozenset({"who", "whom", "which", "that"})
 
 
 def straighten(text: str) -> str:
@@ -74,6 +81,16 @@ def unescape(form: str) -> str:
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def pairs(text: str) -> dict[str, str]:
+    """From "key:value key:value"."""
+    return dict(pair.split(":") for pair in text.split())
+
+
+def by_word(**lists: str) -> dict[str, str]:
+    """The name of the list that each word is in."""
+    return {word: name for name, text in lists.items() for word in text.split()}
 
 
 PREPOSITIONS = words(

@@ -6,7 +6,7 @@ from verbmotif.loaders.syntax.english import straighten
 
 _INFLECTED = {"VBD": "VERB", "VBG": "VERB", "VBN": "VERB", "VBZ": "VERB", "NNS": "NOUN"}
 # Clitics, the halves of "gonna", and the pronouns' cases, as Universal Dependencies lemmatises them.
-_VERBS = {
+IRREGULAR = {
     **dict.fromkeys(("am", "are", "is", "was", "were", "been", "being", "ai", "'m", "'re", "'s"), "be"),
     **{"'ve": "have", "'d": "have", "gon": "go", "wan": "want"},
 }
@@ -21,8 +21,8 @@ def lemma(form: str, pos: str) -> str:
     word = straighten(form).lower()
     if pos == "PRP":
         return _PRONOUNS.get(word, word)
-    if pos.startswith("VB") and word in _VERBS:
-        return _VERBS[word]
+    if pos.startswith("VB") and word in IRREGULAR:
+        return IRREGULAR[word]
     if pos == "NNS" and word == "people":
         return "person"
     if pos not in _INFLECTED or not word[-1:].isalpha():

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
@@ -17,7 +17,7 @@ from threadpoolctl import ThreadpoolController
 
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.loaders.syntax import lemmas
-from verbmotif.loaders.syntax.english import PHRASE_OPENERS, straighten
+from verbmotif.loaders.syntax.english import PHRASE_OPENERS, PREFIX, straighten
 from verbmotif.loaders.syntax.trees import ROOT, Parse, ParsedDocument, Sentence, Token
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hex_digest
@@ -34,8 +34,13 @@ _CACHED_LEMMAS = 50_000
 _SHORT_LINE = 50
 # A dash is a word of its own: spaCy would leave it on the verb of "I know--".
 _WORD = re.compile(r"-{2,200}|\u2014|(?:[^\s\x00-\x1f\ufeff\ufffe\uffff\u2014-]|-(?!-)){1,200}")
-# Whole tokens, as the parser's training data has them.
-_SPELLINGS = {"``": '"', "''": '"', "\N{EM DASH}": "--"}
+# As the parser's training data has them. Newswire writes a dash as a lone underscore.
+_SPELLINGS = {"``": '"', "''": '"', "`": "'", "\N{EM DASH}": "--", "_": "--"}
+# spaCy would make three verbs of "co-founded", so it is shown "founded". Likewise "today" for "to-day".
+_RESPELLED = re.compile(
+    rf"``?|''|^[_\u2014]$|{PREFIX.pattern}(?P<first>.)|(?<=\b[Tt]o)-(?P<rest>[dmn])(?=ay\b|orrow\b|ight\b)"
+)
+_MAY_BE_RESPELLED = re.compile(r"[-`_]|''")
 _COLUMNS = ["ORTH", "LEMMA", "TAG", "POS", "DEP", "MORPH", "ENT_TYPE"]
 _INFLECTED = ("VBD", "VBN", "VBG")
 _NO_SPACY = "spaCy, the extra [text], is missing: pip install spacy && python -m spacy download {0}"
@@ -70,8 +75,7 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
     from spacy.tokens import Doc
 
     def unparsed(sentence: Sentence) -> Any:
-        words = [straighten(token.form) or "_" for token in sentence.tokens]
-        words = [_SPELLINGS.get(word, word) for word in words]
+        words = [_for_parser(token.form or "_", 0)[0] for token in sentence.tokens]
         return Doc(nlp.vocab, words=words, sent_starts=[place == 0 for place in range(len(words))])
 
     sized = ((s, sum(len(token.form) + 1 for token in s.tokens)) for s in sentences if s.tokens)
@@ -82,7 +86,8 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
             ):
                 tokens = _tokens(doc, [0] * len(doc))
                 for token, given in zip(tokens, sentence.tokens, strict=True):
-                    token.form, token.speaker = given.form, given.speaker
+                    _restore(token, given.form)
+                    token.speaker = given.speaker
                     token.lemma = given.lemma or token.lemma
                     token.ner = token.ner if given.ner == "O" else given.ner
                 sentence.tokens, sentence.automatic = tokens, True
@@ -119,17 +124,15 @@ def parse_passage(text: str, options: ReadOptions, file: str) -> Parse:
     sentences, offsets = [], []
     for batch in _batches((chunk, len(chunk[0])) for chunk in _chunks(text)):
         with _forgetting(nlp):
-            docs = nlp.pipe([straighten(words) for words, _ in batch], batch_size=len(batch))
+            docs = nlp.pipe([words for words, _ in batch], batch_size=len(batch))
             for (_, places), doc in zip(batch, docs, strict=True):
                 bounds = [(sentence.start, sentence.end) for sentence in doc.sents]
                 tokens = _tokens(doc, [start for start, end in bounds for _ in range(start, end)])
                 for token, index in zip(tokens, doc.to_array("IDX").tolist(), strict=True):
-                    first, last = places[index], places[index + len(token.form) - 1]
-                    if not text.startswith(token.form, first):
-                        while not token.form.isascii() and combining(text[last + 1 : last + 2] or " "):
-                            last += 1
-                        token.form = text[first : last + 1]
-                    offsets.append((first, last))
+                    first = places[index]
+                    stop = max(places[index + len(token.form)], first + 1)
+                    _restore(token, text[first:stop])
+                    offsets.append((first, stop - 1))
                 sentences += [Sentence(tokens[start:end], automatic=True) for start, end in bounds]
     return sentences, offsets
 
@@ -171,25 +174,42 @@ def _chunks(text: str) -> Iterator[_Chunk]:
         if words and ends:
             yield " ".join(words), places
             words, places = [], []
-        if word == "\N{EM DASH}":
-            word = _SPELLINGS[word]
-            places.append(start)
-        end = match.end()
-        if word.isascii() or is_normalized("NFC", word):
-            words.append(word)
-            places += range(start, end + 1)
-        else:
-            letters = [(place, normalize("NFC", letter)) for place, letter in _letters(word, start)]
-            words.append("".join(letter for _, letter in letters))
-            places += [*(place for place, letter in letters for _ in letter), end]
+        word, own = _for_parser(word, start)
+        words.append(word)
+        places += [*own, end := match.end()]
     if words:
         yield " ".join(words), places
+
+
+def _for_parser(word: str, start: int) -> tuple[str, Sequence[int]]:
+    """The word as the parser reads it best, and the place that each of its characters came from."""
+    places: Sequence[int] = range(start, start + len(word))
+    if word.isascii() and not _MAY_BE_RESPELLED.search(word):
+        return word, places
+    if not is_normalized("NFC", word):
+        letters = [(place, normalize("NFC", letter)) for place, letter in _letters(word, start)]
+        word, places = "".join(own for _, own in letters), [place for place, own in letters for _ in own]
+    word = straighten(word)
+    for found in reversed(list(_RESPELLED.finditer(word))):
+        first = found["first"] and (found["first"].upper() if found[0][0].isupper() else found["first"])
+        shown, (begin, end) = first or found["rest"] or _SPELLINGS[found[0]], found.span()
+        word = word[:begin] + shown + word[end:]
+        places = [*places[:begin], *[places[begin]] * len(shown), *places[end:]]
+    return word, places
 
 
 def _letters(word: str, start: int) -> Iterator[tuple[int, str]]:
     """Each with its place and its accents, which the parser must get as one character."""
     starts = [place for place, character in enumerate(word) if not (place and combining(character))]
     return ((start + first, word[first:stop]) for first, stop in pairwise([*starts, len(word)]))
+
+
+def _restore(token: Token, form: str) -> None:
+    """Give a parsed token its form as written, and its lemma the prefix that the parser did not see."""
+    if form != token.form:
+        if token.lemma and (prefix := PREFIX.match(straighten(form))):
+            token.lemma = form if token.upos == "PROPN" else prefix[0].lower() + token.lemma
+        token.form = form
 
 
 def _is_heading(text: str, start: int, end: int, next_word: re.Match[str]) -> bool:

@@ -75,6 +75,11 @@ class Sentence:
     automatic: bool = False  # our parser made the tree
     zeros: list[Zero] = field(default_factory=list)
 
+    def position(self, place: int) -> float:
+        """The zeros' places follow those of the tokens, but they stand between them."""
+        size = len(self.tokens)
+        return place if place < size else self.zeros[place - size].after - 0.5
+
 
 # The sentences, and each token's first and last character.
 Parse = tuple[list[Sentence], list[tuple[int, int]]]
@@ -153,6 +158,11 @@ class Tree:
                 self.move(sibling, place, self.tokens[sibling].relation)
         self.move(place, self.tokens[head].head, self.tokens[head].relation)
         self.move(head, place, relation)
+
+    def is_above(self, upper: int, place: int) -> bool:
+        while place not in (upper, ROOT):
+            place = self.tokens[place].head
+        return place == upper
 
     def lemma(self, place: int) -> str:
         token = self.tokens[place]

@@ -11,6 +11,7 @@ from verbmotif.graph.document import Document, Port
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entities import name_of, naming_port
 from verbmotif.motifs.browsing.verdicts import judge
+from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.search.concordance import Layout, Place, chosen_edges, lay_out
 from verbmotif.motifs.search.excerpts import read_excerpts
 from verbmotif.motifs.settings import CountSettings
@@ -66,7 +67,7 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
     if entity is not None and not 0 <= entity < len(ports):
         raise VerbmotifError(f"{name} has {len(ports)} ports, counted from 0: --entity must be one")
     mentions, layout = _mentions(document, layers, settings), lay_out(document)
-    lines = _lines(layout, document, shown)
+    lines = _lines(layout, document, shown, settings)
     here = mentions[
         mentions["port"].isin([port for line in lines for t in line for port in t.get("ports", ())])
     ]
@@ -93,7 +94,14 @@ def _mentions(document: Document, layers: tuple[str, ...], settings: CountSettin
     }
     edges, ports = {layer: both[layer] for layer in layers}, document.port_verbs
     rows = [
-        (idx, verb.lemma, port.gram_fct, port.preposition, port.tok or port.lemma, verb.sent_idx)
+        (
+            idx,
+            verb_name(verb, settings),
+            port.gram_fct,
+            port.preposition,
+            port.tok or port.lemma,
+            verb.sent_idx,
+        )
         for idx, verb in enumerate(document.verbs)
         for port in verb.ports
     ]
@@ -113,7 +121,9 @@ def _mentions(document: Document, layers: tuple[str, ...], settings: CountSettin
     return mentions.reindex(columns=list(_MENTIONS)).astype(_MENTIONS).fillna({"verdict": ""})
 
 
-def _lines(layout: Layout, document: Document, shown: range) -> list[list[dict[str, Any]]]:
+def _lines(
+    layout: Layout, document: Document, shown: range, settings: CountSettings
+) -> list[list[dict[str, Any]]]:
     """From the first shown verb's line up to that of the next verb, so that passages leave out no line between them."""
     verbs = len(document.verbs)
     places = {
@@ -121,7 +131,8 @@ def _lines(layout: Layout, document: Document, shown: range) -> list[list[dict[s
         for idx in range(max(0, shown.start - _MARGIN), min(verbs, shown.stop + _MARGIN + 1))
     }
     marks: dict[Place, dict[str, Any]] = {
-        place: {"verb": idx, "lemma": document.verbs[idx].lemma} for idx, place in places.items()
+        place: {"verb": idx, "lemma": verb_name(document.verbs[idx], settings)}
+        for idx, place in places.items()
     }
     for port, (place, idx) in enumerate(zip(layout.ports, document.port_verbs, strict=True)):
         if idx in places:

@@ -9,13 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import Verb
+from verbmotif.loaders.syntax.events.spelling import american
 from verbmotif.motifs.settings import CountSettings
 
 Mask = NDArray[np.bool_]
 
 # What the filters read.
-VERB_COLUMNS = ["lemma", "phrasal", "preposition", "voice", "negated", "light"]
+VERB_COLUMNS = ["lemma", "particle", "predicate", "preposition", "voice", "negated", "light", "modality"]
 PORT_COLUMNS = ["entityType", "animacy", "participant"]
+_LONGER = CountSettings(merge_negated=True), CountSettings()
 
 
 def among(values: pa.ChunkedArray, allowed: Collection[str]) -> Mask:
@@ -27,27 +29,40 @@ def holds(values: pa.ChunkedArray) -> Mask:
 
 
 def has_lemma(verbs: pa.Table, lemmas: Collection[str]) -> Mask:
-    """With its particle or without."""
-    return among(verbs["lemma"], lemmas) | among(verbs["phrasal"], lemmas)
+    """Alone, with its particle, or as its whole label."""
+    plain, labelled = (among(verb_names(verbs, settings), lemmas) for settings in _LONGER)
+    return among(verbs["lemma"], lemmas) | plain | labelled
+
+
+def lacks_lemma_in_cypher(verb: str, lemmas: str) -> str:
+    """The opposite of `has_lemma`, for a parameter with the list."""
+    names = [f"{verb}.lemma", *(name_in_cypher(verb, settings) for settings in _LONGER)]
+    return " AND ".join(f"NOT {name} IN {lemmas}" for name in names)
 
 
 def verb_name(verb: Verb, settings: CountSettings) -> str:
-    name = verb.phrasal if settings.particles else verb.lemma
+    """Its label, as the settings have it."""
+    name = "not " * (verb.negated and not settings.merge_negated)
+    name += verb.phrasal if settings.particles else verb.lemma
     return f"{name} {verb.preposition}" if settings.prepositions and verb.preposition else name
 
 
 def verb_names(verbs: pa.Table, settings: CountSettings) -> pa.ChunkedArray:
-    names = pc.fill_null(verbs["phrasal" if settings.particles else "lemma"], "")
-    if not settings.prepositions:
-        return names
-    return pc.coalesce(pc.binary_join_element_wise(names, verbs["preposition"], " "), names)
+    """From the parts, and not from a stored label, so that a user's query may correct any of them."""
+    parts = [] if settings.merge_negated else [pc.if_else(verbs["negated"], "not", None)]
+    parts.append(pc.fill_null(verbs["lemma"], ""))
+    parts += [pc.coalesce(verbs["particle"], verbs["predicate"])] if settings.particles else []
+    parts += [verbs["preposition"]] * settings.prepositions
+    return pc.binary_join_element_wise(*parts, " ", null_handling="skip") if len(parts) > 1 else parts[0]
 
 
 def name_in_cypher(verb: str, settings: CountSettings) -> str:
-    name = f"{verb}.phrasal" if settings.particles else f"{verb}.lemma"
+    parts = [] if settings.merge_negated else [f"CASE WHEN {verb}.negated THEN 'not ' ELSE '' END"]
+    after = [f"coalesce({verb}.particle, {verb}.predicate)"] * settings.particles
+    after += [f"{verb}.preposition"] * settings.prepositions
     # Text plus null is null in Neo4j, and the text in LadybugDB.
-    rest = f"CASE WHEN {verb}.preposition IS NULL THEN '' ELSE ' ' + {verb}.preposition END"
-    return f"({name} + {rest})" if settings.prepositions else name
+    parts += [f"{verb}.lemma", *(f"CASE WHEN {word} IS NULL THEN '' ELSE ' ' + {word} END" for word in after)]
+    return f"({' + '.join(parts)})" if len(parts) > 1 else parts[0]
 
 
 def skipped_verbs(verbs: pa.Table, settings: CountSettings) -> Mask:
@@ -57,7 +72,9 @@ def skipped_verbs(verbs: pa.Table, settings: CountSettings) -> Mask:
         skipped |= holds(verbs["negated"]) != settings.negated
     if settings.voice:
         skipped |= ~among(verbs["voice"], [settings.voice])
-    return skipped | has_lemma(verbs, settings.skip_verbs) if settings.skip_verbs else skipped
+    if settings.modality:
+        skipped |= ~among(verbs["modality"], settings.modality)
+    return skipped | has_lemma(verbs, _stop_list(settings)) if settings.skip_verbs else skipped
 
 
 def verb_conditions(verb: str, settings: CountSettings) -> list[str]:
@@ -66,7 +83,8 @@ def verb_conditions(verb: str, settings: CountSettings) -> list[str]:
         f"NOT {verb}.light": settings.skip_light,
         f"{'' if settings.negated else 'NOT '}{verb}.negated": settings.negated is not None,
         f"coalesce({verb}.voice, '') = '{settings.voice}'": settings.voice,
-        f"NOT {verb}.lemma IN $skip_verbs AND NOT {verb}.phrasal IN $skip_verbs": settings.skip_verbs,
+        f"coalesce({verb}.modality, '') IN {list(settings.modality)}": settings.modality,
+        lacks_lemma_in_cypher(verb, "$skip_verbs"): settings.skip_verbs,
     }
     return [condition for condition, wanted in conditions.items() if wanted]
 
@@ -91,4 +109,11 @@ def link_conditions(source: str, target: str, settings: CountSettings) -> list[s
 
 
 def filter_parameters(settings: CountSettings) -> dict[str, Any]:
-    return {"skip_verbs": list(settings.skip_verbs), "entity_types": list(settings.entity_types)}
+    return {"skip_verbs": _stop_list(settings), "entity_types": list(settings.entity_types)}
+
+
+def _stop_list(settings: CountSettings) -> list[str]:
+    """In either spelling."""
+    return sorted(
+        {*settings.skip_verbs, *(" ".join(map(american, verb.split())) for verb in settings.skip_verbs)}
+    )

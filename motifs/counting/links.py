@@ -1,6 +1,6 @@
 """What a link is in Cypher. `kernel.links` is its twin in NumPy.
 
-Cypher can bind neither a relationship's type nor a property's name. So a query is written for the default settings,
+Cypher can bind neither a relationship's type nor a property's name. So a query is written for the papers' settings,
 and this module alone rewrites it for others. A query writes a link as the plain pattern of `link_pattern`, followed by
 a WHERE with `within_window`, and a signature as `v.lemma + '.' + v.frame`. What the settings mean is in `filters`.
 """
@@ -62,9 +62,14 @@ def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:
     return on_chains(query, settings)
 
 
-def with_names(query: str, settings: CountSettings) -> str:
-    """With each verb named as the settings ask."""
-    return re.sub(r"\b(\w+)\.lemma\b", lambda verb: name_in_cypher(verb[1], settings), query)
+def with_names(query: str, settings: CountSettings, engine: str) -> str:
+    """With each verb, `a`, `b`, `c` or `v`, under its label."""
+    named = re.sub(r"\b([abcv])\.lemma\b", lambda verb: name_in_cypher(verb[1], settings), query)
+    asked = re.search(r"\b([abcv])\.lemma = \$verb", query)
+    if asked and engine == "neo4j" and not settings.bare_lemmas:
+        # Only the lemma has an index.
+        return named.replace("= $verb", f"= $verb AND {asked[1]}.lemma IN [$verb] + split($verb, ' ')")
+    return named
 
 
 def on_chains(query: str, settings: CountSettings, engine: str = "") -> str:

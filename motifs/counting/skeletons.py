@@ -85,7 +85,7 @@ class Skeletons:
     def is_regular(self) -> bool:
         verbs = self.tables["Verb"]
         needed = [
-            *(verbs[name] for name in ("lemma", "phrasal", "frame", "negated", "light")),
+            *(verbs[name] for name in ("lemma", "frame", "negated", "light")),
             self.ports["participant"],
         ]
         return not (

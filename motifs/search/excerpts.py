@@ -13,7 +13,7 @@ from verbmotif.graph.tables import EDGES, KEY_BITS, keys, to_documents
 from verbmotif.motifs.counting.skeletons import numbers, skeletons_of
 
 _SHOWN = {
-    "Verb": ["lemma", "tok", "particle", "predicate", "sentIdx", "tokIdx"],
+    "Verb": ["lemma", "tok", "particle", "predicate", "negated", "sentIdx", "tokIdx"],
     "Port": [
         "gramFct",
         "tok",

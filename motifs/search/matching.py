@@ -14,9 +14,9 @@ from verbmotif.motifs.counting.filters import Mask, among, has_lemma, holds, ver
 from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.counting.skeletons import Skeletons
 from verbmotif.motifs.counting.thread_paths import thread_ports
-from verbmotif.motifs.search.notation import LETTERS, Pattern, PortPattern, VerbPattern, default_gaps
+from verbmotif.motifs.search.notation import FLAGS, LETTERS, Pattern, PortPattern, VerbPattern, default_gaps
 from verbmotif.motifs.search.pattern_query import port_choices
-from verbmotif.motifs.settings import VOICES, CountSettings
+from verbmotif.motifs.settings import CountSettings
 
 
 def match(skeletons: Skeletons, flat: FlatCorpus, pattern: Pattern, settings: CountSettings) -> Numbers:
@@ -84,7 +84,7 @@ def fitting_verbs(skeletons: Skeletons, pattern: VerbPattern, settings: CountSet
     if pattern.other_than:
         fits &= ~has_lemma(verbs, pattern.other_than)
     for flag, wanted in pattern.flags:
-        fits &= (among(verbs["voice"], [flag]) if flag in VOICES else holds(verbs[flag])) == wanted
+        fits &= (among(verbs[FLAGS[flag]], [flag]) if flag in FLAGS else holds(verbs[flag])) == wanted
     for port in pattern.has:
         fits &= _having(skeletons, fitting_ports(skeletons, port))
     return fits

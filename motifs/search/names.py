@@ -1,28 +1,85 @@
 """Names of documents and verbs as users type them. A mistyped one must not pass for an answer of zero."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
 from verbmotif.graph.document_set import DocumentSet
+from verbmotif.loaders.syntax.events.spelling import spellings
 from verbmotif.motifs.choosing import Documents
 from verbmotif.motifs.counting.filters import skipped_verbs, verb_names
 from verbmotif.motifs.counting.skeletons import SKELETON
+from verbmotif.motifs.search.notation import Pattern, VerbPattern
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import Counts
+from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError, suggestion
 
 log = logging.getLogger("verbmotif")
 
 
 def verb_suggestion(lemma: str, known: Collection[str]) -> str:
+    if longer := sorted(label for label in known if label != lemma and lemma in lemmas_in(label)):
+        return f"its label has its particle and its negation, as in {longer[0]!r}"
     if " " in lemma and not any(" " in other for other in known):
         return (
-            "a verb keeps its particle only in `motifs` commands with --particles, or else try --prepositions"
+            "with --no-particles and --merge-negated a label is one word; a preposition needs --prepositions"
         )
-    return suggestion(lemma, known, "`verbmotif motifs verbs` lists the lemmas")
+    return suggestion(lemma, known, "`verbmotif motifs verbs` lists the labels")
+
+
+def lemmas_in(label: str) -> list[str]:
+    """What may be its lemma, which may have several words itself."""
+    words = label.removeprefix("not ").split(" ")
+    return [label, *(" ".join(words[:end]) for end in range(1, len(words) + 1))]
+
+
+def spelled_in_documents(typed: str, documents: DocumentSet, settings: CountSettings) -> str:
+    return _spelled(typed, settings, lambda label: _has_lemma(documents, lemmas_in(label)))
+
+
+def spelled_in_tables(typed: str, tables: Callable[[], Sequence[Path]], settings: CountSettings) -> str:
+    def has(label: str) -> bool:
+        with sql.connect() as connection:
+            sql.view(connection, "counted", tables())
+            query = "SELECT 1 FROM counted WHERE list_contains([*COLUMNS('^lemma_')], ?) LIMIT 1"
+            return bool(connection.execute(query, [label]).fetchall())
+
+    return _spelled(typed, settings, has)
+
+
+def spelled_in_counts(typed: str, *counts: Counts) -> str:
+    return spelled_in_tables(typed, lambda: [table.path for table in counts], counts[0].stamp.settings)
+
+
+def as_spelled(pattern: Pattern, documents: DocumentSet, settings: CountSettings) -> Pattern:
+    """With the labels that these documents have for the verbs that were typed."""
+
+    def respelled(verb: VerbPattern) -> VerbPattern:
+        own = replace(settings, negated=True) if ("negated", True) in verb.flags else settings
+        any_use = replace(settings, negated=None)
+        return replace(
+            verb,
+            lemmas=tuple(spelled_in_documents(typed, documents, own) for typed in verb.lemmas),
+            other_than=tuple(spelled_in_documents(typed, documents, any_use) for typed in verb.other_than),
+        )
+
+    return replace(pattern, verbs=tuple(map(respelled, pattern.verbs)))
+
+
+def _spelled(typed: str, settings: CountSettings, is_known: Callable[[str], bool]) -> str:
+    """Either spelling finds a verb. Where only negated verbs are asked for, "not" goes without saying."""
+    implied = settings.negated and not settings.merge_negated and not typed.startswith("not ")
+    first, *others = spellings(f"not {typed}" if implied else typed)
+    return next(filter(is_known, [first, *others]), first) if others else first
+
+
+def _has_lemma(documents: DocumentSet, lemmas: list[str]) -> bool:
+    return bool(len(documents.numbered(documents.uses(lemmas, 1000))))
 
 
 def named_document(documents: Documents, name: str) -> Documents:
@@ -57,8 +114,8 @@ def signature_counts(documents: DocumentSet, settings: CountSettings) -> pd.Data
 
 def warn_of_absent_verbs(documents: DocumentSet, lemmas: Collection[str], settings: CountSettings) -> None:
     """It may read every verb, so call it only when an answer gives cause. Zero is still the true count."""
-    if not (settings.particles or settings.prepositions):
-        lemmas = [lemma for lemma in lemmas if not len(documents.numbered(documents.uses([lemma], 1000)))]
+    if settings.bare_lemmas:
+        lemmas = [lemma for lemma in lemmas if not _has_lemma(documents, [lemma])]
     known = set(signature_counts(documents, settings)["lemma"]) if lemmas else set()
     for lemma in sorted(set(lemmas) - known):
         log.warning("no searched document has the verb %r: %s", lemma, verb_suggestion(lemma, known))

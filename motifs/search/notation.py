@@ -6,7 +6,8 @@ arrest|detain, charge                either lemma, then "charge" within the wind
 a, b, c: fan_in                      three verbs in one shape
 a, b, c: b.S>a.S c.D>b.S             exactly these links, as in the 3-way table
 graduate.P(from) < *.S(person)       a port's preposition, entity type or animacy
-want{negated, not light} < *         conditions on a verb
+give up.S < not marry.S              labels, with their particles and their negation
+want{actual, not light} < *          conditions on a verb
 graduate.S < *{P(to), not be}.S      a port that the verb has, linked or not; lemmas that it is not
 arrest < charge; year>=1990          conditions on the document
 bear.D < study.S < marry.S < die.S   four verbs or more are a thread: the events of one entity
@@ -21,9 +22,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verbmotif.graph.conditions import Condition
-from verbmotif.graph.document import ROLE_CHOICES, ROLES
+from verbmotif.graph.document import MODALITIES, ROLE_CHOICES, ROLES
 from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
-from verbmotif.motifs.settings import MAX_WINDOW, SHAPES, CountSettings
+from verbmotif.motifs.settings import MAX_WINDOW, SHAPES, VOICES, CountSettings
 from verbmotif.support.errors import VerbmotifError
 
 ALPHABET = string.ascii_lowercase  # for the verbs of a thread
@@ -39,7 +40,9 @@ _FRAME = re.compile(rf"\[({'?'.join(ROLES)}?)\]")
 _ROLE = re.compile(rf"\.([{ROLES}*])(?!\w)")
 _LINK = re.compile(rf"([bc])\.([{ROLES}])>([ab])\.([{ROLES}])(?!\w)")
 _SHAPE = re.compile("|".join(SHAPES))
-_FLAG = re.compile(r"(not\s+)?(negated|light|active|passive)(?=\s*[,}])")
+# Those that are a value of one of the verb's columns.
+FLAGS = dict.fromkeys(VOICES, "voice") | dict.fromkeys(MODALITIES, "modality")
+_FLAG = re.compile(rf"(not\s+)?(negated|light|{'|'.join(FLAGS)})(?=\s*[,}}])")
 _OWN_PORT = re.compile(rf"[{ROLES}](?=\s*[(,}}])")
 
 
@@ -58,7 +61,7 @@ class VerbPattern:
     lemmas: tuple[str, ...] = ()  # none stands for any
     frame: str | None = None
     port: PortPattern = PortPattern()  # the one that is linked
-    flags: tuple[tuple[str, bool], ...] = ()  # negated, light, active or passive, and whether it must hold
+    flags: tuple[tuple[str, bool], ...] = ()  # negated, light or one of FLAGS, and whether it must hold
     other_than: tuple[str, ...] = ()  # lemmas
     has: tuple[PortPattern, ...] = ()  # ports, linked or not
 
@@ -249,7 +252,9 @@ class _Reader:
             return replace(verb, has=(*verb.has, self.port(role[0])))
         if self.take(r"not\s"):
             return replace(verb, other_than=verb.other_than + self.lemmas())
-        raise self.error("expected negated, light, active, passive, a port such as P(to), or not and lemmas")
+        raise self.error(
+            "expected negated, light, a voice, a modality, a port such as P(to), or not and lemmas"
+        )
 
     def port(self, role: str | None) -> PortPattern:
         """With the conditions in its round brackets, if it has any."""

@@ -1,7 +1,6 @@
 """The rows of `Places` in their sentences."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -31,7 +30,7 @@ def occurrences_at(
     documents: DocumentSet, places: pd.DataFrame, settings: CountSettings, context: int
 ) -> Iterator[Occurrence]:
     # These verbs have passed the filters, which would need their whole sentences' trees.
-    settings = replace(settings, negated=None, voice=None, skip_verbs=(), skip_light=False)
+    settings = settings.with_all_verbs()
     found = excerpts_at(documents, places, context)
     idx, along = ([n for n, name in enumerate(places) if name.startswith(kind)] for kind in ("idx_", "port_"))
     while some := list(islice(found, _DOCUMENTS_AT_ONCE)):

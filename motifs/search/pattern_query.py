@@ -10,12 +10,13 @@ from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.choosing import by_chains
 from verbmotif.motifs.counting.filters import (
     filter_parameters,
+    lacks_lemma_in_cypher,
     name_in_cypher,
     verb_conditions,
 )
 from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
-from verbmotif.motifs.search.notation import LETTERS, Pattern, PortPattern, VerbPattern
-from verbmotif.motifs.settings import VOICES, CountSettings
+from verbmotif.motifs.search.notation import FLAGS, LETTERS, Pattern, PortPattern, VerbPattern
+from verbmotif.motifs.settings import CountSettings
 
 Values = dict[str, Any]  # of a query's parameters
 
@@ -139,9 +140,9 @@ def verb_in_cypher(verb: str, pattern: VerbPattern, settings: CountSettings, val
         conditions.append(f"{verb}.frame = {_bind(values, f'frame_{verb}', pattern.frame)}")
     if pattern.other_than:
         others = _bind(values, f"other_than_{verb}", list(pattern.other_than))
-        conditions.append(f"NOT {verb}.lemma IN {others} AND NOT {verb}.phrasal IN {others}")
+        conditions.append(lacks_lemma_in_cypher(verb, others))
     for flag, holds in pattern.flags:
-        condition = f"coalesce({verb}.voice, '') = '{flag}'" if flag in VOICES else f"{verb}.{flag}"
+        condition = f"coalesce({verb}.{FLAGS[flag]}, '') = '{flag}'" if flag in FLAGS else f"{verb}.{flag}"
         conditions.append(condition if holds else f"NOT {condition}")
     for number, wanted in enumerate(pattern.has, 1):
         port = f"{verb}_port{number}"

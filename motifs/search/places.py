@@ -10,7 +10,7 @@ from verbmotif.graph.document_set import DocumentSet, Numbers
 from verbmotif.motifs.counting.filters import Mask, verb_names
 from verbmotif.motifs.counting.skeletons import Skeletons, numbers, skeletons_of
 from verbmotif.motifs.search.matching import match, with_words
-from verbmotif.motifs.search.names import warn_of_absent_verbs
+from verbmotif.motifs.search.names import lemmas_in, warn_of_absent_verbs
 from verbmotif.motifs.search.notation import ALPHABET, Pattern
 from verbmotif.motifs.settings import CountSettings
 
@@ -26,10 +26,7 @@ def with_verbs(documents: DocumentSet, choices: Sequence[Sequence[str]]) -> tupl
     """The documents that may have a verb of each of these lists of names, and the uses of the rarest list, or 0."""
     counts = []
     for names in choices:
-        # A name may have a particle and a preposition after its lemma, which may have several words itself.
-        lemmas = {
-            " ".join(name.split(" ")[: end + 1]) for name in names for end in range(name.count(" ") + 1)
-        }
+        lemmas = {lemma for name in names for lemma in lemmas_in(name)}
         if len(uses := documents.uses(sorted(lemmas), COMMON)) < COMMON:
             documents = documents.numbered(uses)
             counts.append(int(np.isin(uses, documents.seq).sum()))

@@ -3,14 +3,16 @@
 import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from verbmotif import cypher
+from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import Corpus, corpus_names, open_corpus, read_settings, warn_if_unfinished
 from verbmotif.motifs.choosing import announce, countable
-from verbmotif.motifs.search.names import named_document, warn_of_absent_verbs
+from verbmotif.motifs.search.names import named_document, spelled_in_documents, warn_of_absent_verbs
 from verbmotif.motifs.search.questions import find_question, questions
 from verbmotif.motifs.search.sandbox import sandboxed
 from verbmotif.motifs.search.stored import reads_motifs, stored_settings, warn_if_stale
@@ -68,18 +70,25 @@ def open_query(
         corpus = open_corpus(store, corpus).name
     else:
         warn_if_unfinished(store, corpus)
+    kept = read_settings(store, str(corpus)).get("count", {}) if question else {}
+    labels = CountSettings(**{name: kept[name] for name in kept.keys() & BARE_LEMMAS.keys()})
     if question and "window" in bound and "window" not in parameters:
-        bound["window"] = read_settings(store, str(corpus)).get("count", {}).get("window", bound["window"])
+        bound["window"] = kept.get("window", bound["window"])
+    if question and "verb" in bound:
+        bound["verb"] = spelled_in_documents(bound["verb"], open_corpus(store, corpus), labels)
     if question and "document" in bound:
         named_document(open_corpus(store, corpus), bound["document"])
     if question and reads_motifs(query):
         query = question.text(store.engine, stored_settings(store, str(corpus), settings))
     elif reads_motifs(query):
         warn_if_stale(store, corpus if "corpus" in cypher.parameters(query) else None)
-    elif question and (question.follows_chains or question.reads_entities):
-        query = question.text(store.engine, _chains_of(open_corpus(store, corpus), settings))
-    elif question and question.judges_predictions:
-        query = question.text(store.engine, settings)
+    elif question:
+        if question.follows_chains or question.reads_entities:
+            settings = _chains_of(open_corpus(store, corpus), settings)
+        elif not question.judges_predictions:
+            settings = labels
+        chosen = replace(labels, chains=settings.chains, min_probability=settings.min_probability)
+        query = question.text(store.engine, chosen)
     if question and "'P'" in query and open_corpus(store, corpus).port_set == "core":
         log.warning(
             "corpus %r has no prepositional ports: to see them, load it with --ports extended", corpus
@@ -88,7 +97,7 @@ def open_query(
         first = list(islice(result.rows, 1))
         yield Answer(result.columns, chain(first, result.rows), query)
     if question and "verb" in bound and not first:
-        warn_of_absent_verbs(open_corpus(store, corpus), [bound["verb"]], CountSettings())
+        warn_of_absent_verbs(open_corpus(store, corpus), [bound["verb"]], labels)
 
 
 def _overflows(value: object) -> bool:

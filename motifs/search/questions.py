@@ -50,7 +50,7 @@ class Question:
         return ":PREDICTED]" in self.text()
 
     def text(self, engine: str = "", settings: CountSettings | None = None) -> str:
-        """As in its file, or for the chains of `settings`."""
+        """As in its file, or for the chains and labels of `settings`."""
         if settings is None:
             return cypher.read(f"questions/{self.name}", engine)
         if self.reads_entities and settings.min_probability:
@@ -61,8 +61,7 @@ class Question:
         # Stored entities hold doubtful edges too, so a question about them has a twin that cuts them.
         cut = settings.min_probability and self.follows_chains and re.search(r"\.entity\b", self.text())
         query = cypher.read(f"questions/{'cut/' if cut else ''}{self.name}", engine)
-        # Stored motifs may name a verb with its particle or preposition.
-        return with_names(on_chains(query, settings, engine), settings)
+        return with_names(on_chains(query, settings, engine), settings, engine)
 
     def bind(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """The given parameters and the defaults, each with its sample's type, so the verb "1" stays text."""

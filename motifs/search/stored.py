@@ -19,7 +19,7 @@ from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import open_corpus
 from verbmotif.graph.store.motif_nodes import MOTIF, motif_counts, replace_motifs, version
 from verbmotif.motifs.counting.in_graph import count_motifs
-from verbmotif.motifs.settings import GENRES, CountSettings
+from verbmotif.motifs.settings import GENRES, CountSettings, stamped_settings
 from verbmotif.motifs.table import MotifTable, Stamp
 from verbmotif.support.errors import QueryError
 from verbmotif.support.settings import flags_of
@@ -71,7 +71,7 @@ def stored_settings(store: Store, corpus: str, asked: CountSettings) -> CountSet
     count = counts[0]
     if count["stale"]:
         raise QueryError(_stale(count))
-    settings = CountSettings(**json.loads(count["settings"])["count"])
+    settings = stamped_settings(json.loads(count["settings"])["count"])
     if asked.chains not in (None, settings.chains) or asked.min_probability not in (
         0,
         settings.min_probability,

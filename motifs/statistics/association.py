@@ -32,25 +32,8 @@ SORTS = {
 
 # A table cannot tell a verb's uses apart, so these go whole: verbs that are mostly light, semi-modal or fillers.
 # The list is English and model-written.
-LIGHT_LEMMAS = [
-    "be",
-    "do",
-    "get",
-    "give",
-    "go",
-    "gon",
-    "gonna",
-    "gotta",
-    "guess",
-    "hafta",
-    "have",
-    "know",
-    "make",
-    "mean",
-    "ought",
-    "suppose",
-    "take",
-]
+_LIGHT = "be do get give go gon gonna gotta guess hafta have know make mean ought suppose take"
+LIGHT_LEMMAS = [negation + lemma for negation in ("", "not ") for lemma in _LIGHT.split()]
 
 _MACROS = """
     CREATE MACRO deviance(observed, expected) AS

@@ -23,7 +23,7 @@ from verbmotif.support.errors import VerbmotifError
 log = logging.getLogger("verbmotif")
 
 # What happens to people against places, or in one decade against another, is what a comparison is for.
-_CONTRASTS = ("entity_types", "animacy", "negated", "voice", "where")
+_CONTRASTS = ("entity_types", "animacy", "negated", "voice", "modality", "where")
 
 
 def compare_tables(first: Counts, second: Counts, selection: Selection) -> pd.DataFrame:

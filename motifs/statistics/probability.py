@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES
 from verbmotif.motifs.columns import ROLE_BITS, ROLE_PAIRS, link_columns
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import MotifTable, view_by_lemma
 from verbmotif.support import sql
 
 _SIGNATURES = ["lemma_a", "frame_a", "lemma_b", "frame_b"]
@@ -21,7 +21,8 @@ def motif_counts(tables: Sequence[MotifTable], pairs: pd.DataFrame) -> pd.DataFr
     """Links and chances for each pair at three levels: `motif`, `verb` and `corpus`.
 
     `pairs` has the columns lemma_a, frame_a, role_a, lemma_b, frame_b and role_b, where b is the source.
-    The 2-way tables are summed, and are scanned rather than loaded, so they may be larger than memory.
+    The 2-way tables are summed, and are scanned rather than loaded, so they may be larger than memory. Verbs
+    count by their bare lemmas, since labels would thin the counts out.
     """
     counts = pd.DataFrame(
         0,
@@ -38,7 +39,7 @@ def motif_counts(tables: Sequence[MotifTable], pairs: pd.DataFrame) -> pd.DataFr
         for name in ("occurrences", *_LINKS)
     )
     with sql.connect() as connection:
-        sql.view(connection, "motifs", [table.path for table in tables])
+        view_by_lemma(connection, "motifs", tables)
         connection.register("wanted", wanted.drop_duplicates())
 
         def summed(keys: list[str]) -> pd.DataFrame:

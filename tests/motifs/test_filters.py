@@ -70,7 +70,7 @@ def expected(order, documents, **options):
 
 
 def filtered(order):
-    return expected(order, stories()[1:-1], particles=name, keep=keep, fits=lambda port: port.tok == "she")
+    return expected(order, stories()[1:-1], name=name, keep=keep, fits=lambda port: port.tok == "she")
 
 
 def test_store_and_find_equal_brute_force(graph):

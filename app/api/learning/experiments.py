@@ -1,9 +1,11 @@
 """The experiments of Arnold (2014) and Kwak & Aoyama (2008), on corpora in the graph."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from verbmotif.api.graph import Graph, corpus_of, window_of
+from verbmotif.api.learning.papers import with_basic_arguments
 from verbmotif.api.paths import PathLike
 from verbmotif.learning.experiments.outcome import ExperimentResult
 from verbmotif.learning.experiments.settings import FULL, QUICK, SPLITS, ForestSize, Settings
@@ -56,12 +58,13 @@ def experiment(
         raise VerbmotifError(
             f"--other-corpus is {other_corpus!r}, the gold annotation: give the corpus of another system's output"
         )
-    study = Study(
-        training.sample(sample, seed),
-        None if test_corpus is None else corpus_of(graph, test_corpus).annotated(),
-        None if other_corpus is None else corpus_of(graph, other_corpus).annotated(),
-        settings,
-        folder / ".forests",
-    )
-    check_output(study.cache)
-    return run_experiments(study, names, folder)
+    check_output(folder / ".forests")
+    with ExitStack() as stack:
+        testing, other = (
+            None
+            if name is None
+            else stack.enter_context(with_basic_arguments(corpus_of(graph, name).annotated()))
+            for name in (test_corpus, other_corpus)
+        )
+        training = stack.enter_context(with_basic_arguments(training)).sample(sample, seed)
+        return run_experiments(Study(training, testing, other, settings, folder / ".forests"), names, folder)

@@ -16,7 +16,7 @@ from verbmotif.graph.store.corpus import corpus_names, read_settings
 from verbmotif.learning.resolver import model_file
 from verbmotif.learning.resolver.background import find_background
 from verbmotif.learning.resolver.model import SHIPPED, Model
-from verbmotif.learning.resolver.prediction import check_fit
+from verbmotif.learning.resolver.prediction import check_ports
 from verbmotif.learning.resolver.resolving import Resolved, resolve_documents
 from verbmotif.loaders.pipeline.steps import Extras, LastStep
 from verbmotif.support.errors import InputError, VerbmotifError
@@ -33,9 +33,9 @@ def as_model(model: Model | PathLike | None) -> Model:
 
 
 def fit_reading(model: Model, read: dict[str, Any]) -> None:
-    """Add the reading options that the model needs. It refuses others."""
+    """Add the ports that the model needs. It refuses others."""
     ports = read.setdefault("ports", "core" if model.takes_any_ports else model.ports)
-    check_fit(model, read.setdefault("arguments", model.arguments), ports, "the input")
+    check_ports(model, ports, "the input")
 
 
 def model_note(model: Model, motifs: Inputs = ()) -> dict[str, Any]:

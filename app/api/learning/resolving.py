@@ -98,17 +98,18 @@ def resolve(
             files = output.inputs(files)
         resolver = stack.enter_context(open_resolver(loaded, motifs, None))
         step = _Resolving(resolver, formats, top, "the input" if found is None else found.owner)
-        pipeline = Pipeline(
-            ReadOptions(**read),
-            stack.enter_context(local_workers(workers)),
-            report,
-            LastStep(step, (loaded.fingerprint, formats, top)),
-            output.cache if output else None,
-        )
-        into = None
+        pool, into = stack.enter_context(local_workers(workers)), None
         if graph is not None and store:
             stack.enter_context(store_of(graph).writing())
             into = TargetCorpus(store_of(graph), str(corpus) if found is None else found.name)
+        pipeline = Pipeline(
+            ReadOptions(**read),
+            pool,
+            report,
+            LastStep(step, (loaded.fingerprint, formats, top)),
+            output.cache if output else None,
+            stored_arguments=into.unusual_arguments if into else None,
+        )
         if found is not None:
             documents, names = _resolve_stored(found, pipeline, into, loaded), found.catalog["name"].tolist()
         elif output:

@@ -1,9 +1,11 @@
 """Training and evaluation."""
 
 import os
+from contextlib import nullcontext
 
 from verbmotif.api.graph import Graph, corpus_of, window_of
 from verbmotif.api.learning.models import as_model
+from verbmotif.api.learning.papers import with_basic_arguments
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.learning.recipes import preset_recipe
 from verbmotif.learning.resolver.model import Model
@@ -40,12 +42,15 @@ def train(
         seed=seed,
         pretrained=None if encoder is None else os.fspath(encoder),
     )
-    return train_model(found.annotated().sample(sample, seed), recipe, input_list(motifs))
+    with (with_basic_arguments if recipe.is_thesis else nullcontext)(found.annotated()) as annotated:
+        return train_model(annotated.sample(sample, seed), recipe, input_list(motifs))
 
 
 def evaluate(
     graph: Graph, model: Model | PathLike | None = None, corpus: str | None = None, *, motifs: Inputs = ()
 ) -> Evaluation:
     """Score a model, or else the bundled one, beside the baselines. `motifs` are its background tables, if moved."""
-    loaded = as_model(model)
-    return evaluate_model(corpus_of(graph, corpus).annotated(), loaded, input_list(motifs))
+    loaded, found = as_model(model), corpus_of(graph, corpus).annotated()
+    as_in_papers = loaded.recipe.is_thesis and loaded.arguments == "basic"
+    with (with_basic_arguments if as_in_papers else nullcontext)(found) as scored:
+        return evaluate_model(scored, loaded, input_list(motifs))

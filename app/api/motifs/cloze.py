@@ -90,7 +90,7 @@ def _open_tables(paths: list[Path]) -> tuple[MotifTable, MotifTable | None]:
 
 
 def _check_fit(table: MotifTable, corpus: DocumentSet) -> None:
-    own = {"arguments": corpus.catalog["arguments"].iloc[0], "ports": corpus.port_set}
+    own = {"arguments": corpus.arguments, "ports": corpus.port_set}
     for setting, value in own.items():
         if (counted := getattr(table.stamp, setting)) != value:
             raise VerbmotifError(

@@ -1,8 +1,8 @@
 """From motif counts to their meaning. `sources` says what a `source` may be."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -11,12 +11,16 @@ from verbmotif.api.keywords import settings_in, takes
 from verbmotif.api.sources import Source, counts_of, has_documents, open_table
 from verbmotif.motifs.choosing import settings_of, usual_chains
 from verbmotif.motifs.columns import check_order
+from verbmotif.motifs.search.names import spelled_in_counts
 from verbmotif.motifs.search.notation import parse_slot
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import RankedSelection, Selection
 from verbmotif.motifs.statistics import narrative
 from verbmotif.motifs.statistics.association import rank_motifs
 from verbmotif.motifs.statistics.comparison import compare_tables
+from verbmotif.motifs.table import Counts
+
+Chosen = TypeVar("Chosen", bound=Selection)
 
 
 @takes(RankedSelection, CountSettings)
@@ -39,7 +43,7 @@ def top_motifs(
     selection = RankedSelection(**settings_in(RankedSelection, keywords))
     settings = settings_in(CountSettings, keywords)
     with counts_of(source, corpus, _asked_order(order, selection.shape), genres, settings) as table:
-        return table.stamp.settings.noted_on(rank_motifs(table, sort, selection))
+        return table.stamp.settings.noted_on(rank_motifs(table, sort, _as_spelled(selection, table)))
 
 
 @takes(Selection, CountSettings)
@@ -77,7 +81,7 @@ def compare_motifs(
         counts_of(first, first_corpus, order, first_genres, settings) as one,
         counts_of(second, second_corpus, order, second_genres, settings) as other,
     ):
-        return one.stamp.settings.noted_on(compare_tables(one, other, selection))
+        return one.stamp.settings.noted_on(compare_tables(one, other, _as_spelled(selection, one, other)))
 
 
 @takes(CountSettings)
@@ -95,8 +99,9 @@ def narrative_chain(
 
     Up to `size` events, each of which shares an entity with `event` at least `min_count` times.
     """
-    seed = parse_slot(event)
+    verb, role = parse_slot(event)
     with counts_of(source, corpus, 2, genres, by_entity(source, settings)) as table:
+        seed = spelled_in_counts(verb, table), role
         return table.stamp.settings.noted_on(narrative.narrative_chain(table, seed, size, min_count))
 
 
@@ -113,7 +118,12 @@ def similar_verbs(
 ) -> pd.DataFrame:
     """The verbs whose arguments take part in the same events as `verb`'s, if they have `min_count` links."""
     with counts_of(source, corpus, 2, genres, by_entity(source, settings)) as table:
+        verb = spelled_in_counts(verb, table)
         return table.stamp.settings.noted_on(narrative.similar_verbs(table, verb, min_count, limit))
+
+
+def _as_spelled(selection: Chosen, *tables: Counts) -> Chosen:
+    return replace(selection, verbs=[spelled_in_counts(verb, *tables) for verb in selection.verbs])
 
 
 def _asked_order(order: int | None, shape: str | None) -> int | None:

@@ -13,7 +13,8 @@ from verbmotif.api.keywords import settings_in, takes
 from verbmotif.api.sources import Source, chosen
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
-from verbmotif.motifs.search.notation import ALPHABET, Pattern, parse_pattern, parse_use
+from verbmotif.motifs.search.names import as_spelled
+from verbmotif.motifs.search.notation import ALPHABET, FLAGS, Pattern, parse_pattern, parse_use
 from verbmotif.motifs.search.occurrences import Occurrence, marked_text, occurrences_at, uses_at
 from verbmotif.motifs.search.pattern_query import motif_query, use_query
 from verbmotif.motifs.search.places import Places
@@ -42,9 +43,12 @@ class Search:
         documents: Sequence[str] = (),
         words: Sequence[str] = (),
     ) -> None:
-        self.pattern, self.order, self._words = pattern, len(pattern.verbs), words
+        self.order, self._words = len(pattern.verbs), words
         self._has_shape = self.order == 3 and not pattern.is_thread
         self.corpus, self.settings = chosen(source, corpus, genres, settings, documents, pattern.where)
+        if any(FLAGS.get(flag) == "modality" for verb in pattern.verbs for flag, _ in verb.flags):
+            self.corpus = self.corpus.with_modality()
+        self.pattern = as_spelled(pattern, self.corpus, self.settings)
         for role in pattern.roles:
             check_role(role, self.corpus.port_set)
 
@@ -179,7 +183,7 @@ def motif_cypher(
         raise VerbmotifError(
             "a batch folder has no graph to query: `verbmotif load` puts its documents into a store"
         )
-    return motif_query(search.corpus, pattern, search.settings, list(genres), by_name=bool(documents))
+    return motif_query(search.corpus, search.pattern, search.settings, list(genres), by_name=bool(documents))
 
 
 @takes(Page, CountSettings)
@@ -212,7 +216,7 @@ def find_verb(
         if page.tokens:
             rows["tokens"] = pd.Series(passages, dtype=object)
     by_name = len(found) < len(documents_of(graph, corpus))
-    cypher = use_query(found, pattern.verbs[0], words, search.settings, by_name=by_name)
+    cypher = use_query(found, search.pattern.verbs[0], words, search.settings, by_name=by_name)
     rows.attrs = {"occurrences": len(places), "documents": places["document"].nunique(), "cypher": cypher}
     return search.settings.noted_on(rows)
 

@@ -13,6 +13,7 @@ from verbmotif.api.sources import Source, chosen, counts_of, has_documents
 from verbmotif.motifs.schemas.fillers import count_fillers
 from verbmotif.motifs.schemas.growing import Network, Role, Schema
 from verbmotif.motifs.schemas.ties import read_ties
+from verbmotif.motifs.search.names import spelled_in_counts
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, RankedSelection
 from verbmotif.support.errors import VerbmotifError
@@ -59,6 +60,7 @@ def narrative_schemas(
         raise VerbmotifError(f"--verb is {verb!r}, but must be one lemma")
     least = RankedSelection(limit=limit, min_documents=min_documents).min_documents or NOTABLE_DOCUMENTS
     with counts_of(source, corpus, 2, genres, by_entity(source, settings)) as table:
+        verb = verb and spelled_in_counts(verb, table)
         counted, network = table.stamp.settings, Network(read_ties(table, int(least), verb))
     schemas = network.strongest(size, limit) if verb is None else network.around(verb, size)
     fillers: dict[Role, Counter[str]] = {}

@@ -8,7 +8,7 @@ import pandas as pd
 from verbmotif.api.keywords import takes
 from verbmotif.api.sources import Source, chosen
 from verbmotif.motifs.browsing.sketch import SORTS, sketch
-from verbmotif.motifs.search.names import signature_counts
+from verbmotif.motifs.search.names import signature_counts, spelled_in_documents
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import check_limit
 from verbmotif.support.errors import VerbmotifError
@@ -35,7 +35,7 @@ def verb_sketch(
     if sort not in SORTS:
         raise VerbmotifError(f"--sort is {sort!r}, but must be one of {', '.join(SORTS)}")
     found, counted = chosen(graph, corpus, genres, settings)
-    return counted.noted_on(sketch(found, verb, counted, sort, limit))
+    return counted.noted_on(sketch(found, spelled_in_documents(verb, found, counted), counted, sort, limit))
 
 
 @takes(CountSettings)

@@ -94,7 +94,7 @@ class _DocumentReader:
         if self.numbers.setdefault(given, number) != number:
             raise self.xml.error(sentence, f"the sentence id {given} is repeated")
         basic = self._dependencies(sentence, "basic-dependencies")
-        propagated = options.arguments == "propagated"
+        propagated = options.tree_arguments == "propagated"
         enhanced = self._dependencies(sentence, "enhanced-dependencies") if propagated else None
         self.builder.add_sentence(self.xml.line(sentence), self._tokens(sentence), basic, enhanced)
 

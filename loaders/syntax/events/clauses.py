@@ -1,0 +1,116 @@
+"""A sentence as clauses: what the rules for shared arguments, negation and modality all ask of a predicate."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from verbmotif.loaders.syntax.arguments import Argument
+from verbmotif.loaders.syntax.english import straighten, words
+from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
+
+# Of the clause's first verb: "had gone", "to go", "(let it) go", "going", "gone", or none at all.
+Form = Literal["finite", "infinitive", "bare", "ing", "participle", ""]
+
+AUXILIARIES = ("aux", "aux:pass", "cop")
+SUBJECTS = ("nsubj", "nsubj:pass")
+NOMINAL = ("NOUN", "PROPN", "PRON")
+_RANKS = words("first second third fourth fifth last only next youngest oldest")
+_ANY_SUBJECT = (*SUBJECTS, "csubj", "csubj:pass", "expl")
+_CLAUSAL = frozenset({*AUXILIARIES, *_ANY_SUBJECT, "xcomp", "obj"})
+_FORM_OF_TAG: dict[str, Form] = {
+    **dict.fromkeys(("VBD", "VBP", "VBZ", "MD"), "finite"),
+    "VB": "bare",
+    "VBG": "ing",
+    "VBN": "participle",
+}
+_FORM_OF_FEATURE: dict[str, Form] = {
+    "Mood=Imp": "bare",
+    "VerbForm=Fin": "finite",
+    "VerbForm=Inf": "bare",
+    "VerbForm=Ger": "ing",
+    "Tense=Pres": "ing",
+    "VerbForm=Part": "participle",
+}
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    place: int
+    token: Token
+    lemma: str
+    parent: "Clause | None"  # the clause that its head is
+    children: dict[str, list[int]]  # by relation
+    form: Form
+    auxiliaries: list[str]  # their words, in lower case
+    marks: list[str]  # likewise "if", "to", "without"
+    passive: bool
+    arguments: list[Argument] = field(default_factory=list)
+    negated: bool = False
+    modality: str = ""
+
+    @property
+    def relation(self) -> str:
+        return self.token.relation
+
+    def has(self, *relations: str) -> bool:
+        return not self.children.keys().isdisjoint(relations)
+
+    def under(self, *relations: str) -> list[int]:
+        return [child for relation in relations for child in self.children.get(relation, ())]
+
+    @property
+    def has_subject(self) -> bool:
+        """Of its own, and of any kind."""
+        return self.has(*_ANY_SUBJECT)
+
+    @property
+    def continued(self) -> "Clause | None":
+        """The clause whose subject and auxiliaries it shares, as "drink" does in "he would not eat or drink"."""
+        shares = self.relation == "conj" and not (self.has_subject or self.auxiliaries)
+        return self.parent if shares else None
+
+    def argument(self, *relations: str) -> int | None:
+        """Its own or a shared one, of the first of these relations that it has."""
+        return next((a.place for name in relations for a in self.arguments if a.relation == name), None)
+
+
+def word_at(tree: Tree, place: int) -> str:
+    """In lower case, and "" outside the sentence."""
+    return straighten(tree.tokens[place].form).lower() if 0 <= place < len(tree.tokens) else ""
+
+
+def is_ranked(tree: Tree, noun: int) -> bool:
+    """Whoever is "the first woman to win" has won."""
+    return not _RANKS.isdisjoint(word_at(tree, place) for place in range(noun - 2, noun + 1))
+
+
+def form_of(token: Token) -> Form:
+    known = _FORM_OF_TAG.get(token.pos)
+    return known or next((form for feature, form in _FORM_OF_FEATURE.items() if feature in token.feats), "")
+
+
+def clauses_of(tree: Tree) -> dict[int, Clause]:
+    """By their heads' places, each after the clause that it depends on."""
+    tokens, clauses = tree.tokens, dict[int, Clause]()
+    for place in tree.top_down:
+        token, own = tokens[place], tree.children[place]
+        is_verb = token.upos in ("VERB", "AUX") and token.relation not in AUXILIARIES
+        if not (is_verb or token.relation == "xcomp" or any(tokens[c].relation in _CLAUSAL for c in own)):
+            continue
+        children = dict[str, list[int]]()
+        for child in own:
+            children.setdefault(tokens[child].relation, []).append(child)
+        helpers = [child for child in own if tokens[child].relation in AUXILIARIES]
+        marks = [word_at(tree, child) for child in children.get("mark", ())]
+        form = form_of(tokens[helpers[0]]) if helpers else form_of(token) if is_verb else ""
+        clauses[place] = Clause(
+            place,
+            token,
+            tree.lemma(place),
+            None if token.head == ROOT else clauses.get(token.head),
+            children,
+            "infinitive" if form in ("bare", "finite") and marks[-1:] in (["to"], ["na"], ["ta"]) else form,
+            [word_at(tree, child) for child in helpers],
+            marks,
+            tree.is_passive(place),
+        )
+    return clauses

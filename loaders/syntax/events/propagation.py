@@ -1,0 +1,241 @@
+"""The arguments that a verb shares with another word: through coordination, control, participles and relatives."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from verbmotif.loaders.syntax import english
+from verbmotif.loaders.syntax.arguments import ROLE_OF_RELATION, Argument, own_arguments
+from verbmotif.loaders.syntax.english import words
+from verbmotif.loaders.syntax.events.clauses import SUBJECTS, Clause, is_ranked, word_at
+from verbmotif.loaders.syntax.events.verb_classes import (
+    INTRANSITIVE,
+    MOSTLY_ACTIVE,
+    PREPOSITIONAL,
+    SELF_SUFFICIENT,
+)
+from verbmotif.loaders.syntax.labels import relation
+from verbmotif.loaders.syntax.trees import ROOT, Tree
+
+_RELATIVE_PRONOUNS = words("who whom which that")
+# Their object does not control the infinitive: in "she promised him to go", she goes.
+_SUBJECT_CONTROL = words("promise vow threaten offer owe strike spend have take use")
+# Their object controls the clause after this word: in "thanked her for coming", she comes.
+_OBJECT_CONTROL = {
+    "of": words("accuse suspect convict acquit"),
+    "for": words(
+        "thank blame criticize praise arrest punish fine sue forgive condemn attack honor reward commend mock "
+        "scold reproach chide fault credit jail imprison suspend fire dismiss denounce admire love hate pay"
+    ),
+    "from": words("prevent stop keep ban bar prohibit discourage dissuade deter restrain forbid hinder save"),
+    "into": words("talk trick force pressure coerce lure persuade push goad bully deceive"),
+    "with": words("charge credit"),
+    "as": words("describe regard see portray depict quote cite"),
+    "to": words("send hire invite appoint call summon dispatch commission choose select recruit bring leave"),
+}
+# As participles they are prepositions, or tell the result of the whole clause before them.
+_WITHOUT_SUBJECT = PREPOSITIONAL | words(
+    "following considering depending owing excluding "
+    "provided providing supposing barring pending starting beginning compared based given granted resulting "
+    "meaning causing prompting coupled combined"
+)
+# "Hard to read": the adjective's subject does not read.
+_TOUGH = words(
+    "hard easy difficult tough impossible possible fun nice good pleasant worth necessary important"
+)
+# "The day she died": such a noun is no object of its relative clause.
+_ADVERBIAL_NOUNS = english.TIME_NOUNS | words("way reason place instant period manner extent fact idea sense")
+_TROUBLES = words("trouble difficulty fun time")
+_HAVING = words("have need find get take use lack spend give")
+# The clause after them has the subject of the verb before them.
+_CONTROLLED = words(
+    "how what when where order attempt effort bid decision plan intention desire wish chance opportunity right "
+    "ability power permission leave time reason trouble difficulty role part way need courage quest "
+    "refusal failure promise willingness determination goal aim habit"
+)
+
+
+def propagate(tree: Tree, clauses: dict[int, Clause], enhanced: Iterable[tuple[int, int, str]]) -> None:
+    """Give each clause its `arguments`. Rules find those of which enhanced dependencies say nothing."""
+    added, antecedents = _from_enhanced(tree, enhanced)
+    described: dict[Clause | None, int] = {}  # the noun of a relative clause, also for those below it
+    for place, clause in clauses.items():
+        head = clause.token.head
+        if clause.relation == "acl:relcl" and head != ROOT and tree.tokens[head].upos != "VERB":
+            described[clause] = head
+        elif clause.relation in ("conj", "xcomp", "ccomp") and clause.parent in described:
+            described[clause] = described[clause.parent]
+        clause.passive |= _is_bare_passive(clause)
+        subject = "nsubj:pass" if clause.passive else "nsubj"
+        arguments = own_arguments(tree, place)
+        # Enhanced dependencies often copy the first conjunct's voice along with its subject.
+        arguments += [
+            a._replace(relation=subject) if a.relation in SUBJECTS and clause.form else a
+            for a in added.get(place, ())
+            if not (a.relation in SUBJECTS and clause.has(*SUBJECTS))
+        ]
+        # One of each relation is enough, and keeps a verb with many children cheap for those below it.
+        for argument in list({a.relation: a for a in reversed(arguments)}.values())[::-1]:
+            noun = antecedents.get(argument.place)
+            if noun is None and clause in described and _is_relative_pronoun(tree, argument.place):
+                noun = described[clause]
+            clause.arguments.append(
+                argument if noun is None else argument._replace(place=noun, propagated=True)
+            )
+        if not clause.has_subject and clause.argument(*SUBJECTS) is None:
+            _add(clause, _shared_subject(tree, clause, clauses), subject)
+        if clause in described and _lacks_its_noun(tree, clause, described[clause]):
+            _add(clause, described[clause], "obj")
+    _share_objects(tree, clauses.values())
+
+
+def _add(clause: Clause, place: int | None, name: str) -> None:
+    if place is not None and all(argument.place != place for argument in clause.arguments):
+        clause.arguments.append(Argument(place, name, name, propagated=True))
+
+
+def _from_enhanced(
+    tree: Tree, edges: Iterable[tuple[int, int, str]]
+) -> tuple[dict[int, list[Argument]], dict[int, int]]:
+    """The arguments that they add to each head, and each relative pronoun's noun."""
+    added, antecedents = defaultdict(list), {}
+    for head, place, label in sorted(edges):
+        if tree.tokens[head if label == "ref" else place].upos == "VERB":
+            continue  # in "he left, which hurt", the pronoun stays
+        if label == "ref":
+            antecedents[place] = head
+        elif relation(label) in ROLE_OF_RELATION and tree.tokens[place].head != head:
+            added[head].append(Argument(place, relation(label), label, propagated=True))
+    return added, antecedents
+
+
+def _is_relative_pronoun(tree: Tree, place: int) -> bool:
+    token = tree.tokens[place]
+    if "PronType=Rel" in token.feats or "PronType=Int,Rel" in token.feats:
+        return True
+    return token.form.lower() in _RELATIVE_PRONOUNS and (token.pos != "DT" or "PronType" not in token.feats)
+
+
+def _is_bare_passive(clause: Clause) -> bool:
+    """As in "Born in Kiev", "the man arrested", "was arrested and charged", but not "was born and died there"."""
+    if clause.form != "participle" or clause.auxiliaries or clause.has("nsubj"):
+        return False
+    if clause.relation == "conj":
+        shares = clause.parent is not None and (clause.parent.passive or clause.parent.has("cop"))
+        return shares and not clause.has("obj") and clause.lemma not in MOSTLY_ACTIVE
+    return clause.relation in ("acl", "advcl", "xcomp") and clause.lemma not in INTRANSITIVE
+
+
+def _shared_subject(tree: Tree, clause: Clause, clauses: dict[int, Clause]) -> int | None:
+    parent, head = clause.parent, clause.token.head
+    if head != ROOT and (
+        clause.relation == "acl" or (clause.relation, clause.form) == ("acl:relcl", "infinitive")
+    ):
+        return head if _describes_its_noun(tree, clause) else _controller_of_noun(tree, head, clauses)
+    if parent is None:
+        return None
+    if clause.relation == "conj":
+        return None if _is_command(clause, parent) else parent.argument(*SUBJECTS)
+    if clause.relation == "xcomp":
+        if parent.lemma in _TOUGH and parent.token.upos == "ADJ":
+            return None
+        return parent.argument(*["obj", "iobj"] * (parent.lemma not in _SUBJECT_CONTROL), *SUBJECTS)
+    if clause.relation == "advcl" and clause.form in ("ing", "participle", "infinitive"):
+        return _controller(tree, clause, parent)
+    return None
+
+
+def _is_command(clause: Clause, parent: Clause) -> bool:
+    """The second verb of "it is late, so go home" has no subject."""
+    is_bare = clause.form == "bare" and parent.form == "finite" and parent.token.pos in ("VBZ", "JJ", "NN")
+    return "Mood=Imp" in clause.token.feats or (is_bare and parent.auxiliaries in ([], ["is"], ["'s"]))
+
+
+def _describes_its_noun(tree: Tree, clause: Clause) -> bool:
+    """As in "the man sitting there" and "the first woman to win", but not "the idea of winning"."""
+    noun = clause.token.head
+    if clause.form == "infinitive":
+        return is_ranked(tree, noun)
+    # "had trouble sleeping", "spent years writing"
+    above = tree.tokens[noun].head
+    is_spent = (clause.form, tree.tokens[noun].relation) == ("ing", "obj") and (
+        tree.lemma(above) == "spend" or tree.lemma(noun) in _TROUBLES
+    )
+    is_preposition = word_at(tree, clause.place) in PREPOSITIONAL
+    return (
+        clause.form in ("ing", "participle")
+        and not (clause.marks or is_preposition or is_spent)
+        and noun < clause.place
+    )
+
+
+def _controller_of_noun(tree: Tree, noun: int, clauses: dict[int, Clause]) -> int | None:
+    """As in "her attempt to leave", "she made an attempt to leave", "she knew how to swim"."""
+    if tree.lemma(noun) in _CONTROLLED and (owner := tree.child(noun, "nmod:poss")) is not None:
+        return owner
+    above = clauses.get(tree.tokens[noun].head)
+    if above is None or tree.tokens[noun].relation not in ("obj", "obl"):
+        return None
+    controls = tree.lemma(noun) in _CONTROLLED or above.lemma in _HAVING
+    return above.argument("iobj", *SUBJECTS) if controls else None
+
+
+def _controller(tree: Tree, clause: Clause, parent: Clause) -> int | None:
+    """Of an adverbial clause without a subject."""
+    if not clause.marks and word_at(tree, clause.place) in _WITHOUT_SUBJECT:
+        return None
+    if any(parent.lemma in _OBJECT_CONTROL.get(mark, ()) for mark in clause.marks):
+        return parent.argument("obj", "iobj", *SUBJECTS)
+    # In "it was made by mixing them", whoever made it has mixed them.
+    return (
+        parent.argument("obl:agent")
+        if parent.passive and "by" in clause.marks
+        else parent.argument(*SUBJECTS)
+    )
+
+
+def _lacks_its_noun(tree: Tree, clause: Clause, noun: int) -> bool:
+    """In "the book she wrote" or "the book she wants to write", the noun can only be the object."""
+    relative = clause.parent if clause.relation == "xcomp" and clause.parent else clause
+    subject = relative.under("nsubj")
+    if relative.relation != "acl:relcl" or not subject or relative.has("obj") or not _wants_object(clause):
+        return False
+    opening = tree.tokens[max(noun + 1, subject[0] - 6) : subject[0] + 1]
+    stranded = any(tree.tokens[child].upos == "ADP" for child in clause.under("obl", "case", "advmod"))
+    has_pronoun = any(token.pos.startswith("W") or token.form.lower().startswith("wh") for token in opening)
+    return not (clause.passive or stranded or has_pronoun or tree.lemma(noun) in _ADVERBIAL_NOUNS)
+
+
+def _share_objects(tree: Tree, clauses: Iterable[Clause]) -> None:
+    """As in "wrote, produced and directed it" and "the book which he wrote and published"."""
+    joined = [
+        (c, c.parent) for c in clauses if c.parent and c.continued and not (c.passive or c.parent.passive)
+    ]
+    for later, earlier in reversed(joined):
+        noun = later.argument("obj")
+        adjacent = all(
+            tree.tokens[n].upos in ("PUNCT", "CCONJ", "VERB", "ADV") for n in _between(earlier, later)
+        )
+        if noun is not None and noun > later.place and adjacent and _may_share(earlier):
+            _add(earlier, noun, "obj")
+    for later, earlier in joined:
+        for argument in earlier.arguments if _may_share(later) else ():
+            # It stands after both verbs, or before both.
+            if argument.relation == "obj" and not earlier.place < argument.place < later.place:
+                _add(later, argument.place, "obj")
+
+
+def _between(earlier: Clause, later: Clause) -> range:
+    return range(earlier.place + 1, min(later.place, earlier.place + 8))
+
+
+def _may_share(clause: Clause) -> bool:
+    return _wants_object(clause) and clause.lemma not in SELF_SUFFICIENT
+
+
+def _wants_object(clause: Clause) -> bool:
+    return (
+        clause.token.upos == "VERB"
+        and clause.argument("obj") is None
+        and not clause.has("xcomp", "ccomp")
+        and clause.lemma not in INTRANSITIVE
+    )

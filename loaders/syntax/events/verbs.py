@@ -1,0 +1,148 @@
+"""Which words are verbs, and what each is called: whole words, true lemmas and particles."""
+
+from collections.abc import Sequence
+
+from verbmotif.loaders.syntax.english import words
+from verbmotif.loaders.syntax.events.clauses import word_at
+from verbmotif.loaders.syntax.events.spelling import american
+from verbmotif.loaders.syntax.events.verb_classes import PREPOSITIONAL
+from verbmotif.loaders.syntax.events.verb_lemmas import is_verb, tags_of, true_lemma, with_first_part
+from verbmotif.loaders.syntax.trees import Tree
+
+Spans = Sequence[tuple[int, int]]  # each token's first and last character, if they are known
+
+_VERB_TAGS = words("VB VBD VBG VBN VBP VBZ")
+_ALWAYS_PARTICLES = words("up down out off away back forth aside apart")
+_OFTEN_PARTICLES = words("on in over around round about through along")
+_PARTICLES = (
+    _ALWAYS_PARTICLES | _OFTEN_PARTICLES | words("by across forward together ahead behind upon to under")
+)
+# Other participles after a hyphen are adjectives.
+_HYPHENATED = words("court-martial double-cross double-check fine-tune guest-star spoon-feed force-feed")
+_STATES = words(
+    "interested tired excited surprised amazed pleased delighted satisfied disappointed worried concerned scared "
+    "frightened confused ashamed embarrassed annoyed bored convinced determined accustomed inclined supposed "
+    "committed acquainted related situated astonished alarmed puzzled impressed obsessed prepared involved "
+    "skilled talented renowned famed aged crowded complicated experienced limited focused engaged bound "
+    "destined depressed exhausted shocked thrilled terrified upset dismayed flushed resolved"
+)
+
+
+def settle_verbs(tree: Tree, spans: Spans, *, treebank: bool) -> None:
+    for place, token in enumerate(tree.tokens):
+        if token.upos == "VERB":
+            _mend_lemma(tree, place, treebank=treebank)
+        if token.upos == "VERB":
+            _join_hyphenated(tree, place, spans)
+        if token.upos == "VERB":
+            _mark_particle(tree, place)
+            _mark_state(tree, place)
+        if token.upos == "VERB" and not treebank and _only_looks_like_verb(tree, place):
+            token.upos = "X"
+
+
+def _mend_lemma(tree: Tree, place: int, *, treebank: bool) -> None:
+    """A word that is no form of a verb is none, unless a treebank says so or it stands as in "to vlog"."""
+    token, word, given = tree.tokens[place], word_at(tree, place), tree.lemma(place)
+    lemma = true_lemma(word, token.pos, given)
+    if word == "lay" and token.pos != "VB":
+        lemma = "lay" if tree.has(place, "obj") else "lie"
+    corrected = "Typo=Yes" in token.feats or not tags_of(word, lemma)
+    if treebank and is_verb(given) and "-" not in given and (corrected or tags_of(word, given)):
+        lemma = american(given)
+    is_infinitive = (
+        token.pos == "VB"
+        and word.isalpha()
+        and len(word) > 3
+        and word != "fain"
+        and tree.has(place, "aux", "mark")
+    )
+    if lemma:
+        token.lemma = lemma
+    elif token.pos in _VERB_TAGS and not (treebank or is_infinitive):
+        token.upos = "X"
+
+
+def _only_looks_like_verb(tree: Tree, place: int) -> bool:
+    """As in "a winning speech", "wishes respecting her", "took it for granted" and "self-absorbed"."""
+    token, before, word = tree.tokens[place], word_at(tree, place - 1), word_at(tree, place)
+    if (before, word) in (("for", "granted"), ("must", "needs")) or (
+        before in ("a", "an", "the") and token.pos not in ("VBN", "VBD")
+    ):
+        return True
+    if token.pos not in ("VBG", "VBN") or tree.has(place, "aux", "nsubj", "xcomp"):
+        return False
+    is_unknown = token.pos == "VBN" and (word.startswith("self-") or not _has_known_stem(token.lemma))
+    is_adjective = is_unknown and not tree.has(place, "obj", "obl:agent", "obl")
+    return (
+        is_adjective
+        or (word in PREPOSITIONAL and token.relation != "conj")
+        or (token.label in ("amod", "compound") and token.head > place)
+    )
+
+
+def _has_known_stem(lemma: str) -> bool:
+    return is_verb(lemma) or any(is_verb(lemma[start:]) for start in range(2, min(6, len(lemma) - 2)))
+
+
+def _join_hyphenated(tree: Tree, verb: int, spans: Spans) -> None:
+    """In "fine-tuned it" the two parts are a verb, in "well-known" an adjective, and in "stop-gap" a noun."""
+    tokens, token = tree.tokens, tree.tokens[verb]
+
+    def is_joint(place: int) -> bool:
+        if not 0 < place < len(tokens) - 1 or word_at(tree, place) != "-":
+            return False
+        glued = spans[place - 1][1] + 2 == spans[place + 1][0] if spans else tokens[place].pos == "HYPH"
+        return glued and tokens[place - 1].form.isalpha() and tokens[place + 1].form.isalpha()
+
+    if is_joint(verb + 1):
+        if word_at(tree, verb + 2) not in _PARTICLES or token.relation == "amod":
+            token.upos = "X"
+    elif is_joint(verb - 1):
+        lemma = with_first_part(word_at(tree, verb - 2), token.lemma)
+        active = tree.has(verb, "obj") or (tree.has(verb, "nsubj") and not tree.has(verb, "cop"))
+        if not (active or is_verb(lemma) or lemma in _HYPHENATED):
+            token.upos = "ADJ"
+            return
+        token.lemma = lemma
+        if tokens[verb - 2].head == verb:
+            tokens[verb - 2].relation = "compound"
+
+
+def _mark_particle(tree: Tree, verb: int) -> None:
+    """Trees call the "back" of "came back" now a particle and now an adverb, which would split its count."""
+    tokens, found = tree.tokens, False
+    for child in tree.children[verb]:
+        token = tokens[child]
+        if token.relation not in ("compound:prt", "advmod", "obl"):
+            continue
+        word, following = word_at(tree, child), word_at(tree, child + 1)
+        paired = following == "and" and word_at(tree, child + 2) in _PARTICLES
+        if token.relation == "compound:prt":
+            token.relation = "advmod" if found or paired or word not in _PARTICLES else token.relation
+        elif _stands_alone(tree, verb, child) and not (found or paired or (word, following) == ("out", "of")):
+            adjacent = child == verb + 1 or (child == verb + 2 and tokens[verb + 1].relation == "obj")
+            token.relation = "compound:prt" if adjacent and tree.lemma(verb) != "be" else token.relation
+        found |= token.relation == "compound:prt"
+
+
+def _stands_alone(tree: Tree, verb: int, place: int) -> bool:
+    """Whether a particle's word is no preposition here, as it is in "the thing she asked about"."""
+    word, clause = word_at(tree, place), tree.tokens[verb].relation
+    if word in _ALWAYS_PARTICLES or word not in _OFTEN_PARTICLES or tree.children[place]:
+        return word in _ALWAYS_PARTICLES
+    is_plain = clause in ("root", "conj", "advcl") and not (
+        tree.is_passive(verb) or tree.has(verb, "obj", "mark")
+    )
+    return is_plain or tree.tokens[place].label == "advmod"
+
+
+def _mark_state(tree: Tree, verb: int) -> None:
+    """To be "interested in it" is no event, unless the text says by whom."""
+    token = tree.tokens[verb]
+    if token.pos != "VBN" or word_at(tree, verb) not in _STATES or tree.has(verb, "obj", "obl:agent"):
+        return
+    if tree.is_passive(verb) or not tree.has(verb, "aux"):
+        token.upos = "ADJ"
+        for child in (tree.tokens[child] for child in tree.children[verb]):
+            child.relation = {"aux:pass": "cop", "nsubj:pass": "nsubj"}.get(child.relation, child.relation)
