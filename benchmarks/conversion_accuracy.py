@@ -1,4 +1,4 @@
-"""How well the rules recover what gold dependencies give: from constituents, and in propagation.
+"""How well the rules recover what gold dependencies give: from spaCy's trees, from constituents, and by rule.
 
 python benchmarks/conversion_accuracy.py [DATA]      DATA holds ontogum/ and conll2012/
 """
@@ -14,9 +14,9 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
-def read(path, **options):
+def read(path, arguments="basic", **options):
     report = ReadReport()
-    documents = list(read_inputs([path], ReadOptions(**options), report))
+    documents = list(read_inputs([path], ReadOptions(arguments=arguments, **options), report))
     if report.failures:
         raise report.failures[0]
     return documents
@@ -61,9 +61,17 @@ def scores(found, gold):
     }
 
 
-def constituent_scores(data):
-    found, gold = read(data / "conll2012" / "dev"), read(data / "ontogum" / "dev")
+def compared(found, gold):
     return {"ports": scores(ports(found), ports(gold)), "edges": scores(edges(found), edges(gold))}
+
+
+def constituent_scores(data):
+    return compared(read(data / "conll2012" / "dev"), read(data / "ontogum" / "dev"))
+
+
+def parser_scores(folder):
+    """The default arguments from spaCy's trees, against those from the gold trees."""
+    return compared(read(folder, None, reparse=True), read(folder, None))
 
 
 def propagated_by_rule(folder):
@@ -81,7 +89,8 @@ def propagation_scores(folder):
 
 def main():
     data = Path(sys.argv[1]) if len(sys.argv) > 1 else DATA
-    rows = {f"constituents, dev {name}": row for name, row in constituent_scores(data).items()}
+    rows = {f"spaCy, dev {name}": row for name, row in parser_scores(data / "ontogum" / "dev").items()}
+    rows |= {f"constituents, dev {name}": row for name, row in constituent_scores(data).items()}
     rows |= {f"propagation, {part}": propagation_scores(data / "ontogum" / part) for part in ("train", "dev")}
     for name, row in rows.items():
         print(f"{name:26}", *(f"{key} {value:.3f}" for key, value in row.items()))

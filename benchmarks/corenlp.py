@@ -44,7 +44,7 @@ def main():
     parser.add_argument("out", type=Path)
     arguments = parser.parse_args()
     report = ReadReport()
-    documents = list(read_inputs([arguments.input], ReadOptions(), report))
+    documents = list(read_inputs([arguments.input], ReadOptions(arguments="basic"), report))
     if report.failures:
         raise SystemExit(report.failures[0])
     if textless := [document.doc_id for document in documents if not document.text]:

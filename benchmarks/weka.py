@@ -107,7 +107,7 @@ def main():
     arguments = parser.parse_args()
     with scratch_folder() as work, Graph(work / "db") as graph:
         for name in ("train", "dev"):
-            if failures := graph.load(arguments.data / name, name).failures:
+            if failures := graph.load(arguments.data / name, name, arguments="basic").failures:
                 raise SystemExit(failures[0])
         settings = Settings(
             split="document", window=6, seed=0, ranker=SMALL, sweeps=replace(FULL, negatives=(1,))

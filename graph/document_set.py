@@ -54,6 +54,12 @@ class DocumentSet(ABC):
     filtered: bool = field(default=False, kw_only=True)  # by a genre or a condition
     # How the corpus was made: the keywords of its `read` and `count` settings, its `model`, and its `cache`.
     remembered: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    # Those of the whole corpus: "mixed", if GraphML with basic ones stands beside documents with propagated ones.
+    arguments: str = field(default="", kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not self.arguments and len(kinds := self.catalog["arguments"].unique()):
+            object.__setattr__(self, "arguments", str(kinds[0]) if len(kinds) == 1 else "mixed")
 
     @property
     @abstractmethod
@@ -121,10 +127,6 @@ class DocumentSet(ABC):
     @property
     def port_set(self) -> str:
         return str(self.catalog["port_set"].iloc[0])
-
-    @property
-    def arguments(self) -> str:
-        return str(self.catalog["arguments"].iloc[0])
 
     @property
     def has_chains(self) -> bool:

@@ -15,7 +15,7 @@ def corpus_stats(corpus: DocumentSet) -> dict[str, Any]:
         "verbs": sizes["Verb"],
         "ports": sizes["Port"],
         "edges": sizes["COREF"],
-        "arguments": corpus.catalog["arguments"].iloc[0],
+        "arguments": corpus.arguments,
         "port_set": corpus.port_set,
         "complete": not (isinstance(corpus, Corpus) and corpus.unfinished),
         "resolved": int((corpus.catalog["resolver"] != "").sum()),

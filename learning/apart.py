@@ -11,8 +11,8 @@ def check_apart(train: Corpus, test: Corpus) -> None:
             f"{len(shared)} test document(s), such as {shared.iloc[0]!r}, are also in corpus {train.name!r}, so "
             "scores would be too high: keep the two apart, or name just one corpus"
         )
-    for column, setting in ("arguments", "arguments"), ("port_set", "ports"):
-        ours, theirs = (corpus.catalog[column].iloc[0] for corpus in (train, test))
+    kinds = {"arguments": (train.arguments, test.arguments), "ports": (train.port_set, test.port_set)}
+    for setting, (ours, theirs) in kinds.items():
         if ours != theirs:
             raise VerbmotifError(
                 f"corpus {train.name!r} has {ours} {setting}, and {test.name!r} has {theirs} ones: load both with "

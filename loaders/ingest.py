@@ -16,8 +16,7 @@ from verbmotif.graph.store.motif_nodes import discard_motifs
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unfinished_tasks, unmark
 from verbmotif.graph.tables import KINDS, ORIGIN, VERSION, Tables, join, with_columns
 from verbmotif.loaders.pipeline.listing import DuplicateCheck, Listing
-from verbmotif.loaders.pipeline.running import FinishedDocument, rows_of
-from verbmotif.loaders.reading import ReadReport
+from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline, rows_of
 from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.support.errors import InputError
 from verbmotif.support.workers import map_ahead
@@ -47,14 +46,17 @@ class LoadResult:
 def add_documents(
     into: TargetCorpus,
     bundles: Iterable[list[FinishedDocument]],
-    report: ReadReport,
+    pipeline: Pipeline,
     task: str | None,
     *,
     replace: bool,
 ) -> LoadResult:
     """Call within `Store.writing`. A document of another input is replaced by a namesake only with `replace`."""
-    result, kinds = LoadResult(into.name, failures=report.failures), next(iter(into.documents.values()), None)
-    check = DuplicateCheck(report, kinds and kinds.arguments, kinds and kinds.port_set)
+    report, kinds = pipeline.report, next(iter(into.documents.values()), None)
+    result, mixes = LoadResult(into.name, failures=report.failures), not pipeline.options.arguments
+    check = DuplicateCheck(
+        report, mixes=mixes, arguments=kinds and kinds.arguments, ports=kinds and kinds.port_set
+    )
     moved, renamed = list[tuple[Any, Listing]](), list[str]()
 
     def news() -> Iterator[tuple[FinishedDocument, bool]]:
@@ -108,9 +110,9 @@ def make_equal(into: TargetCorpus, documents: Sequence[FinishedDocument]) -> Loa
         if into.corpus is not None and (news or gone):
             mark(store, into.name, _RUN)
             discard_motifs(store, into.name)
-            # No corpus has two kinds of arguments or ports, not even for a while.
-            catalog, first = into.corpus.catalog, documents[0].listing
-            other = (catalog["arguments"] != first.arguments) | (catalog["port_set"] != first.port_set)
+            # A change of arguments or ports leaves none of the old kind, not even for a while.
+            catalog, kinds = into.corpus.catalog, {listing.arguments for listing in names.values()}
+            other = ~catalog["arguments"].isin(kinds) | (catalog["port_set"] != documents[0].listing.port_set)
             _note_origins(into, moved)
             into.corpus.where(other | catalog["name"].isin(gone)).remove_documents()
         else:

@@ -67,9 +67,7 @@ def put(graph, documents, corpus="default"):
     pipeline = Pipeline(ReadOptions(), Workers(), ReadReport())
     bundles = pipeline.run((Origin("memory"), document) for document in documents)
     with store_of(graph).writing():
-        return add_documents(
-            TargetCorpus(store_of(graph), corpus), bundles, pipeline.report, None, replace=True
-        )
+        return add_documents(TargetCorpus(store_of(graph), corpus), bundles, pipeline, None, replace=True)
 
 
 def awkward_document():

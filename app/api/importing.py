@@ -30,7 +30,7 @@ def bulk_import(
     check_importable(server)
 
     def admitted(bundles: Iterable[list[FinishedDocument]]) -> Iterator[tuple[FinishedDocument, bool]]:
-        check = DuplicateCheck(report)
+        check = DuplicateCheck(report, mixes=not read.get("arguments"))
         for document in (one for bundle in bundles for one in bundle if check.admits(one.listing)):
             result.names.append(document.listing.name)
             yield document, False

@@ -35,7 +35,7 @@ def load_into(
             options, pool, report, stored=into.made_from, stored_arguments=into.unusual_arguments
         )
         bundles = pipeline.run(chain(pipeline.read(files), _pieces(pipeline, rest or iter(()))))
-        result = add_documents(into, bundles, report, load_task(given), replace=replace)
+        result = add_documents(into, bundles, pipeline, load_task(given), replace=replace)
     if not result.names and not result.failures:
         result.failures.append(nothing_found(given, report))
     return result

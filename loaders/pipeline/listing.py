@@ -6,6 +6,11 @@ from typing import NamedTuple
 from verbmotif.loaders.reading import ReadReport
 from verbmotif.support.errors import InputError
 
+_MIXED = (
+    "document(s) have other arguments than the first, since GraphML has no trees to propagate in: "
+    "--arguments basic reads all alike"
+)
+
 
 class Origin(NamedTuple):
     """Where a document was read."""
@@ -40,8 +45,11 @@ CATALOGUED = Listing._fields[: Listing._fields.index("key")]
 class DuplicateCheck:
     """The first document with an id is taken, if it has the arguments and ports of the others."""
 
-    def __init__(self, report: ReadReport, arguments: str | None = None, ports: str | None = None) -> None:
-        self._report, self._kinds = report, {"arguments": arguments, "ports": ports}
+    def __init__(
+        self, report: ReadReport, *, mixes: bool, arguments: str | None = None, ports: str | None = None
+    ) -> None:
+        """If it `mixes`, nobody has chosen the arguments, and GraphML may keep its own beside inputs with trees."""
+        self._report, self._mixes, self._kinds = report, mixes, {"arguments": arguments, "ports": ports}
         self._seen: dict[str, tuple[str, str]] = {}
 
     @property
@@ -52,12 +60,11 @@ class DuplicateCheck:
         name, file = listing.name, listing.origin.shown
         for what, its in ("arguments", listing.arguments), ("ports", listing.port_set):
             self._kinds[what] = others = self._kinds[what] or its
-            if its != others:
+            if its != others and what == "arguments" and self._mixes:
+                self._report.tally(_MIXED, name)
+            elif its != others:
                 cause = f"document {name!r} has {its} {what}, and the others {others} ones"
-                fix = "give it another --corpus or --out" + ", or read all with --arguments basic" * (
-                    what == "arguments"
-                )
-                self._report.fail(InputError(file, None, f"{cause}: {fix}"))
+                self._report.fail(InputError(file, None, f"{cause}: give it another --corpus or --out"))
                 return False
         if name not in self._seen:
             self._seen[name] = file, listing.checksum

@@ -109,7 +109,7 @@ class Pipeline:
 
     def admitted(self, pieces: Iterable[tuple[Origin, Piece]]) -> list[FinishedDocument]:
         """All of `run` at once, with one document for each id."""
-        check = DuplicateCheck(self.report)
+        check = DuplicateCheck(self.report, mixes=not self.options.arguments)
         return [one for bundle in self.run(pieces) for one in bundle if check.admits(one.listing)]
 
     def clear(self) -> dict[str, tuple[Path, int]]:

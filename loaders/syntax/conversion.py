@@ -68,7 +68,7 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
             basic += _outlines(sentence, tree, sent_idx)
         if propagated and is_english:
             own = parsed.offsets[len(depths) : len(depths) + len(sentence.tokens)]
-            mend_tree(tree, own, treebank=treebank and not sentence.automatic)
+            mend_tree(tree, own, treebank=treebank and not sentence.automatic, automatic=sentence.automatic)
         clauses = read_clauses(tree, sentence, propagated=propagated, is_english=is_english)
         converter = _SentenceConverter(sentence, tree, clauses)
         for verb in converter.verbs(sent_idx, options):

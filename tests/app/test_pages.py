@@ -166,7 +166,8 @@ def test_the_search_reads_the_notation(counted, visit, tmp_path):
     searches = [
         ("give.S < *", pairs.query("lemma_a == 'give' and role_a == 'S'")),
         ("give.S <", pairs.query("lemma_a == 'give' and role_a == 'S'")),
-        ("give.S < see.S", pairs.query("motif == 'give.S < see.S'")),
+        ("not give.S < *", pairs.query("lemma_a == 'not give' and role_a == 'S'")),
+        ("give up < see", pairs.query("lemma_a == 'give up' and lemma_b == 'see'")),
         ('see | "e.g.S", Give', pairs.query("lemma_a in ('see', 'e.g.S') and lemma_b == 'Give'")),
         ("* < see[SD].D", frames.query("lemma_b == 'see' and frame_b == 'SD' and role_b == 'D'")),
         ("see, *, *: fan_in", triples.query("lemma_a == 'see' and shape == 'fan_in'")),

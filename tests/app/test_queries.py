@@ -41,12 +41,12 @@ def stories():
 def answers(documents, shown):
     """Each question's rows, in any order."""
     verbs = [(d, verb) for d in documents for verb in d.verbs]
-    give = [(d, verb) for d, verb in verbs if verb.lemma == "give"]
+    give = [(d, verb) for d, verb in verbs if verb.label == "give"]
     edges, steps, swaps, chains, firsts, wrong = [], [], [], [], [], []
     for d in documents:
         ports, at = d.ports, d.port_verbs
         entity = entities(len(ports), d.edges)
-        slot = [(d.verbs[verb].lemma, port.gram_fct) for port, verb in zip(ports, at, strict=True)]
+        slot = [(d.verbs[verb].label, port.gram_fct) for port, verb in zip(ports, at, strict=True)]
         edges += [
             (slot[e.target], slot[e.source], at[e.source] - at[e.target], ports[e.source]) for e in d.edges
         ]
@@ -58,7 +58,7 @@ def answers(documents, shown):
         ]
         roles = {(at[p], at[q], slot[p][1] + slot[q][1]) for p, q in following.items()}
         swaps += [
-            (d.verbs[a].lemma, d.verbs[b].lemma) for a, b, r in roles if r == "SD" and (a, b, "DS") in roles
+            (d.verbs[a].label, d.verbs[b].label) for a, b, r in roles if r == "SD" and (a, b, "DS") in roles
         ]
         chains += [(d.doc_id, first, ports[first].tok, size) for first, size in Counter(entity).items()]
         firsts += [
@@ -82,7 +82,7 @@ def answers(documents, shown):
     entity, previous = entities(len(shown.ports), shown.edges), {e.source: e.target for e in shown.edges}
     return {
         "documents": [(d.doc_id, d.genre, len(d.verbs), True) for d in documents],
-        "verbs": with_documents([(verb.lemma, d.doc_id) for d, verb in verbs]),
+        "verbs": with_documents([(verb.label, d.doc_id) for d, verb in verbs]),
         "genres": with_documents([(d.genre, d.doc_id) for d, _ in give]),
         "sentences": [(d.doc_id, verb.sent_idx, d.text.split("\n")[verb.sent_idx]) for d, verb in give],
         "frames": counted((verb.frame, "") for _, verb in give),
@@ -97,7 +97,7 @@ def answers(documents, shown):
                 n,
                 verb,
                 port.tok,
-                shown.verbs[verb].lemma,
+                shown.verbs[verb].label,
                 port.gram_fct,
                 shown.ports[previous[n]].gram_fct if n in previous else None,
             )
@@ -194,7 +194,7 @@ def test_a_parameter_stays_text(db, cli):
     documents = [story(f"odd-{number}", "x D:a#1", "x S:b#1") for number in range(len(lemmas))]
     for document, lemma in zip(documents, lemmas, strict=True):
         for verb in document.verbs:
-            verb.lemma = lemma
+            verb.label = lemma
     with Graph(db) as graph:
         put(graph, documents)
     for lemma in lemmas:

@@ -20,6 +20,7 @@ from builders import put, story
 
 import verbmotif
 from verbmotif.graph.chains import entities
+from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
 from verbmotif.graph.store.base import FORMAT
 from verbmotif.graph.store.records import place
@@ -84,7 +85,17 @@ def test_a_store_opens_whole_and_takes_more(kept, db):
         changed = [first, dataclasses.replace(second, genre="new"), story("new", "go S:x#1", "stay S:x#1")]
         result = put(graph, changed, "test")
         assert (result.unchanged, result.replaced, result.added) == (1, 1, 1)
-        assert brute_force.rows(verbmotif.count_motifs(graph, "test")) == brute_force.motifs2(changed)
+        # A corpus keeps the labels that it was made with, until others are asked for.
+        labels = BARE_LEMMAS if kept.name in ("format1", "format2") else {}
+        assert brute_force.rows(verbmotif.count_motifs(graph, "test")) == brute_force.motifs2(
+            changed, **labels
+        )
+        labelled = verbmotif.count_motifs(graph, "test", particles=True, merge_negated=False)
+        assert (
+            brute_force.rows(labelled)
+            == brute_force.motifs2(changed)
+            != brute_force.motifs2(changed, **BARE_LEMMAS)
+        )
 
 
 def predicted_entities(graph):

@@ -5,10 +5,14 @@ from reader_samples import STORY, read
 
 from verbmotif.api.corpora import convert
 from verbmotif.api.motifs.counting import count_motifs
+from verbmotif.graph.document import BARE_LEMMAS
 
 
 def totals(graph, corpus):
-    pairs, triples = count_motifs(graph, corpus, order=2), count_motifs(graph, corpus, order=3)
+    pairs, triples = (
+        count_motifs(graph, corpus, order=2, **BARE_LEMMAS),
+        count_motifs(graph, corpus, order=3, **BARE_LEMMAS),
+    )
     return {
         **graph.stats(corpus).iloc[0][["documents", "verbs", "ports", "edges"]],
         **triples.groupby("shape")["occurrences"].sum(),
@@ -36,13 +40,14 @@ def candidate_pairs(documents, window=6):
     ],
 )
 def test_exact_totals(shared_data, expected, embedded, folder):
-    assert embedded.load(shared_data / folder, "gum", workers=1).failures == []
-    assert totals(embedded, "gum") | candidate_pairs(read(shared_data / folder)[0]) == expected[folder]
+    assert embedded.load(shared_data / folder, "gum", workers=1, arguments="basic").failures == []
+    documents, _ = read(shared_data / folder, arguments="basic")
+    assert totals(embedded, "gum") | candidate_pairs(documents) == expected[folder]
 
 
 def test_exact_totals_after_convert(shared_data, expected, embedded, tmp_path):
     converted = tmp_path / "graphml"
-    assert convert(shared_data / "gum/dev", converted).failures == []
+    assert convert(shared_data / "gum/dev", converted, arguments="basic").failures == []
     assert embedded.load(converted, "gum", workers=1).failures == []
     assert totals(embedded, "gum") | candidate_pairs(read(converted)[0]) == expected["gum/dev"]
 

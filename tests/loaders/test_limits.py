@@ -63,9 +63,10 @@ def node(name="n", ports=1, lemma="go"):
 def with_trees(*, name="d", sentences=1, tokens=2, mentions=0, lemma="go"):
     """One document in each format with trees. A sentence has one verb, and `mentions` on its subject."""
     nested = "(e1" * mentions + ")" + "e1)" * (mentions - 1) if mentions else ""
-    many = [f"Al/NNP/2/nsubj/{nested} went={lemma}/VBD/0/root" + " so/RB/2/advmod" * (tokens - 2)] * sentences
+    # No lexicon has this word, so its lemma stays as it is given.
+    many = [f"Al/NNP/2/nsubj/{nested} wint={lemma}/VBD/0/root" + " so/RB/2/advmod" * (tokens - 2)] * sentences
     brackets = "/" + "[1" * mentions + "|1]" * mentions if mentions else ""
-    tree = f"(S (NP (NNP Al{brackets})) (VP (VBD went={lemma}){' (RB so)' * (tokens - 2)}))"
+    tree = f"(S (NP (NNP Al{brackets})) (VP (VBD wint={lemma}){' (RB so)' * (tokens - 2)}))"
     chains = [[(number, 1, 2, 1) for number in range(1, sentences + 1)] * mentions]
     # Each format has an id of its own, since they go to one folder.
     ids = [letter + name[1:] for letter in "uvwxy"]

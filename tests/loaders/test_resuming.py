@@ -54,7 +54,7 @@ def test_a_second_load_parses_only_what_the_store_lacks_and_reads_the_same(load,
     assert len(parsed) == 6
     again, parsed = load(folder)
     assert parsed == ["copy.graphml", "same-id.graphml"]
-    assert (again.unchanged, len(again.warnings), len(again.failures)) == (4, 2, 2)
+    assert (again.unchanged, len(again.warnings), len(again.failures)) == (4, 3, 2)
     assert outcome(again) == outcome(first) | {"added": 0, "unchanged": 4}
 
 

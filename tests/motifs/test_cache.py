@@ -205,9 +205,10 @@ def test_a_search_stops_early_and_reads_only_what_it_shows(graph, db, cli, monke
     put(graph, documents[::-1])
     monkeypatch.setattr(places, "FIRST_STEP", 10)
     for motif in "*{not negated}.S < give|Give.*(animate)", "see, *{D}, *", "* < see: gaps 1":
-        whole = find_motif(graph, motif, context=1)
+        whole = find_motif(graph, motif, context=1, particles=False)
         assert_frame_equal(
-            find_motif(graph, motif, context=1, offset=1, limit=5), whole[1:6].reset_index(drop=True)
+            find_motif(graph, motif, context=1, particles=False, offset=1, limit=5),
+            whole[1:6].reset_index(drop=True),
         )
         assert len(whole) > 1
     shown = []

@@ -12,7 +12,7 @@ import pytest
 from builders import put, random_stories, story, with_predictions
 
 import verbmotif
-from verbmotif.graph.document import Edge
+from verbmotif.graph.document import BARE_LEMMAS, Edge
 from verbmotif.motifs.search.questions import questions
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable
@@ -59,7 +59,7 @@ def test_occurrences_and_significance_follow_the_chains(embedded, relation):
     put(embedded, DOCUMENTS, "both")
     put(embedded, as_gold(0.3), "oracle")
     settings = {"relation": relation, "chains": "predicted", "min_probability": 0.3}
-    for motif in "give.S < *", "see, *, *: fan_in":
+    for motif in "give.S < *", "see|give, *, *: fan_in":
         found = verbmotif.find_motif(embedded, motif, "both", **settings)
         expected = verbmotif.find_motif(embedded, motif, "oracle", relation=relation)
         assert found.drop(columns=["probabilities", "probability"]).equals(expected)
@@ -103,7 +103,9 @@ def test_a_corpus_with_only_predictions_needs_no_flag(cli, tmp_path):
 
 def test_stamps_say_what_was_counted(embedded, tmp_path):
     def written(name, corpus, **settings):
-        verbmotif.write_motifs(embedded, path := tmp_path / f"{name}.parquet", corpus, **settings)
+        verbmotif.write_motifs(
+            embedded, path := tmp_path / f"{name}.parquet", corpus, **settings, **BARE_LEMMAS
+        )
         return path
 
     put(embedded, [RAW], "raw")

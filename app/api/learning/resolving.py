@@ -116,13 +116,13 @@ def resolve(
             documents = pipeline.admitted(pipeline.read(files))
             names = [document.listing.name for document in documents]
             if into:
-                names = add_documents(into, [documents], report, load_task(paths), replace=replace).names
+                names = add_documents(into, [documents], pipeline, load_task(paths), replace=replace).names
         else:
             assert into
             pipeline.stored, bundles = into.made_from, pipeline.run(pipeline.read(files))
             documents, names = (
                 [],
-                add_documents(into, bundles, report, load_task(paths), replace=replace).names,
+                add_documents(into, bundles, pipeline, load_task(paths), replace=replace).names,
             )
         if not names:
             raise nothing_found(paths, report)
@@ -205,7 +205,7 @@ def _resolve_stored(
         documents = pipeline.admitted((Origin(found.owner), document) for document in part.documents())
         kept += documents if pipeline.folder else []
         if into:
-            add_documents(into, [list(map(into.with_origin, documents))], pipeline.report, None, replace=True)
+            add_documents(into, [list(map(into.with_origin, documents))], pipeline, None, replace=True)
     return kept
 
 

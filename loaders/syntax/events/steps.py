@@ -15,12 +15,14 @@ from verbmotif.loaders.syntax.trees import Sentence, Tree
 _PUNCTUATION = "_`'\"-*.,;:!?()[]|/\\~=<>\u2013\u2014\u2018\u2019\u201c\u201d"
 
 
-def mend_tree(tree: Tree, spans: Spans, *, treebank: bool) -> None:
+def mend_tree(tree: Tree, spans: Spans, *, treebank: bool, automatic: bool) -> None:
     """For English with propagated arguments. `--arguments basic` takes lemmas and roles as they are."""
     for token in tree.tokens:
-        if token.relation in ROLE_OF_RELATION and not token.form.strip(_PUNCTUATION) and token.upos != "PRON":
-            token.relation = "punct"
-    settle_verbs(tree, spans, treebank=treebank)
+        # A corpus whose words are masked has only their lemmas.
+        if not (token.form.strip(_PUNCTUATION) or (treebank and token.upos != "PUNCT" and token.form == "_")):
+            token.relation = "punct" if token.relation in ROLE_OF_RELATION else token.relation
+            token.upos = "PUNCT" if token.upos == "VERB" else token.upos
+    settle_verbs(tree, spans, automatic=automatic)
     for place, token in enumerate(tree.tokens):
         if token.upos == "VERB":
             find_speaker(tree, place)

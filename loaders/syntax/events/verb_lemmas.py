@@ -36,9 +36,13 @@ def true_lemma(word: str, pos: str, given: str) -> str:
     if first and last:
         lemma = true_lemma(last, pos, given.rpartition("-")[2])
         return lemma and with_first_part(first, lemma)
-    if lemma := _known(word.removeprefix("a-"), pos, given):
+    if lemma := lemma_in_lexicon(word.removeprefix("a-"), pos, given):
         return american(lemma)
-    if (found := _PREFIX.match(word)) and len(rest := word[found.end() :]) > 3 and _known(rest, pos, ""):
+    if (
+        (found := _PREFIX.match(word))
+        and len(rest := word[found.end() :]) > 3
+        and lemma_in_lexicon(rest, pos, "")
+    ):
         if found[0] == "un" and pos in ("VBN", "VBG"):
             return ""  # "unseen" is an adjective
         return with_first_part(found[0], true_lemma(rest, pos, ""), hyphen=False)
@@ -66,7 +70,8 @@ def tags_of(word: str, lemma: str) -> set[str]:
     return _lexicon().get(word, {}).get(lemma, set())
 
 
-def _known(word: str, pos: str, given: str) -> str:
+def lemma_in_lexicon(word: str, pos: str, given: str) -> str:
+    """In the word's own spelling, or else "". `given` settles a doubt."""
     if word in _FORMS or word in lemmas.IRREGULAR:
         return _FORMS.get(word, lemmas.IRREGULAR.get(word, ""))
     if known := _lexicon().get(word):
@@ -77,7 +82,7 @@ def _known(word: str, pos: str, given: str) -> str:
     stems = [re.sub(r"in'?$", "ing", word), re.sub(r"(?<=[^aeiou])(?:'d|t)$", "ed", word)]
     stems += [re.sub(r"(.)t$", r"\1\1ed", word)]
     stems += [re.sub(r"(?:eth|est)$", ending, word) for ending in ("ing", "ed")] * (pos != "VBG")
-    return next((_known(stem, "", "") for stem in stems if stem in _lexicon()), "")
+    return next((lemma_in_lexicon(stem, "", "") for stem in stems if stem in _lexicon()), "")
 
 
 @cache

@@ -6,7 +6,13 @@ from verbmotif.loaders.syntax.english import words
 from verbmotif.loaders.syntax.events.clauses import word_at
 from verbmotif.loaders.syntax.events.spelling import american
 from verbmotif.loaders.syntax.events.verb_classes import PREPOSITIONAL
-from verbmotif.loaders.syntax.events.verb_lemmas import is_verb, tags_of, true_lemma, with_first_part
+from verbmotif.loaders.syntax.events.verb_lemmas import (
+    is_verb,
+    lemma_in_lexicon,
+    tags_of,
+    true_lemma,
+    with_first_part,
+)
 from verbmotif.loaders.syntax.trees import Tree
 
 Spans = Sequence[tuple[int, int]]  # each token's first and last character, if they are known
@@ -28,39 +34,43 @@ _STATES = words(
 )
 
 
-def settle_verbs(tree: Tree, spans: Spans, *, treebank: bool) -> None:
+def settle_verbs(tree: Tree, spans: Spans, *, automatic: bool) -> None:
+    """Only our own parser, which is `automatic`, is not believed when it calls a word a verb."""
     for place, token in enumerate(tree.tokens):
         if token.upos == "VERB":
-            _mend_lemma(tree, place, treebank=treebank)
+            (_mend_lemma if automatic else _check_lemma)(tree, place)
         if token.upos == "VERB":
             _join_hyphenated(tree, place, spans)
         if token.upos == "VERB":
             _mark_particle(tree, place)
             _mark_state(tree, place)
-        if token.upos == "VERB" and not treebank and _only_looks_like_verb(tree, place):
+        if token.upos == "VERB" and automatic and _only_looks_like_verb(tree, place):
             token.upos = "X"
 
 
-def _mend_lemma(tree: Tree, place: int, *, treebank: bool) -> None:
-    """A word that is no form of a verb is none, unless a treebank says so or it stands as in "to vlog"."""
-    token, word, given = tree.tokens[place], word_at(tree, place), tree.lemma(place)
-    lemma = true_lemma(word, token.pos, given)
+def _mend_lemma(tree: Tree, place: int) -> None:
+    """A word that is no form of a verb is none, unless it stands as in "to vlog"."""
+    token, word = tree.tokens[place], word_at(tree, place)
+    lemma = true_lemma(word, token.pos, tree.lemma(place))
     if word == "lay" and token.pos != "VB":
         lemma = "lay" if tree.has(place, "obj") else "lie"
-    corrected = "Typo=Yes" in token.feats or not tags_of(word, lemma)
-    if treebank and is_verb(given) and "-" not in given and (corrected or tags_of(word, given)):
-        lemma = american(given)
-    is_infinitive = (
-        token.pos == "VB"
-        and word.isalpha()
-        and len(word) > 3
-        and word != "fain"
-        and tree.has(place, "aux", "mark")
-    )
+    is_infinitive = token.pos == "VB" and word.isalpha() and len(word) > 3 and word != "fain"
     if lemma:
         token.lemma = lemma
-    elif token.pos in _VERB_TAGS and not (treebank or is_infinitive):
+    elif token.pos in _VERB_TAGS and not (is_infinitive and tree.has(place, "aux", "mark")):
         token.upos = "X"
+
+
+def _check_lemma(tree: Tree, place: int) -> None:
+    """A file's lemma is only respelled, unless the lexicon knows the word as a form of another verb."""
+    token, word, given = tree.tokens[place], word_at(tree, place), tree.lemma(place)
+    known = lemma_in_lexicon(word, token.pos, given)
+    if known and not tags_of(word, given) and "Typo=Yes" not in token.feats:
+        token.lemma = true_lemma(word, token.pos, given)
+    elif is_verb(given) and "-" not in given:
+        token.lemma = american(given)
+    else:
+        token.lemma = true_lemma(given, "VB", given) or token.lemma
 
 
 def _only_looks_like_verb(tree: Tree, place: int) -> bool:

@@ -178,11 +178,14 @@ def test_motifs_open_their_sentences_with_the_same_settings(page):
     page.get_by_label("Chains").select_option("predicted")
     page.get_by_label("Window").fill("2")
     page.get_by_label("With the verbs").fill("give")
+    page.get_by_label("Tell “give up” from “give”").select_option("no")
+    page.get_by_label("Count “not marry” as “marry”").select_option("yes")
     page.get_by_label("Merge frames").check()
     follow(page, page.get_by_role("button", name="Rank"))
     follow(page, link(page, "Count"))
     with Graph(page.db) as graph:
         given = {"chains": "predicted", "window": 2, "verbs": ["give"], "merge_frames": True, "sort": "count"}
+        given |= {"particles": False, "merge_negated": True}
         best = verbmotif.top_motifs(graph, "stories", limit=50, **given)
     assert page.locator("tbody code").all_inner_texts() == best["motif"].tolist()
     follow(page, page.locator("a.count").first)

@@ -86,7 +86,7 @@ def test_every_pair_of_ports_finds_its_motif(graph, monkeypatch):
     put(graph, documents)
     monkeypatch.setattr(store_of(graph), "verbs_per_write", 100)
     verbmotif.count_motifs(graph, store=True)
-    table = verbmotif.count_motifs(graph, window=2, particles=True, store=True)
+    table = verbmotif.count_motifs(graph, window=2, merge_negated=True, store=True)
     table = table.set_index(["lemma_a", "frame_a", "lemma_b", "frame_b"])
     expected = {}
     for document in documents:

@@ -335,7 +335,7 @@ def test_the_command_reports_a_bad_file_and_resolves_the_rest(model_file, cli, t
     [
         ([], "--out, --store or both"),
         (["--out", "."], "overwrite"),
-        (["--out", "o", "--arguments", "propagated"], "basic"),
+        (["--out", "o", "--ports", "extended"], "--ports core"),
     ],
 )
 def test_the_command_refuses(model_file, cli, tmp_path, flags, message):

@@ -49,7 +49,7 @@ SHAPES = {
 
 @pytest.mark.parametrize("tree", SHAPES)
 def test_ports_from_the_shape_of_a_tree(one, tree):
-    assert frames(one(conll2012(tree))) == SHAPES[tree]
+    assert frames(one(conll2012(tree), arguments="basic")) == SHAPES[tree]
 
 
 def test_propagation(one):

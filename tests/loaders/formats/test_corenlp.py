@@ -35,7 +35,7 @@ def test_chains_are_told_from_their_container(one, dialect):
 @pytest.mark.parametrize("root", ["0/none", "1/root"])
 def test_the_root_edge_may_be_missing_or_have_a_governor(one, root):
     document = one(corenlp_xml(f"Al/NNP/2/nsubj left/VBD/{root}"))
-    assert (frames(document), document.verbs[0].stanf_label) == (["left S:Al"], "root")
+    assert (frames(document), document.verbs[0].stanf_label) == (["leave S:Al"], "root")
     assert document.annotated
 
 
@@ -67,9 +67,9 @@ def test_a_padded_tag_is_read_and_an_unknown_one_reported(one, save):
 
 
 def test_corenlps_enhanced_dependencies_are_used(one):
-    content = json.loads(corenlp_json("He/PRP/2/nsubj left/VBD/0/root singing/VBG/2/advcl"))
-    content["sentences"][0]["enhancedDependencies"] = [{"dep": "nsubj", "governor": 3, "dependent": 1}]
-    assert frames(one(json.dumps(content), arguments="propagated")) == ["left S:He", "singing S:He"]
+    content = json.loads(corenlp_json("He/PRP/2/nsubj left/VBD/0/root us/PRP/2/obj singing/VBG/2/advcl"))
+    content["sentences"][0]["enhancedDependencies"] = [{"dep": "nsubj", "governor": 4, "dependent": 3}]
+    assert frames(one(json.dumps(content))) == ["leave S:He D:us", "sing S:us"]
 
 
 def test_gigaword_is_filtered_by_type_and_a_bad_document_fails_alone(save):

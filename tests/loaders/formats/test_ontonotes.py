@@ -84,7 +84,7 @@ def folder(save, tmp_path):
 
 @pytest.mark.parametrize("tree", TREES)
 def test_ports_from_function_tags_and_traces(one, tree):
-    assert frames(one(f"(TOP {tree})", "a.parse")) == TREES[tree]
+    assert frames(one(f"(TOP {tree})", "a.parse", arguments="basic")) == TREES[tree]
 
 
 @pytest.mark.parametrize("pack", [None, zipped, lambda members: gzip.compress(tarred(members))])

@@ -20,7 +20,7 @@ def outline(document):
 
 @pytest.mark.parametrize("part", ["train", "dev"])
 def test_ontogum_gives_the_reference_graphs(shared_data, part):
-    documents, report = read(shared_data / "ontogum" / part)
+    documents, report = read(shared_data / "ontogum" / part, arguments="basic")
     assert not report.failures and not report.warnings
     assert list(map(outline, documents)) == list(map(outline, read(shared_data / "graphml" / part)[0]))
 
@@ -57,6 +57,12 @@ def test_propagation_agrees_with_enhanced_dependencies(shared_data):
     assert min(scores.values()) >= 0.9
 
 
+def test_the_default_finds_in_the_parsers_trees_what_gold_trees_give(shared_data, parser):
+    scores = conversion_accuracy.parser_scores(shared_data / "ontogum" / "dev")
+    assert scores["ports"]["f1"] >= 0.92
+    assert scores["edges"]["f1"] >= 0.83
+
+
 SAMPLES = {
     "conll2012/dkpro_en-orig.conll": (
         ["go S:John", "look S:He", "meet S:He", "have S:They D:ride", "look S:he", "fall S:John"],
@@ -66,9 +72,9 @@ SAMPLES = {
         ["arriver S:allocations", "informer S:Caisse D:allocataires"],
         [],
     ),
-    # Both tag "located" as an adjective, and "founded" has no argument of its own.
-    "corenlp/v1_2013_input.txt.xml": ([], []),
-    "corenlp/v3_2017_input.txt.xml": ([], []),
+    # Both tag "located" as an adjective, and "founded" describes its noun.
+    "corenlp/v1_2013_input.txt.xml": (["found D:university"], []),
+    "corenlp/v3_2017_input.txt.xml": (["found D:university"], []),
     "corenlp/v3_node-corenlp_corefs.json": (["hear S:I", "see S:I D:happy"], ["I>I"]),
     "corenlp/v4_output.json": (["have S:Deepika D:dog", "love S:She D:him"], ["She>Deepika", "him>dog"]),
     # It tags "bit" as an adverb.

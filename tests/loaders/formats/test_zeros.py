@@ -30,12 +30,12 @@ def test_a_zero_subject_is_a_port(one, arguments):
     assert document.text == "Ana llegó\nCompró pan\nSalió\nElla durmió"
 
 
-def test_a_shared_zero_is_propagated_on_request(one):
+def test_a_shared_zero_is_propagated_unless_arguments_are_basic(one):
     text = conllu("Quiso/VBD/0/root salir/VB/1/xcomp").replace(
         "1\tQ", zero("0.1", "1:nsubj|2:nsubj:xsubj") + "1\tQ"
     )
-    assert frames(one(text)) == ["Quiso S:∅"]
-    document = one(text, arguments="propagated")
+    assert frames(one(text, arguments="basic")) == ["Quiso S:∅"]
+    document = one(text)
     assert frames(document) == ["Quiso S:∅", "salir S:∅"]
     assert [edge.is_same_arg for edge in document.edges] == [True]
 

@@ -58,7 +58,7 @@ def test_a_treebanks_plain_oblique_is_no_agent(one):
     ],
 )
 def test_roles(one, sentence, expected):
-    assert frames(one(conllu(sentence))) == expected
+    assert frames(one(conllu(sentence), arguments="basic")) == expected
 
 
 def test_without_upos_auxiliaries_and_copulas_are_no_verbs(one):
@@ -133,14 +133,14 @@ def test_of_two_equal_mentions_the_one_that_closes_last_wins(one):
     [
         (
             "He/PRP/3/nsubj:pass was/VBD/3/aux:pass arrested/VBN/0/root and/CC/5/cc charged/VBN/3/conj",
-            ["arrested D:He", "charged D:He"],
+            ["arrest D:He", "charge D:He"],
         ),
-        ("He/PRP/2/nsubj tried/VBD/0/root to/TO/4/mark go/VB/2/xcomp", ["tried S:He", "go S:He"]),
-        ("He/PRP/2/nsubj made/VBD/0/root us/PRP/2/obj go/VB/2/xcomp", ["made S:He D:us", "go S:us"]),
+        ("He/PRP/2/nsubj tried/VBD/0/root to/TO/4/mark go/VB/2/xcomp", ["try S:He", "go S:He"]),
+        ("He/PRP/2/nsubj made/VBD/0/root us/PRP/2/obj go/VB/2/xcomp", ["make S:He D:us", "go S:us"]),
         ("I/PRP/2/nsubj promise/VB/0/root you/PRP/2/iobj go/VB/2/xcomp", ["promise S:I I:you", "go S:I"]),
         (
             "men/NNS/0/root who/WP/3/nsubj came/VBD/1/acl:relcl and/CC/5/cc left/VBD/3/conj",
-            ["came S:men", "left S:men"],
+            ["come S:men", "leave S:men"],
         ),
         (
             "I/PRP/2/nsubj buy/VBP/0/root and/CC/4/cc sell/VBP/2/conj cars/NNS/2/obj",
@@ -150,7 +150,7 @@ def test_of_two_equal_mentions_the_one_that_closes_last_wins(one):
 )
 @pytest.mark.parametrize("write", [conllu, corenlp_xml, corenlp_json])
 def test_propagation_by_rule(one, write, sentence, expected):
-    document = one(write(sentence), arguments="propagated")
+    document = one(write(sentence))
     assert frames(document) == expected
     assert document.arguments == "propagated"
     assert all(port.propagated for port in document.verbs[-1].ports)
@@ -158,14 +158,14 @@ def test_propagation_by_rule(one, write, sentence, expected):
 
 
 def test_enhanced_dependencies_come_before_the_rules(one):
-    text = conllu("He/PRP/2/nsubj saw/VBD/0/root us/PRP/2/obj going/VBG/2/advcl")
+    text = conllu("He/PRP/2/nsubj saw=see/VBD/0/root us/PRP/2/obj going/VBG/2/advcl")
     text = text.replace("obj\t_", "obj\t2:obj|4:nsubj:xsubj|2.1:obj")
-    assert frames(one(text, arguments="propagated")) == ["saw S:He D:us", "going S:us"]
-    assert frames(one(text)) == ["saw S:He D:us"]
+    assert frames(one(text)) == ["see S:He D:us", "go S:us"]
+    assert frames(one(text, arguments="basic")) == ["see S:He D:us"]
 
 
 def test_an_endless_sentence_has_phrases_of_bounded_length(one):
     words = " ".join(f"w/{'NN' if n % 2 else 'VB'}/{n}/{'obj' if n % 2 else 'acl'}" for n in range(6000))
-    document = one(conllu(words), arguments="propagated")
+    document = one(conllu(words))
     assert len(document.verbs) == 3000
     assert max(len(port.phrase.split()) for port in document.ports) == 200

@@ -164,7 +164,7 @@ def test_event_counts_equal_a_walk_along_the_chains(tmp_path):
         for port, entity in enumerate(entities(len(document.ports), document.edges)):
             verb = document.port_verbs[port]
             event = counts.events.get_indexer(
-                [f"{document.verbs[verb].lemma}.{document.ports[port].gram_fct}"]
+                [f"{document.verbs[verb].label}.{document.ports[port].gram_fct}"]
             )[0]
             chains.setdefault(entity, []).append((verb, event))
         for run in (run for chain in chains.values() for n in (2, 3) for run in combinations(chain, n)):

@@ -21,7 +21,8 @@ VARIANTS = [
     {"relation": "entity", "window": 4},
     {"relation": "entity", "skip_participants": True, "window": 3},
     {"skip_participants": True},
-    {"particles": True},
+    {"particles": False},
+    {"merge_negated": True},
     {"chains": "predicted", "min_probability": 0.3},
     {"relation": "entity", "chains": "predicted", "min_probability": 0.7, "skip_participants": True},
 ]

@@ -10,6 +10,7 @@ from builders import put, story
 
 from verbmotif import Graph, VerbmotifError, find_motif, narrative_schemas, write_motifs
 from verbmotif.api.graph import store_of
+from verbmotif.graph.document import BARE_LEMMAS
 
 SCRIPT = (
     "nominate S:party#p D:Name#c",
@@ -151,9 +152,9 @@ def test_settings_reach_the_ties_and_the_fillers(graph):
     }
     assert found.attrs["chains"] == "predicted chains without edges below probability 0.5"
     check_support(graph, found, **settings)
-    assert roles(narrative_schemas(graph, entity_types=["person"], window=1, skip_verbs=["own"])) == {
-        frozenset(["move.S", "profit.S"]): "PERSON (12), tenant (12)"
-    }
+    assert roles(
+        narrative_schemas(graph, entity_types=["person"], window=1, skip_verbs=["own"], **BARE_LEMMAS)
+    ) == {frozenset(["move.S", "profit.S"]): "PERSON (12), tenant (12)"}
 
 
 def test_a_table_gives_the_same_without_fillers(planted, strongest, tmp_path):

@@ -107,7 +107,7 @@ def test_the_shown_cypher_finds_the_same(graph):
 
 
 def test_real_motifs_have_as_many_occurrences_as_counted(embedded, shared_data, expected):
-    embedded.load(shared_data / "ontogum" / "dev", workers=1)
+    embedded.load(shared_data / "ontogum" / "dev", workers=1, arguments="basic")
     totals = expected["ontogum/dev"]
     assert len(places(embedded, "* < *")) == totals["motif2_linked"]
     found = find_motif(embedded, "*, *, *")
@@ -183,9 +183,9 @@ def test_a_mistyped_verb_does_not_pass_for_a_rare_one(graph, caplog):
     put(graph, [document])
     for motif, settings, found, hint in [
         ("arest < *", {}, 0, "'arest': did you mean arrest?"),
-        ("arrest|chrage < flee|charge", {}, 1, "'chrage': did you mean charge?"),
-        ("charge up < *", {}, 0, "particles=True"),
-        ("charge < *", {"particles": True}, 0, "did you mean charge up?"),
+        ("arrest|chrage < flee|charge", {"particles": False}, 1, "'chrage': did you mean charge?"),
+        ("charge up < *", {"particles": False}, 0, "particles=False"),
+        ("charge < *", {}, 0, "as in 'charge up'"),
         ("rain < *", {}, 0, None),
     ]:
         caplog.clear()

@@ -144,7 +144,7 @@ def test_a_store_and_its_table_rank_alike(store, folder):
     ("arguments", "hint"),
     [
         (["top", "--table", "entity.parquet", "--verb", "arest"], "'arest': did you mean arrest?"),
-        (["top", "--table", "motifs3.parquet", "--verb", "give up"], "--particles"),
+        (["top", "--table", "motifs3.parquet", "--verb", "give in"], "did you mean give"),
         (["compare", "./", "motifs2.parquet", "--verb", "see.D"], "did you mean see?"),
         (["similar", "arrest", "--table", "entity.parquet", "--min-count", 9999], "lower --min-count"),
         (["top", "--table", "entity.parquet", "--verb", "arrest", "--role", "I"], None),

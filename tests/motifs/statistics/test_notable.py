@@ -121,7 +121,7 @@ def test_notable_motifs_are_the_same_from_a_store_and_a_folder(embedded, cli, tm
 def test_a_released_table_says_what_it_lacks_and_passes_that_on(embedded, tmp_path, caplog):
     old = RELEASED / "motifs2.parquet"
     put(embedded, PLANTED)
-    write_motifs(embedded, new := tmp_path / "new.parquet")
+    write_motifs(embedded, new := tmp_path / "new.parquet", particles=False, merge_negated=True)
     merge_motifs([new, old], both := tmp_path / "both.parquet")
     assert "neither will the sum" in caplog.text
     for table in old, both:

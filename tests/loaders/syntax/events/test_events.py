@@ -1,0 +1,162 @@
+"""What the default finds in raw text. The sentences and their values are model-written."""
+
+import pytest
+
+from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.syntax.parsing import parse_text
+from verbmotif.loaders.syntax.pieces import RawText
+
+pytestmark = pytest.mark.usefixtures("parser")
+
+
+def document_of(text, **options):
+    options = ReadOptions(**options)
+    raw = RawText("a.txt", 1, "a", text)
+    (document,) = raw.to_documents(parse_text(text, options, "a.txt"), options, ReadReport())
+    return document
+
+
+def events(text, **options):
+    verbs = document_of(text, **options).verbs
+    return "; ".join(" ".join([v.label, *(f"{p.gram_fct}:{p.tok}" for p in v.ports)]) for v in verbs)
+
+
+def cases(table):
+    return pytest.mark.parametrize(
+        ("text", "expected"), [line.split(" => ") for line in table.strip().split("\n")]
+    )
+
+
+@cases("""
+He was tried, convicted and hanged. => try D:He; convict D:He; hang D:He
+She was educated at Oxford and graduated in 1950. => educate D:She; graduate S:She
+Born in Kiev, she studied law. => bear D:she; study S:she D:law
+Having lost the war, the king fled. => lose D:war S:king; flee S:king
+The man arrested on Friday confessed. => arrest D:man; confess S:man
+The woman sitting by the door laughed. => sit S:woman; laugh S:woman
+They accused him of stealing the horse. => accuse S:They D:him; steal S:him D:horse
+He was the first man to climb the mountain. => climb S:man D:mountain
+His attempt to open the door failed. => open S:His D:door; fail S:attempt
+She wrote, produced and directed the film. => write S:She D:film; produce S:She D:film; direct S:She D:film
+He left and took the key. => leave S:He; take S:He D:key
+He read the letter and smiled. => read S:He D:letter; smile S:He
+The man whom they arrested escaped. => arrest D:man S:they; escape S:man
+The book she wrote sold well. => write D:book S:she; sell S:book
+The day she died, it rained. => die S:she
+""")
+def test_shared_arguments(text, expected):
+    assert events(text) == expected
+
+
+@cases("""
+He no longer wrote verse. => not write S:He D:verse
+She writes no more. => not write S:She
+He neither smoked nor drank. => not smoke S:He; not drink S:He
+Neither Tom nor Ann came. => not come S:Tom
+He did not come, nor did she call. => not come S:He; not call S:she
+Nobody spoke or moved. => not speak S:Nobody; not move S:Nobody
+She saw nothing. => not see S:She D:nothing
+No ship reached the port. => not reach S:ship D:port
+He did not eat or drink. => not eat S:He; not drink S:He
+She never married or had children. => not marry S:She; not have S:She D:children
+He failed to arrive. => fail S:He; not arrive S:He
+She refused to sign the letter. => refuse S:She; not sign S:She D:letter
+She did not manage to escape. => not manage S:She; not escape S:She
+He left without paying the bill. => leave S:He; not pay S:He D:bill
+He did not eat but drank. => not eat S:He; drink S:He
+She never married and died young. => not marry S:She; die S:She
+He never failed to come. => not fail S:He; come S:He
+She did not want to go. => not want S:She; go S:She
+He not only sang but also danced. => sing S:He; dance S:He
+He ate nothing but bread. => eat S:He D:nothing
+“Never!” shouted Mr. Brown. => shout S:Brown
+""")
+def test_negation(text, expected):
+    assert events(text) == expected
+
+
+@cases("""
+She gave it up. => give up S:She D:it
+He passed away in 1990. => pass away S:He
+She came back. => come back S:She
+She looked at the door. => look S:She
+She co-founded a bank and co-wrote a book. => co-found S:She D:bank; co-write S:She D:book
+They re-elected her. They reelected him. => reelect S:They D:her; reelect S:They D:him
+He re-signed with the club. => re-sign S:He
+She fine-tuned the engine. => fine-tune S:She D:engine
+He guest-starred in the show. => guest-star S:He
+His ex-wife liked the well-known song. => like S:ex-wife D:song
+She was swinging her arms. => swing S:She D:arms
+He lay on the bed. She laid the table. => lie S:He; lay S:She D:table
+They found it. She founded it. => find S:They D:it; found S:She D:it
+She analysed the colours and honoured him. => analyze S:She D:colours; honor S:She D:him
+She was interested in art and bought it. => buy S:She D:it
+""")
+def test_labels(text, expected):
+    assert events(text) == expected
+
+
+@cases("""
+"Why?" asked Tom. => ask S:Tom
+'Come in,' whispered her mother. => whisper S:mother
+"No," answered the girl, smiling. => answer S:girl; smile S:girl
+"Yes," he said, and asked the boy. => say S:he; ask S:he I:boy
+She found it hard to sleep. => find S:She; sleep S:She
+It turned out that she knew. => know S:she
+It surprised me that he came. => surprise D:me; come S:he
+It took him an hour to finish. => take D:him
+She found it in the drawer. => find S:She D:it
+The president _ a former lawyer _ signed the bill. => sign S:president D:bill
+``We won,'' said the coach. => win S:We; say S:coach
+""")
+def test_speakers_and_words_that_are_no_arguments(text, expected):
+    assert events(text) == expected
+
+
+@cases("""
+She managed to escape. => actual actual
+He had to leave. => actual actual
+He would later become king. => actual
+She said he left. => actual actual
+She wanted to marry him. => actual wished
+He went to Rome to study law. => actual wished
+She hopes that he wins. => actual wished
+He may leave. => possible
+I think he left. => actual possible
+If she leaves, he will follow. => conditional future
+Had she known, she would have stayed. => conditional conditional
+Close the door! => ordered
+He told her to leave. => actual ordered
+He must leave and find work. => ordered ordered
+Did he leave? => asked
+She asked whether he had left. => actual asked
+She is going to leave. => actual future
+""")
+def test_modality(text, expected):
+    assert " ".join(verb.modality for verb in document_of(text).verbs) == expected
+
+
+def test_basic_arguments_take_the_parsers_lemmas_and_roles():
+    text = 'He was arrested and charged. She recognised him. "Go home!" cried the widow.'
+    assert events(text, arguments="basic") == "arrest D:He; recognise S:She D:him; cry D:widow"
+    assert events(text) == "arrest D:He; charge D:He; recognize S:She D:him; cry S:widow"
+
+
+def test_tokens_are_as_written_though_the_parser_saw_other_words():
+    text = "``Co-written to-day,'' said his ex\u2011wife _ twice."
+    sentences, offsets = parse_text(text, ReadOptions(), "a.txt")
+    forms = [token.form for sentence in sentences for token in sentence.tokens]
+    assert forms == [text[first : last + 1] for first, last in offsets]
+    assert forms == [
+        "``",
+        "Co-written",
+        "to-day",
+        ",",
+        "''",
+        "said",
+        "his",
+        "ex\u2011wife",
+        "_",
+        "twice",
+        ".",
+    ]
