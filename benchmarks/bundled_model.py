@@ -15,7 +15,8 @@ CARD = """# The bundled model
 
 `make model` writes `bundled.zip` and this page. It is `--preset bundled` with seed 0, trained on the {train}
 documents of OntoGUM's train partition as en_core_web_sm {parser} parses them, with propagated arguments and
-extended ports. It serves basic arguments and core ports too, and uses no motif feature. It holds words and counts of verb pairs from that corpus, and no sentence.
+extended ports. It serves basic arguments and core ports too, and uses no motif feature. It holds words and counts
+of verb pairs from that corpus, and no sentence.
 `encoder.zip` is `--preset encoder`, from the same documents with core ports.
 
 OntoGUM (Zhu, Pradhan & Zeldes 2021) is the coreference of the Georgetown University Multilayer corpus in

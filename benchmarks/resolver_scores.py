@@ -1,6 +1,6 @@
 """A preset's scores, cross-validated in TRAIN and on TEST, and how honest its edges' probabilities are.
 
-python benchmarks/resolver_scores.py TRAIN TEST [--preset encoder] [--reparse] [--ports extended]
+python benchmarks/resolver_scores.py TRAIN TEST [--preset encoder] [--reparse] [--ports extended] [--arguments basic]
 """
 
 import argparse
@@ -73,10 +73,12 @@ def main() -> None:
     )
     parser.add_argument("--reparse", action="store_true")
     parser.add_argument("--ports", default="core")
+    parser.add_argument("--arguments")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, Graph(Path(folder, "store.db")) as graph:
         for corpus in ("train", "test"):
-            graph.load(getattr(arguments, corpus), corpus, reparse=arguments.reparse, ports=arguments.ports)
+            read = {name: getattr(arguments, name) for name in ("reparse", "ports", "arguments")}
+            graph.load(getattr(arguments, corpus), corpus, **read)
         report(graph, arguments.preset, Path(folder))
 
 

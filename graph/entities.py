@@ -29,7 +29,7 @@ def entities_of(document: Document, edges: list[Edge]) -> list[Entity]:
     if not edges:
         return []
     ports, members = document.ports, defaultdict[int, list[int]](list)
-    lemmas = [verb.lemma for verb in document.verbs for _ in verb.ports]
+    labels = [verb.label for verb in document.verbs for _ in verb.ports]
     for idx, first in enumerate(entities(len(ports), edges)):
         if idx != first:
             members[first].append(idx)
@@ -39,7 +39,7 @@ def entities_of(document: Document, edges: list[Edge]) -> list[Entity]:
         name = name_of(naming_port(own))
         names = {name_of(port): None for port in own if vagueness(port.upos, port.pos) == NAME}
         names.pop(name, None)
-        events = [_event(lemmas[idx], ports[idx]) for idx in (first, *later)]
+        events = [_event(labels[idx], ports[idx]) for idx in (first, *later)]
         found.append(Entity(first, name, tuple(names), usual_type(map(entity_type, own)), tuple(events)))
     return found
 
@@ -85,5 +85,5 @@ def _commonest(values: Iterable[str]) -> str:
     return max(counts, key=counts.__getitem__) if counts else ""
 
 
-def _event(lemma: str, port: Port) -> str:
-    return f"{lemma}.{port.gram_fct}({port.preposition})" if port.preposition else f"{lemma}.{port.gram_fct}"
+def _event(label: str, port: Port) -> str:
+    return f"{label}.{port.gram_fct}({port.preposition})" if port.preposition else f"{label}.{port.gram_fct}"

@@ -145,6 +145,8 @@ KINDS = {
         {
             **_PLACE,
             **{name: (_STRING, _each(attrgetter(name))) for name in ("frame", "phrasal", "preposition")},
+            # Not "label", which users may have given their verbs.
+            "verbLabel": (_STRING, _each(attrgetter("label"))),
             "light": (_BOOL, lambda document, _: light_verbs(document)),
             "start": _offsets(0, _verb_tokens),
             "stop": _offsets(1, _verb_tokens),

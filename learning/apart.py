@@ -11,10 +11,8 @@ def check_apart(train: Corpus, test: Corpus) -> None:
             f"{len(shared)} test document(s), such as {shared.iloc[0]!r}, are also in corpus {train.name!r}, so "
             "scores would be too high: keep the two apart, or name just one corpus"
         )
-    kinds = {"arguments": (train.arguments, test.arguments), "ports": (train.port_set, test.port_set)}
-    for setting, (ours, theirs) in kinds.items():
-        if ours != theirs:
-            raise VerbmotifError(
-                f"corpus {train.name!r} has {ours} {setting}, and {test.name!r} has {theirs} ones: load both with "
-                f"the same --{setting}"
-            )
+    if train.port_set != test.port_set:
+        raise VerbmotifError(
+            f"corpus {train.name!r} has {train.port_set} ports, and {test.name!r} has {test.port_set} ones: load both "
+            "with the same --ports"
+        )

@@ -11,7 +11,7 @@ MOST_NODES = 250
 
 _WIDTH, _MARGIN, _RADIUS, _LONGEST_NAME = 900, 50, 8, 20
 # The property that names a node of each label.
-_NAMES = {"Verb": "lemma", "Port": "tok", "Mention": "tok", "MotifCount": "corpus"}
+_NAMES = {"Verb": "verbLabel", "Port": "tok", "Mention": "tok", "MotifCount": "corpus"}
 
 
 class Node(NamedTuple):

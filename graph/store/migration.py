@@ -18,7 +18,7 @@ from verbmotif.graph.store.records import verb_sentences
 from verbmotif.graph.tables import CONTENT, ENTITIES, Tables, hashes_of, keys, to_documents, to_tables
 
 # What format 1 lacks.
-_DERIVED = {"Verb": ["light"], "Port": ["predictedEntity", "entityType", "animacy"]}
+_OF_PORTS = ["predictedEntity", "entityType", "animacy"]
 
 log = logging.getLogger("verbmotif")
 
@@ -62,7 +62,9 @@ def _add_sentences_and_metadata(part: Corpus, *, with_trees: bool) -> None:
 
 def _derive(part: Corpus, stored: Tables, *, everything: bool) -> None:
     """A user's query may have left gaps among the ports, so places in `made` are taken back to their `idx`."""
-    made = to_tables(to_documents(stored), {**_DERIVED, **dict.fromkeys(ENTITIES)})
+    made = to_tables(
+        to_documents(stored), {"Port": _OF_PORTS, "Verb": ["verbLabel", "light"], **dict.fromkeys(ENTITIES)}
+    )
     store, verbs, ports = part.store, stored["Verb"], stored["Port"]
     first_port = np.searchsorted(ports["doc"].to_numpy(), part.seq)
 
@@ -72,10 +74,12 @@ def _derive(part: Corpus, stored: Tables, *, everything: bool) -> None:
             first_port[table["doc"].to_numpy()] + table[column].to_numpy()
         )
 
+    added = {"verbLabel": made["Verb"]["verbLabel"]}
     if everything:
-        added = {"light": made["Verb"]["light"], "sentence": verb_sentences(verbs, stored["Sentence"])}
-        store.update("Verb", pa.table({"doc": verbs["doc"], "idx": verbs["idx"], **added}))
-        added = {name: made["Port"][name] for name in _DERIVED["Port"]}
+        added |= {"light": made["Verb"]["light"], "sentence": verb_sentences(verbs, stored["Sentence"])}
+    store.update("Verb", pa.table({"doc": verbs["doc"], "idx": verbs["idx"], **added}))
+    if everything:
+        added = {name: made["Port"][name] for name in _OF_PORTS}
         added["predictedEntity"] = keys(as_stored(made["Port"], "predictedEntity"))
         store.update("Port", pa.table({"doc": ports["doc"], "idx": ports["idx"], **added}))
     for label in ENTITIES:

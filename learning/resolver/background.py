@@ -30,7 +30,6 @@ def open_background(paths: Iterable[str | os.PathLike[str]], window: int, corpus
         settings = table.stamp.settings
         misfits = {
             f"--window {window}": settings.window != window,
-            f"--arguments {corpus.arguments}": table.stamp.arguments != corpus.arguments,
             "--relation coref or predicted": settings.relation == "entity",
             f"--ports {corpus.port_set}": table.stamp.ports != corpus.port_set,
             "no filter on verbs or ports": settings.filters_verbs or settings.filters_ports,

@@ -82,6 +82,10 @@ def test_a_store_opens_whole_and_takes_more(kept, db):
             assert holds(list(map(dataclasses.asdict, graph.documents(corpus))), documents)
         assert verbmotif.count_motifs(graph, "test").equals(pd.read_parquet(kept / "motifs2.parquet"))
         first, second = graph.documents("test")
+        stored = graph.query(
+            "MATCH (:Document {corpus: 'test'})-[:HAS_VERB]->(v:Verb) RETURN v.verbLabel AS name"
+        )
+        assert sorted(stored["name"]) == sorted(map(brute_force.label, first.verbs + second.verbs))
         changed = [first, dataclasses.replace(second, genre="new"), story("new", "go S:x#1", "stay S:x#1")]
         result = put(graph, changed, "test")
         assert (result.unchanged, result.replaced, result.added) == (1, 1, 1)

@@ -90,10 +90,8 @@ def _open_tables(paths: list[Path]) -> tuple[MotifTable, MotifTable | None]:
 
 
 def _check_fit(table: MotifTable, corpus: DocumentSet) -> None:
-    own = {"arguments": corpus.arguments, "ports": corpus.port_set}
-    for setting, value in own.items():
-        if (counted := getattr(table.stamp, setting)) != value:
-            raise VerbmotifError(
-                f"{table.path} has {counted} {setting}, and {corpus.owner} has {value} ones: read both with the same "
-                f"--{setting}"
-            )
+    if table.stamp.ports != corpus.port_set:
+        raise VerbmotifError(
+            f"{table.path} has {table.stamp.ports} ports, and {corpus.owner} has {corpus.port_set} ones: read both "
+            "with the same --ports"
+        )

@@ -124,7 +124,7 @@ def _node_link(address: Address, node: Hashable, own: dict[str, Any]) -> str | N
     verb = (
         node
         if _query(address) == "verb-network"
-        else own.get("lemma")
+        else own.get("verbLabel")
         if own.get("label") == "Verb"
         else None
     )

@@ -86,7 +86,7 @@ def test_every_pair_of_ports_finds_its_motif(graph, monkeypatch):
     put(graph, documents)
     monkeypatch.setattr(store_of(graph), "verbs_per_write", 100)
     verbmotif.count_motifs(graph, store=True)
-    table = verbmotif.count_motifs(graph, window=2, merge_negated=True, store=True)
+    table = verbmotif.count_motifs(graph, window=2, store=True)
     table = table.set_index(["lemma_a", "frame_a", "lemma_b", "frame_b"])
     expected = {}
     for document in documents:
@@ -94,14 +94,14 @@ def test_every_pair_of_ports_finds_its_motif(graph, monkeypatch):
         for later, (j, b, q) in enumerate(ports):
             for earlier, (i, a, p) in enumerate(ports):
                 if 0 < j - i <= 2:
-                    motif = table.loc[a.phrasal, a.frame, b.phrasal, b.frame]
+                    motif = table.loc[a.label, a.frame, b.label, b.frame]
                     links = motif[f"links_{p.gram_fct}{q.gram_fct}"]
                     expected[document.doc_id, later, earlier] = links / motif["occurrences"]
     found = graph.query(
         """MATCH (d:Document)-[:HAS_VERB]->(a:Verb)-[:NEXT*1..2]->(b:Verb),
                  (a)-[:HAS_PORT]->(p:Port), (b)-[:HAS_PORT]->(q:Port)
-           MATCH (m:Motif {corpus: d.corpus, lemmaA: a.phrasal, frameA: a.frame, roleA: p.gramFct,
-                           lemmaB: b.phrasal, frameB: b.frame, roleB: q.gramFct})
+           MATCH (m:Motif {corpus: d.corpus, lemmaA: a.verbLabel, frameA: a.frame, roleA: p.gramFct,
+                           lemmaB: b.verbLabel, frameB: b.frame, roleB: q.gramFct})
            RETURN d.name, q.idx, p.idx, m.probability"""
     )
     assert sorted(map(tuple, rows(found))) == sorted((*pair, value) for pair, value in expected.items())
