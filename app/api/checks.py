@@ -19,4 +19,5 @@ def check_counted(
     for name, (own, wanted) in pairs.items():
         if wanted not in (None, own):
             flag = declared(CountSettings)[name].flag if name in given else f"--{name}"
+            own, wanted = (",".join(v) or "unset" if isinstance(v, tuple) else v for v in (own, wanted))
             raise VerbmotifError(f"{path} was counted with {flag} {own}, not {wanted}: count again")

@@ -1,7 +1,6 @@
 """The main job from end to end: read, parse, resolve, store, count, train, report."""
 
 import logging
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace as updated
 from functools import partial
@@ -83,7 +82,6 @@ def run(
     replace: bool = False,
     particles: bool | None = None,
     merge_negated: bool | None = None,
-    modality: Sequence[str] | None = None,
     **read: Any,
 ) -> RunResult:
     """Make a corpus equal to the input, and leave motif tables and report.html in `out`, with `note` under its title.
@@ -111,9 +109,7 @@ def run(
             destination.check_inputs(list(map(real_name, own)))
 
         asked = preset if model is None and preset in SHIPPED else model
-        count = without_none(
-            {"window": window, "particles": particles, "merge_negated": merge_negated, "modality": modality}
-        )
+        count = without_none({"window": window, "particles": particles, "merge_negated": merge_negated})
         if preset_recipe(preset).is_thesis:
             read, count = {"arguments": "basic"} | without_none(read), BARE_LEMMAS | count
         chosen = RunSettings.of(None if replace else into, read, count, asked)

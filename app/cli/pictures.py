@@ -71,7 +71,7 @@ def _print_predictions(picture: "Picture") -> None:
     ports, verb_of = document.ports, document.port_verbs
 
     def named(port: int) -> str:
-        return f"{ports[port].tok} ({document.verbs[verb_of[port]].lemma}.{ports[port].gram_fct})"
+        return f"{ports[port].tok} ({document.verbs[verb_of[port]].label}.{ports[port].gram_fct})"
 
     rows = [
         (verb_of[edge.source], named(edge.source), named(edge.target), edge.probability, verdict)

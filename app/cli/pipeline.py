@@ -41,7 +41,7 @@ from verbmotif.support.settings import without_none
     help="Resolves input without annotation.  [default: the corpus's, else the bundled one]",
 )
 @preset
-@options.settings(CountSettings, "window", "particles", "merge_negated", "modality")
+@options.settings(CountSettings, "window", "particles", "merge_negated")
 @options.seed
 @options.workers
 @options.read_options

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import Verb
-from verbmotif.loaders.syntax.events.spelling import american
+from verbmotif.loaders.syntax.events.spelling import spellings
 from verbmotif.motifs.settings import CountSettings
 
 Mask = NDArray[np.bool_]
@@ -17,7 +17,12 @@ Mask = NDArray[np.bool_]
 # What the filters read.
 VERB_COLUMNS = ["lemma", "particle", "predicate", "preposition", "voice", "negated", "light", "modality"]
 PORT_COLUMNS = ["entityType", "animacy", "participant"]
-_LONGER = CountSettings(merge_negated=True), CountSettings()
+# Under these a label is longer than its lemma.
+_LONGER = [
+    CountSettings(merge_negated=merged, prepositions=kept)
+    for merged in (True, False)
+    for kept in (True, False)
+]
 
 
 def among(values: pa.ChunkedArray, allowed: Collection[str]) -> Mask:
@@ -30,8 +35,8 @@ def holds(values: pa.ChunkedArray) -> Mask:
 
 def has_lemma(verbs: pa.Table, lemmas: Collection[str]) -> Mask:
     """Alone, with its particle, or as its whole label."""
-    plain, labelled = (among(verb_names(verbs, settings), lemmas) for settings in _LONGER)
-    return among(verbs["lemma"], lemmas) | plain | labelled
+    names = [verbs["lemma"], *(verb_names(verbs, settings) for settings in _LONGER)]
+    return np.asarray(np.any([among(name, lemmas) for name in names], axis=0))
 
 
 def lacks_lemma_in_cypher(verb: str, lemmas: str) -> str:
@@ -114,6 +119,4 @@ def filter_parameters(settings: CountSettings) -> dict[str, Any]:
 
 def _stop_list(settings: CountSettings) -> list[str]:
     """In either spelling."""
-    return sorted(
-        {*settings.skip_verbs, *(" ".join(map(american, verb.split())) for verb in settings.skip_verbs)}
-    )
+    return sorted({spelling for verb in settings.skip_verbs for spelling in spellings(verb)})

@@ -70,6 +70,7 @@ def test_either_spelling_finds_a_verb(embedded, tmp_path):
     assert len(verbmotif.count_threads(embedded, verbs=["recognise"]))
     assert len(verbmotif.query(embedded, "frames", {"verb": "recognise"}))
     assert "recognize" not in set(verbmotif.list_verbs(embedded, skip_verbs="recognise")["verb"])
+    assert "co-found" not in set(verbmotif.list_verbs(embedded, skip_verbs="cofound")["verb"])
     for source in embedded, table:
         assert len(verbmotif.top_motifs(source, verbs=["recognise"]))
         assert len(verbmotif.narrative_chain(source, "recognise.S"))

@@ -1,7 +1,8 @@
 """Write a document's predicted chains as CorefUD CoNLL-U.
 
 A document keeps its words, but of its trees only verbs and their arguments. So the tree that is written is
-partial: a port depends on its verb, and every other token on the root. A zero is an empty node before its verb.
+partial: a port or a particle depends on its verb, and every other token on the root. A shared argument is in DEPS,
+negation and modality are in the verb's FEATS, and a zero is an empty node before its verb.
 """
 
 from collections import defaultdict
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.loaders.syntax.events.clauses import STATED_MODALITY
 from verbmotif.loaders.syntax.trees import ZERO
 from verbmotif.support.errors import VerbmotifError
 
@@ -31,17 +33,20 @@ class _Token:
     feats: str = ""
     head: int = 0
     relation: str = "dep"
+    shared: list[tuple[int, str]] = field(default_factory=list)  # further heads, with their relations
     brackets: list[tuple[int, int, str]] = field(default_factory=list)  # each with two keys to sort by
     zeros: dict[str, "_Token"] = field(default_factory=dict)  # a verb's, by role
 
-    def lines(self, number: int) -> list[str]:
+    def lines(self, number: int, *, enhanced: bool) -> list[str]:
         zeros = enumerate(self.zeros.values(), 1)
+        edges = sorted([(self.head, self.relation), *self.shared]) if enhanced else []
+        deps = "|".join(f"{head}:{relation}" for head, relation in edges)
         return [
             *(
                 zero._line(f"{number - 1}.{place}", "", "", f"{number}:{zero.relation}")
                 for place, zero in zeros
             ),
-            self._line(str(number), str(self.head), self.relation, ""),
+            self._line(str(number), str(self.head), self.relation, deps),
         ]
 
     def _line(self, node_id: str, *syntax: str) -> str:
@@ -60,10 +65,18 @@ def corefud_bytes(document: Document) -> bytes:
         lines.append(f"# meta::genre = {_one_line(document.genre)}")
     if document.resolver:
         lines.append(f"# meta::resolver = verbmotif {document.resolver}")
+    enhanced = any(token.shared for tokens in sentences for token in tokens)
     for number, tokens in enumerate(sentences, 1):
         lines.append(f"# sent_id = {name.replace(' ', '_')}-{number}")
         lines.append(f"# text = {' '.join(_one_line(token.form) or '_' for token in tokens)}")
-        lines += [*(line for place, token in enumerate(tokens, 1) for line in token.lines(place)), ""]
+        lines += [
+            *(
+                line
+                for place, token in enumerate(tokens, 1)
+                for line in token.lines(place, enhanced=enhanced)
+            ),
+            "",
+        ]
     return ("\n".join(lines) + "\n").encode()
 
 
@@ -110,6 +123,11 @@ def _sentences(document: Document) -> list[list[_Token]]:
     for verb in document.verbs:
         token = token_at(verb, verb)
         token.upos, token.relation = "VERB", token.relation if token.head else "root"
+        token.feats = (
+            f"{STATED_MODALITY}{verb.modality.title() or 'Unknown'}" + "|Polarity=Neg" * verb.negated
+        )
+        sentence, place = _place(document, verb, verb)
+        _attach(verb.particle, "compound:prt", place, sentences[sentence][place + 1 :])
         for port in verb.ports:
             if _is_zero(port):
                 lemma = "" if port.lemma == ZERO else port.lemma
@@ -120,22 +138,30 @@ def _sentences(document: Document) -> list[list[_Token]]:
                 token = token_at(verb, port)
             token.upos = token.upos or port.upos
             feats = {"Gender": port.gender, "Number": port.number, "Person": port.person}
-            token.feats = "|".join(f"{name}={value}" for name, value in feats.items() if value)
+            if STATED_MODALITY not in token.feats:
+                token.feats = "|".join(f"{name}={value}" for name, value in feats.items() if value)
+            relations = _RELATIONS[port.gram_fct]
             if (_is_zero(port) or not port.propagated) and not token.head:
-                relations = _RELATIONS[port.gram_fct]
-                token.head = _place(document, verb, verb)[1] + 1
+                token.head = place + 1
                 token.relation = port.stanf_label if port.stanf_label in relations else relations[0]
-                _attach_preposition(port, sentences[verb.sent_idx or 0])
+                at, words = port.tok_idx or 0, sentences[sentence]
+                _attach(port.preposition, "case", at, [*reversed(words[:at]), *words[at + 1 :]])
+            else:
+                # A subject of either kind would take the verb's voice when it is read.
+                token.shared.append(
+                    (
+                        place + 1,
+                        "obl:agent" if port.gram_fct == "S" and verb.voice == "passive" else relations[0],
+                    )
+                )
     return sentences
 
 
-def _attach_preposition(port: Port, tokens: list[_Token]) -> None:
-    """Its place is not kept, so it is taken to be the nearest such word, before the port if there is one."""
-    place = port.tok_idx or 0
-    for word in port.preposition.split():
-        near = (*reversed(tokens[:place]), *tokens[place + 1 :])
-        if case := next((t for t in near if t.form.lower() == word and not (t.head or t.upos)), None):
-            case.head, case.relation = place + 1, "case"
+def _attach(words: str, relation: str, head: int, near: list[_Token]) -> None:
+    """The place of a preposition or a particle is not kept, so it is taken to be the nearest such word."""
+    for word in words.split():
+        if found := next((t for t in near if t.form.lower() == word and not (t.head or t.upos)), None):
+            found.head, found.relation = head + 1, relation
 
 
 def _add_mentions(document: Document, sentences: list[list[_Token]]) -> None:

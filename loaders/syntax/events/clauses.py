@@ -10,6 +10,8 @@ from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
 # Of the clause's first verb: "had gone", "to go", "(let it) go", "going", "gone", or none at all.
 Form = Literal["finite", "infinitive", "bare", "ing", "participle", ""]
 
+# The feature with which verbmotif writes a verb whose tree is too partial to be read again.
+STATED_MODALITY = "Modality="
 AUXILIARIES = ("aux", "aux:pass", "cop")
 SUBJECTS = ("nsubj", "nsubj:pass")
 NOMINAL = ("NOUN", "PROPN", "PRON")

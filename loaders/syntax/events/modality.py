@@ -3,8 +3,16 @@
 A clause's own mood decides first, then its auxiliary, and then the word that it depends on.
 """
 
+from verbmotif.graph.document import MODALITIES
 from verbmotif.loaders.syntax.english import by_word, words
-from verbmotif.loaders.syntax.events.clauses import AUXILIARIES, SUBJECTS, Clause, is_ranked, word_at
+from verbmotif.loaders.syntax.events.clauses import (
+    AUXILIARIES,
+    STATED_MODALITY,
+    SUBJECTS,
+    Clause,
+    is_ranked,
+    word_at,
+)
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
 ACTUAL = "actual"
@@ -38,7 +46,7 @@ _OF_UNTENSED = by_word(
     "necessary duty obligation",
     possible="seem appear say think believe report allege rumor consider claim pretend imagine likely unlikely "
     "possible impossible easy hard difficult risk deny capable ability opportunity possibility right power means "
-    "idea thought danger fear afraid free enough sufficient",
+    "idea thought danger fear afraid free enough sufficient accuse suspect charge",
     future="be expect promise threaten vow pledge agree schedule due about bind bound sure certain destine doom "
     "prepare ready wait slate prospect",
 )
@@ -64,6 +72,10 @@ def mark_modality(tree: Tree, clauses: dict[int, Clause]) -> None:
     """Call it after `mark_negation`."""
     supposes = any("if" in clause.marks or "unless" in clause.marks for clause in clauses.values())
     for clause in clauses.values():
+        if STATED_MODALITY in clause.token.feats:
+            stated = clause.token.feats.partition(STATED_MODALITY)[2].partition("|")[0].lower()
+            clause.modality = stated if stated in MODALITIES else ""
+            continue
         clause.modality = (
             _of_mark(clause)
             or _of_mood(tree, clause)
@@ -169,7 +181,10 @@ def _from_above(tree: Tree, clause: Clause) -> str:
         return _of_infinitive(tree, clause, word, above)
     if clause.relation == "acl":
         return _OF_NOUN.get(word, "") if clause.marks else ""
-    if not {"of", "on", "about", "at"}.isdisjoint(clause.marks) and _OF_UNTENSED.get(word, ACTUAL) != ACTUAL:
+    if (
+        not {"of", "on", "about", "at", "with"}.isdisjoint(clause.marks)
+        and _OF_UNTENSED.get(word, ACTUAL) != ACTUAL
+    ):
         return _OF_UNTENSED[word]  # "dreamt of going", "capable of going"
     is_presupposed = clause.place < head or not _PRESUPPOSING.isdisjoint(clause.marks + clause.auxiliaries)
     return "" if is_presupposed else above
@@ -200,18 +215,20 @@ def _of_complement(clause: Clause, parent: Clause) -> str:
         return parent.modality
     if word in ("help", "resist") and parent.negated and clause.form == "ing":
         return ACTUAL  # "could not help laughing"
-    if clause.form == "infinitive" and (semi_modal := _of_semi_modal(parent)):
-        return semi_modal
+    if clause.form == "infinitive" and (own := _without_object(parent)):
+        return own
     own = _OF_UNTENSED.get(word) or ("wished" if clause.form == "infinitive" else ACTUAL)
     if own == ACTUAL and parent.negated and not clause.negated and word not in ("fail", "cease", "stop"):
         return "possible"  # "did not see him leave"
     return parent.modality if own == ACTUAL else own
 
 
-def _of_semi_modal(parent: Clause) -> str:
-    """Before an infinitive. Whoever "had to" leave has left."""
+def _without_object(parent: Clause) -> str:
+    """Of the infinitive after a verb that has none. Whoever "had to" leave has left."""
     if parent.has("obj", "compound:prt"):
         return ""
+    if parent.lemma in ("ask", "beg", "demand", "request") and not (parent.passive or parent.has("iobj")):
+        return "wished"
     if parent.lemma == "go" and parent.token.pos == "VBG":
         return "future"
     if parent.lemma in ("like", "love") and parent.modality == "conditional":
@@ -223,10 +240,12 @@ def _of_semi_modal(parent: Clause) -> str:
 def _of_infinitive(tree: Tree, clause: Clause, word: str, above: str) -> str:
     """One of purpose or result, or one that belongs to a noun or an adjective."""
     head, before = tree.tokens[clause.token.head], word_at(tree, min(clause.under("mark")) - 1)
-    is_result = before == "only" or (before == "," and clause.lemma in ("find", "discover"))
+    is_result = before in ("only", "but") or (before == "," and clause.lemma in ("find", "discover"))
     if is_result or is_ranked(tree, clause.token.head):
         return above
     if head.upos == "VERB":
-        return above if (word, word_at(tree, clause.token.head + 1)) == ("go", "on") else "wished"
+        went_on = (word, word_at(tree, clause.token.head + 1)) == ("go", "on")
+        took_time = word == "take" and clause.parent is not None and clause.parent.has("expl")
+        return above if went_on or took_time else "wished"
     own = _OF_NOUN.get(word) or ("wished" if clause.relation == "acl" else "possible")
     return above if own == ACTUAL else own

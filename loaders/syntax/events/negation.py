@@ -1,13 +1,13 @@
 """Whether a clause says that its event does not happen."""
 
 from verbmotif.loaders.syntax.english import NEGATIONS, words
-from verbmotif.loaders.syntax.events.clauses import SUBJECTS, Clause, word_at
+from verbmotif.loaders.syntax.events.clauses import STATED_MODALITY, SUBJECTS, Clause, word_at
 from verbmotif.loaders.syntax.trees import Tree
 
 _ADVERBS = NEGATIONS | words("cannot nt ne'er neither nowhere nevermore")
 _PRONOUNS = words("nobody nothing none neither noone no-one naught nought")
 # After "not" they turn it away from the verb.
-_FOCUS = words("only just merely simply surprisingly least unlike but")
+_FOCUS = words("only just merely simply surprisingly least unlike but until till")
 _AFTER_NOT = words("yet even always quite ever once very fully really")
 _SUPPOSING = words("think thought suppose supposed hope hoped believe believed guess")
 # With "no" they are idioms: "has no doubt that", "no more than ten".
@@ -17,12 +17,16 @@ _FAILING = words("fail refuse decline neglect omit forget unable avoid refrain a
 _HINDERING = words("prevent stop keep bar ban prohibit deter dissuade restrain hinder refrain abstain save")
 # What they take as a clause happens only if they do.
 _MANAGING = words("manage bother dare able get happen use go")
+_LIST = 8  # tokens
 
 
 def mark_negation(tree: Tree, clauses: dict[int, Clause]) -> None:
     """Call it after `propagate`, so that "nobody came or left" negates both."""
     shared = set[Clause | None]()  # those with a negation that a joined verb can share
     for clause in clauses.values():
+        if STATED_MODALITY in clause.token.feats:
+            clause.negated = "Polarity=Neg" in clause.token.feats
+            continue
         if _has_negation(tree, clause) or (clause.continued in shared and _shares_negation(tree, clause)):
             shared.add(clause)
         own = clause in shared or _follows_nor(tree, clause) or _has_negative_argument(tree, clause)
@@ -33,6 +37,8 @@ def mark_negation(tree: Tree, clauses: dict[int, Clause]) -> None:
 
 
 def _has_negation(tree: Tree, clause: Clause) -> bool:
+    if "Polarity=Neg" in clause.token.feats and clause.token.upos == "VERB":
+        return True
     opening = {word_at(tree, child) for child in clause.under("mark", "advmod", "cc") if child < clause.place}
     if "without" in clause.marks or (clause.form == "ing" and {"instead", "of"} <= opening):
         return True
@@ -81,12 +87,17 @@ def _conjunction(tree: Tree, clause: Clause) -> str:
 
 def _shares_negation(tree: Tree, clause: Clause) -> bool:
     """As in "did not eat or drink" and "never married or had children", but not "never married and died young"."""
-    conjunction, parent = _conjunction(tree, clause), clause.parent
+    # In a list, the word before its last item joins all.
+    later = (
+        token.form.lower()
+        for token in tree.tokens[clause.place : clause.place + _LIST]
+        if token.upos == "CCONJ"
+    )
+    conjunction, parent = _conjunction(tree, clause) or next(later, ""), clause.parent
     if conjunction in ("or", "nor"):
         return True
-    in_list = not conjunction and clause.has("conj")
     under_auxiliary = clause.form != "finite" and parent is not None and clause.token.pos == parent.token.pos
-    return (conjunction == "and" or in_list) and under_auxiliary
+    return conjunction == "and" and under_auxiliary
 
 
 def _follows_nor(tree: Tree, clause: Clause) -> bool:
@@ -114,6 +125,8 @@ def _is_negative(tree: Tree, noun: int) -> bool:
     """As in "nobody" and "no ship", but not "nothing but bread" or "no fewer than ten"."""
     if word_at(tree, noun) in _PRONOUNS:
         return word_at(tree, noun + 1) not in ("but", "except", "save", "less", "short")
+    if (word_at(tree, noun - 2), word_at(tree, noun - 1)) == ("not", "one"):
+        return True
     return any(
         word_at(tree, child) in ("no", "neither", "not")
         and child < noun

@@ -173,7 +173,7 @@ def _mend_objects(tree: Tree, verb: int) -> None:
     is_passive = bool(objects) and tree.is_passive(verb)
     # In "agreed and finished it" and "married and had children", the object is the second verb's alone.
     joined = tree.child(verb, "conj")
-    joined = joined if joined is not None and (lemma in SELF_SUFFICIENT) else None
+    joined = joined if lemma in SELF_SUFFICIENT or word_at(tree, verb + 1) == "but" else None
     for noun in objects:
         beyond_clause = clause is not None and noun > clause + 1 and tokens[clause].upos == "VERB"
         is_extent = tree.lemma(noun) in english.TIME_NOUNS or tokens[noun].upos == "ADJ"

@@ -30,7 +30,9 @@ _OBJECT_CONTROL = {
     "into": words("talk trick force pressure coerce lure persuade push goad bully deceive"),
     "with": words("charge credit"),
     "as": words("describe regard see portray depict quote cite"),
-    "to": words("send hire invite appoint call summon dispatch commission choose select recruit bring leave"),
+    "to": words(
+        "send hire invite appoint call summon dispatch commission choose select recruit bring leave pay"
+    ),
 }
 # As participles they are prepositions, or tell the result of the whole clause before them.
 _WITHOUT_SUBJECT = PREPOSITIONAL | words(
@@ -44,6 +46,7 @@ _TOUGH = words(
 )
 # "The day she died": such a noun is no object of its relative clause.
 _ADVERBIAL_NOUNS = english.TIME_NOUNS | words("way reason place instant period manner extent fact idea sense")
+_WITNESSING = words("catch see hear watch find notice leave keep")
 _TROUBLES = words("trouble difficulty fun time")
 _HAVING = words("have need find get take use lack spend give")
 # The clause after them has the subject of the verb before them.
@@ -99,7 +102,8 @@ def _from_enhanced(
     """The arguments that they add to each head, and each relative pronoun's noun."""
     added, antecedents = defaultdict(list), {}
     for head, place, label in sorted(edges):
-        if tree.tokens[head if label == "ref" else place].upos == "VERB":
+        antecedent = head if label == "ref" else place if tree.tokens[head].head == place else None
+        if antecedent is not None and tree.tokens[antecedent].upos == "VERB":
             continue  # in "he left, which hurt", the pronoun stays
         if label == "ref":
             antecedents[place] = head
@@ -183,6 +187,8 @@ def _controller(tree: Tree, clause: Clause, parent: Clause) -> int | None:
     """Of an adverbial clause without a subject."""
     if not clause.marks and word_at(tree, clause.place) in _WITHOUT_SUBJECT:
         return None
+    if parent.lemma in _WITNESSING and not clause.marks and parent.argument("obj") == clause.place - 1:
+        return clause.place - 1  # "caught him stealing"
     if any(parent.lemma in _OBJECT_CONTROL.get(mark, ()) for mark in clause.marks):
         return parent.argument("obj", "iobj", *SUBJECTS)
     # In "it was made by mixing them", whoever made it has mixed them.
@@ -206,19 +212,20 @@ def _lacks_its_noun(tree: Tree, clause: Clause, noun: int) -> bool:
 
 
 def _share_objects(tree: Tree, clauses: Iterable[Clause]) -> None:
-    """As in "wrote, produced and directed it" and "the book which he wrote and published"."""
-    joined = [
-        (c, c.parent) for c in clauses if c.parent and c.continued and not (c.passive or c.parent.passive)
-    ]
+    """As in "wrote, produced and directed it", "the book which he wrote and sold" and "tried and hanged by them"."""
+    joined = [(c, c.parent) for c in clauses if c.parent and c.continued and c.passive == c.parent.passive]
     for later, earlier in reversed(joined):
-        noun = later.argument("obj")
+        name = "obl:agent" if later.passive else "obj"
+        noun = later.argument(name)
+        between = [tree.tokens[place] for place in _between(earlier, later)]
         adjacent = all(
-            tree.tokens[n].upos in ("PUNCT", "CCONJ", "VERB", "ADV") for n in _between(earlier, later)
+            token.upos in ("PUNCT", "CCONJ", "VERB", "ADV") and token.form != "but" for token in between
         )
-        if noun is not None and noun > later.place and adjacent and _may_share(earlier):
-            _add(earlier, noun, "obj")
+        lacks = earlier.argument(name) is None if later.passive else _may_share(earlier)
+        if noun is not None and noun > later.place and adjacent and lacks:
+            _add(earlier, noun, name)
     for later, earlier in joined:
-        for argument in earlier.arguments if _may_share(later) else ():
+        for argument in earlier.arguments if _may_share(later) and not later.passive else ():
             # It stands after both verbs, or before both.
             if argument.relation == "obj" and not earlier.place < argument.place < later.place:
                 _add(later, argument.place, "obj")

@@ -4,21 +4,33 @@ from verbmotif.loaders.syntax.english import words
 
 # Used without an object far more often than with one, or in the passive.
 INTRANSITIVE = words(
-    "account ache act agree allude amount apologize appeal appear argue arise arrive aspire assent awake bark be "
-    "become behave belong blush boast bow burst campaign care cease chuckle clash climb coincide collaborate "
-    "collapse come comment compete complain comply concentrate concur consent consist contend continue "
-    "correspond costar crash crawl creep cry culminate dance dash debut decline defect depart depend descend die "
-    "differ dine disagree disappear drift dwell embark emerge emigrate enlist enroll erupt evolve excel exclaim "
-    "exist experiment expire explode fade fail faint fall fare fight flee flourish flow fly gasp gaze glance glow "
-    "go graduate grin groan grow growl grumble happen hasten hesitate hop hurry immigrate inquire insist interfere "
-    "intervene joke journey jump kneel labor land last laugh lean leap lecture lie linger listen live long look "
-    "march marvel matter matriculate migrate move muse nod object occur opt originate part participate pause "
-    "perish persist plunge pray premiere preside prevail proceed progress prosper protest quarrel rage range react "
-    "reappear rebel refer reign rejoice relocate rely remain reply reside resign respond rest result retire "
-    "retreat return revolve ride rise roar run rush sail scream seem serve settle shine shout shrink sigh sink sit "
-    "sleep slide slip smile sob sound speak specialize spring stagger stand star stare start stay stem step stoop "
-    "stop stroll struggle stumble succeed succumb surrender survive swim talk tend testify thrive travel tremble "
-    "turn vanish vary venture volunteer vote wait wake walk wander wane weep whisper wonder work yell"
+    "abound abstain accede account ache acquiesce act adhere agree alight allude amount apologize appeal appear "
+    "argue arise arrive aspire assent audition awake backfire balk bark bawl be beam beckon become behave bellow "
+    "belong blaze blink bloom blossom blush boast bow brag bristle brood bulge burst bustle campaign capitulate "
+    "care cease chat chatter chime chirp chuckle clamber clash climb cling coincide collaborate collapse collide "
+    "come comment compete complain comply concentrate concur condescend conform consent consist conspire contend "
+    "continue converse cooperate correspond costar cough crash crawl creep crouch crumble cry culminate dance dart "
+    "dash dawn debut decline defect demur depart depend descend desist despair deteriorate die differ dine disagree "
+    "disappear dismount dive diverge doze drift droop dwell dwindle elope embark emerge emigrate enlist enroll "
+    "ensue err erupt evaporate evolve excel exclaim exist experiment expire explode fade fail faint fall falter "
+    "fare fight flare flee flicker flinch flirt flit flock flounder flourish flow flutter fly fret frown fumble "
+    "function gallop gape gasp gaze giggle glance glare gleam glide glisten gloat glow go graduate grieve grin "
+    "groan grope grow growl grumble grunt happen hasten hesitate hobble hop hover howl huddle hurry immigrate "
+    "inquire insist interfere intervene joke journey jump kneel labor lag land languish lapse last laugh lean leap "
+    "lecture lie limp linger listen live long look loom lunge lurch lurk march marvel materialize matriculate "
+    "matter meditate migrate moan move muse mutiny nestle nod object occur opt originate panic pant part "
+    "participate pause peep peer perish persevere persist plummet plunge pounce prance pray premiere preside "
+    "prevail proceed progress prosper protest prowl quarrel quiver rage ramble range rave react reappear rebel "
+    "rebound recede recoil recur reel refer refrain reign rejoice relapse relent relocate rely remain reminisce "
+    "remonstrate repent reply reside resign resort respond rest result retaliate retire retreat return revel revert "
+    "revolt revolve ride rise roam roar rumble rummage run rush sail saunter scoff scowl scramble scream secede "
+    "seem serve settle shine shiver shout shriek shrink shrug shudder sidle sigh sink sit sleep slide slip slump "
+    "smile snarl sneer sneeze snore snort soar sob sound sparkle speak specialize spring squeak stagger stand star "
+    "stare start stay stem step stoop stop stray stride strive stroll struggle stumble subside succeed succumb "
+    "surge surrender survive sway swerve swim swoop sympathize talk tarry tend testify thrive throb tiptoe toil "
+    "totter tramp travel tremble triumph trot trudge tumble turn twinkle vanish vary venture volunteer vote waddle "
+    "wade wail wait wake walk wallow wander wane waver weep whimper whine whisper whistle wince wink wonder work "
+    "writhe yawn yearn yell"
 )
 # Without an object, they too are active more often than passive.
 MOSTLY_ACTIVE = INTRANSITIVE | words(
@@ -28,9 +40,10 @@ MOSTLY_ACTIVE = INTRANSITIVE | words(
     "remarry say score seek spread state study suffer switch threaten tour train try want win wish withdraw"
 )
 # The object in "left and took the key" is not theirs.
-SELF_SUFFICIENT = (MOSTLY_ACTIVE | words("sing eat drink think knock")) - words(
-    "meet win lose play perform study help learn open close train"
-)
+SELF_SUFFICIENT = (
+    MOSTLY_ACTIVE
+    | words("sing eat drink think knock swear undress dress bend breathe dream kneel lie call shave wash")
+) - words("meet win lose play perform study help learn open close train")
 # They tag a quotation, and so may stand before their subject.
 SPEECH = words(
     "say ask reply answer cry exclaim add continue whisper shout murmur mutter remark observe respond return "

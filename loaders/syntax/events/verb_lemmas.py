@@ -20,7 +20,7 @@ _FORMS = pairs(
     "dunno:know knowed:know git:get writ:write befel:befall betook:betake betaken:betake betake:betake "
     "bethought:bethink bethink:bethink daresay:daresay belie:belie belies:belie belied:belie "
     "gonna:go wanna:want gotta:get consisted:consist premiered:premiere developed:develop developing:develop "
-    "putting:put putted:putt feed:feed weed:weed seed:seed resent:resent routed:rout bathed:bathe bathing:bathe "
+    "putting:put putted:putt feed:feed weed:weed seed:seed resent:resent bathed:bathe bathing:bathe "
     "axed:axe martialled:martial fell:fall saw:see"
 )
 _PREFIX = re.compile(r"counter|co|de|dis|fore|inter|mis|out|over|pre|re|under|un")

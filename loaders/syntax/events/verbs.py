@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from verbmotif.loaders.syntax.english import words
-from verbmotif.loaders.syntax.events.clauses import word_at
+from verbmotif.loaders.syntax.english import pairs, words
+from verbmotif.loaders.syntax.events.clauses import STATED_MODALITY, word_at
 from verbmotif.loaders.syntax.events.spelling import american
 from verbmotif.loaders.syntax.events.verb_classes import PREPOSITIONAL
 from verbmotif.loaders.syntax.events.verb_lemmas import (
@@ -18,27 +18,38 @@ from verbmotif.loaders.syntax.trees import Tree
 Spans = Sequence[tuple[int, int]]  # each token's first and last character, if they are known
 
 _VERB_TAGS = words("VB VBD VBG VBN VBP VBZ")
+# They are verbs of their own too, but far more often not.
+_PAST_TENSES = pairs("lay:lie found:find wound:wind bore:bear")
 _ALWAYS_PARTICLES = words("up down out off away back forth aside apart")
 _OFTEN_PARTICLES = words("on in over around round about through along")
 _PARTICLES = (
     _ALWAYS_PARTICLES | _OFTEN_PARTICLES | words("by across forward together ahead behind upon to under")
 )
 # Other participles after a hyphen are adjectives.
-_HYPHENATED = words("court-martial double-cross double-check fine-tune guest-star spoon-feed force-feed")
-_STATES = words(
-    "interested tired excited surprised amazed pleased delighted satisfied disappointed worried concerned scared "
-    "frightened confused ashamed embarrassed annoyed bored convinced determined accustomed inclined supposed "
-    "committed acquainted related situated astonished alarmed puzzled impressed obsessed prepared involved "
-    "skilled talented renowned famed aged crowded complicated experienced limited focused engaged bound "
-    "destined depressed exhausted shocked thrilled terrified upset dismayed flushed resolved"
+_HYPHENATED = words(
+    "court-martial double-cross double-check fine-tune guest-star spoon-feed force-feed peer-review"
 )
+_STATES = words(
+    "interested tired excited surprised amazed pleased delighted disappointed worried concerned scared frightened "
+    "confused ashamed embarrassed annoyed bored accustomed inclined supposed acquainted situated astonished "
+    "alarmed puzzled impressed obsessed skilled talented renowned famed aged crowded destined depressed shocked "
+    "thrilled terrified dismayed"
+)
+# These are states only before this word: a crime is committed, and a report prepared.
+_STATES_BEFORE = {
+    "to": words("determined prepared resolved bound related limited engaged"),
+    "with": words("satisfied involved"),
+    "in": words("involved engaged"),
+    "that": words("convinced satisfied"),
+}
 
 
 def settle_verbs(tree: Tree, spans: Spans, *, automatic: bool) -> None:
     """Only our own parser, which is `automatic`, is not believed when it calls a word a verb."""
     for place, token in enumerate(tree.tokens):
-        if token.upos == "VERB":
-            (_mend_lemma if automatic else _check_lemma)(tree, place)
+        if token.upos != "VERB" or STATED_MODALITY in token.feats:
+            continue
+        (_mend_lemma if automatic else _check_lemma)(tree, place)
         if token.upos == "VERB":
             _join_hyphenated(tree, place, spans)
         if token.upos == "VERB":
@@ -52,12 +63,13 @@ def _mend_lemma(tree: Tree, place: int) -> None:
     """A word that is no form of a verb is none, unless it stands as in "to vlog"."""
     token, word = tree.tokens[place], word_at(tree, place)
     lemma = true_lemma(word, token.pos, tree.lemma(place))
-    if word == "lay" and token.pos != "VB":
-        lemma = "lay" if tree.has(place, "obj") else "lie"
+    has_helper = tree.has(place, "aux", "mark")
+    if word in _PAST_TENSES and not (token.pos == "VB" and (has_helper or not tree.has(place, "nsubj"))):
+        lemma = "lay" if word == "lay" and tree.has(place, "obj") else _PAST_TENSES[word]
     is_infinitive = token.pos == "VB" and word.isalpha() and len(word) > 3 and word != "fain"
     if lemma:
         token.lemma = lemma
-    elif token.pos in _VERB_TAGS and not (is_infinitive and tree.has(place, "aux", "mark")):
+    elif token.pos in _VERB_TAGS and not (is_infinitive and has_helper):
         token.upos = "X"
 
 
@@ -65,7 +77,7 @@ def _check_lemma(tree: Tree, place: int) -> None:
     """A file's lemma is only respelled, unless the lexicon knows the word as a form of another verb."""
     token, word, given = tree.tokens[place], word_at(tree, place), tree.lemma(place)
     known = lemma_in_lexicon(word, token.pos, given)
-    if known and not tags_of(word, given) and "Typo=Yes" not in token.feats:
+    if known and not tags_of(word, given.rpartition("-")[2]) and "Typo=Yes" not in token.feats:
         token.lemma = true_lemma(word, token.pos, given)
     elif is_verb(given) and "-" not in given:
         token.lemma = american(given)
@@ -108,7 +120,7 @@ def _join_hyphenated(tree: Tree, verb: int, spans: Spans) -> None:
     if is_joint(verb + 1):
         if word_at(tree, verb + 2) not in _PARTICLES or token.relation == "amod":
             token.upos = "X"
-    elif is_joint(verb - 1):
+    elif is_joint(verb - 1) and "-" not in token.lemma:
         lemma = with_first_part(word_at(tree, verb - 2), token.lemma)
         active = tree.has(verb, "obj") or (tree.has(verb, "nsubj") and not tree.has(verb, "cop"))
         if not (active or is_verb(lemma) or lemma in _HYPHENATED):
@@ -150,7 +162,9 @@ def _stands_alone(tree: Tree, verb: int, place: int) -> bool:
 def _mark_state(tree: Tree, verb: int) -> None:
     """To be "interested in it" is no event, unless the text says by whom."""
     token = tree.tokens[verb]
-    if token.pos != "VBN" or word_at(tree, verb) not in _STATES or tree.has(verb, "obj", "obl:agent"):
+    word = word_at(tree, verb)
+    is_state = word in _STATES or word in _STATES_BEFORE.get(word_at(tree, verb + 1), ())
+    if token.pos != "VBN" or not is_state or tree.has(verb, "obj", "obl:agent"):
         return
     if tree.is_passive(verb) or not tree.has(verb, "aux"):
         token.upos = "ADJ"

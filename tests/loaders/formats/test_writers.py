@@ -47,7 +47,7 @@ def test_corefud_takes_a_long_document_but_no_wild_position(tmp_path):
     assert (
         (tmp_path / "long")
         .read_text()
-        .endswith("-120001\n# text = go\n1\tgo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n")
+        .endswith("-120001\n# text = go\n1\tgo\tgo\tVERB\t_\tModality=Unknown\t0\troot\t_\t_\n\n")
     )
     with pytest.raises(VerbmotifError, match="lacks a usable sentIdx"):
         corefud_bytes(Document("d", verbs=[verb]))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from verbmotif.loaders.formats.conllu.writer import corefud_bytes
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.syntax.parsing import parse_text
 from verbmotif.loaders.syntax.pieces import RawText
@@ -39,6 +40,10 @@ He was the first man to climb the mountain. => climb S:man D:mountain
 His attempt to open the door failed. => open S:His D:door; fail S:attempt
 She wrote, produced and directed the film. => write S:She D:film; produce S:She D:film; direct S:She D:film
 He left and took the key. => leave S:He; take S:He D:key
+He did not call but wrote a letter. => not call S:He; write S:He D:letter
+He coughed and opened it. => cough S:He; open S:He D:it
+He was knighted and honoured by the queen. => knight D:He S:queen; honor D:He S:queen
+The police caught him stealing apples. => catch S:police D:him; steal S:him D:apples
 He read the letter and smiled. => read S:He D:letter; smile S:He
 The man whom they arrested escaped. => arrest D:man S:they; escape S:man
 The book she wrote sold well. => write D:book S:she; sell S:book
@@ -59,6 +64,9 @@ She saw nothing. => not see S:She D:nothing
 No ship reached the port. => not reach S:ship D:port
 He did not eat or drink. => not eat S:He; not drink S:He
 She never married or had children. => not marry S:She; not have S:She D:children
+She never wrote, called or visited. => not write S:She; not call S:She; not visit S:She
+Not one soldier survived. => not survive S:soldier
+Not until midnight did he arrive. => arrive S:he
 He failed to arrive. => fail S:He; not arrive S:He
 She refused to sign the letter. => refuse S:She; not sign S:She D:letter
 She did not manage to escape. => not manage S:She; not escape S:She
@@ -90,6 +98,10 @@ She was swinging her arms. => swing S:She D:arms
 He lay on the bed. She laid the table. => lie S:He; lay S:She D:table
 They found it. She founded it. => find S:They D:it; found S:She D:it
 She analysed the colours and honoured him. => analyze S:She D:colours; honor S:She D:him
+The murder was committed at night. => commit D:murder
+The report was prepared in 2001. => prepare D:report
+The calls were routed through London. => route D:calls
+She wound the clock. => wind S:She D:clock
 She was interested in art and bought it. => buy S:She D:it
 """)
 def test_labels(text, expected):
@@ -121,6 +133,8 @@ She said he left. => actual actual
 She wanted to marry him. => actual wished
 He went to Rome to study law. => actual wished
 She hopes that he wins. => actual wished
+He asked to leave. => actual wished
+He was accused of murdering his wife. => actual possible
 He may leave. => possible
 I think he left. => actual possible
 If she leaves, he will follow. => conditional future
@@ -140,6 +154,19 @@ def test_basic_arguments_take_the_parsers_lemmas_and_roles():
     text = 'He was arrested and charged. She recognised him. "Go home!" cried the widow.'
     assert events(text, arguments="basic") == "arrest D:He; recognise S:She D:him; cry D:widow"
     assert events(text) == "arrest D:He; charge D:He; recognize S:She D:him; cry S:widow"
+
+
+def test_written_conllu_reads_back_as_the_same_events(one):
+    document = document_of(
+        "He was arrested and charged by the police. She did not give it up, and wanted to leave. "
+        "The man who fine-tuned the engine never married. Nobody came. He ate nothing but bread."
+    )
+
+    def said(of):
+        return [(v.label, v.modality, [(p.gram_fct, p.tok_idx) for p in v.ports]) for v in of.verbs]
+
+    assert len(document.verbs) == 9
+    assert said(one(corefud_bytes(document))) == said(document)
 
 
 def test_tokens_are_as_written_though_the_parser_saw_other_words():
