@@ -194,7 +194,7 @@ def test_a_parameter_stays_text(db, cli):
     documents = [story(f"odd-{number}", "x D:a#1", "x S:b#1") for number in range(len(lemmas))]
     for document, lemma in zip(documents, lemmas, strict=True):
         for verb in document.verbs:
-            verb.label = lemma
+            verb.lemma = lemma
     with Graph(db) as graph:
         put(graph, documents)
     for lemma in lemmas:

@@ -253,7 +253,8 @@ def test_every_command_takes_the_same_of_two_documents_with_one_id(embedded, tmp
         verbmotif.convert(tmp_path / "in", tmp_path / "converted"),
     ]
     (said,) = {(*map(str, result.failures), *result.warnings) for result in results}
-    assert len(said) == 1 and bool(results[0].failures) == bool(change)
+    # The corpus's other document has basic arguments, which gives a warning more.
+    assert len(said) == 1 + ("arguments" in change) and bool(results[0].failures) == bool(change)
     assert tables(tmp_path / "out")[0].equals(verbmotif.count_motifs(embedded))
 
 

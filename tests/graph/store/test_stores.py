@@ -93,11 +93,11 @@ def test_two_documents_with_one_id_are_reported(embedded):
     assert list(embedded.documents()) == [ARREST]
 
 
-def test_a_corpus_keeps_one_kind_of_arguments(embedded):
+def test_a_corpus_says_that_it_has_two_kinds_of_arguments(embedded):
     put(embedded, [ARREST])
     result = put(embedded, [replace(ARREST, doc_id="b", arguments="propagated")])
-    assert "another `corpus`" in str(result.failures[0])
-    assert embedded.stats()["documents"][0] == 1
+    assert not result.failures and "other arguments than the first" in result.warnings[0]
+    assert embedded.stats()["documents"][0] == 2
 
 
 def test_the_longest_id_and_lemma_fit_the_indexes(graph, tmp_path):
