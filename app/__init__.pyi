@@ -6,6 +6,7 @@ from .api.corpora import (
     download as download,
     read as read,
 )
+from .api.events import events as events, write_events as write_events
 from .api.graph import Graph as Graph
 from .api.importing import bulk_import as bulk_import
 from .api.learning.experiments import experiment as experiment

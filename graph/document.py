@@ -53,6 +53,12 @@ class Port:
     sem_class: str = ""  # gold annotation: it comes from the coreference layer
     extra: Extra | None = None
     preposition: str = ""  # of a P port
+    # What a resolver says of the port's entity. It names only people, whom it also sees where they are no argument.
+    predicted_name: str = ""
+    predicted_aliases: tuple[str, ...] = ()  # on the entity's first port alone
+    predicted_gender: str = ""  # male or female
+    predicted_type: str = ""
+    probability: float | None = None  # that the port is of that entity
 
     @property
     def participant(self) -> bool:
@@ -81,6 +87,7 @@ class Verb:
     ports: list[Port] = field(default_factory=list)
     predicate: str = ""  # of a copular "be": the lemma of its complement
     modality: str = ""  # one of MODALITIES
+    predicted_speaker: str = ""  # who says the quotation or turn that it stands in, by a resolver
 
     @property
     def frame(self) -> str:

@@ -1,18 +1,24 @@
 """Entities: what a chain is called, what it is, and what happens to it."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge, Port
 from verbmotif.graph.lexicon import entity_type
+from verbmotif.graph.names import FEMALE, MALE, PARTICLES, TITLES, title_of, usual_name
 
 # How little a word says about its entity.
 NAME, NOUN, PRONOUN = range(3)
-_SET_OFF = re.compile(r" [,(] ")
+_PRONOUN_GENDERS = dict.fromkeys(("he", "him", "himself"), MALE) | dict.fromkeys(
+    ("she", "her", "herself"), FEMALE
+)
+_WITHIN_NAME = PARTICLES | {"of", "-", "&"}
+_SETS_OFF = (",", "(", "[", ";", ":", "--", "\N{EM DASH}")
+_OPENS_CLAUSE = ("who", "whom", "whose", "which", "that", "where")
 
 
 @dataclass(slots=True)
@@ -22,26 +28,54 @@ class Entity:
     aliases: tuple[str, ...]  # its other proper names
     entity_type: str
     events: tuple[str, ...]
+    gender: str = ""  # male or female, by its pronouns and titles
+    main: bool = False  # the document is mostly about it
 
 
-def entities_of(document: Document, edges: list[Edge]) -> list[Entity]:
-    """Those with several ports. Most ports stand alone, and a node for each would only repeat it."""
-    if not edges:
+def entities_of(
+    document: Document, edges: list[Edge], *, predicted: bool, lone: bool = False
+) -> list[Entity]:
+    """Those with several ports, unless `lone`. Most ports stand alone, and a node for each would only repeat it."""
+    if not edges and not lone:
         return []
     ports, members = document.ports, defaultdict[int, list[int]](list)
-    labels = [verb.label for verb in document.verbs for _ in verb.ports]
+    verbs = [verb for verb in document.verbs for _ in verb.ports]
     for idx, first in enumerate(entities(len(ports), edges)):
-        if idx != first:
-            members[first].append(idx)
-    found = []
-    for first, later in sorted(members.items()):
-        own = [ports[idx] for idx in (first, *later)]
-        name = name_of(naming_port(own))
-        names = {name_of(port): None for port in own if vagueness(port.upos, port.pos) == NAME}
-        names.pop(name, None)
-        events = [_event(labels[idx], ports[idx]) for idx in (first, *later)]
-        found.append(Entity(first, name, tuple(names), usual_type(map(entity_type, own)), tuple(events)))
+        members[first].append(idx)
+    found, weights = [], {}
+    for first, own in members.items():
+        if len(own) > 1 or lone:
+            events = tuple(_event(verbs[idx].label, ports[idx]) for idx in own)
+            found.append(_entity(first, [ports[idx] for idx in own], events, predicted=predicted))
+        if len(own) > 1 and _may_be_main(found[-1], [ports[idx] for idx in own]):
+            weights[len(found) - 1] = len({(verbs[idx].sent_idx, ports[idx].tok_idx or ~idx) for idx in own})
+    if max(weights.values(), default=0) > 1:
+        found[max(weights, key=weights.__getitem__)].main = True
     return found
+
+
+def _entity(first: int, ports: list[Port], events: tuple[str, ...], *, predicted: bool) -> Entity:
+    """A resolver has also seen the mentions that are no ports, so what it says of a person comes first."""
+    kind = usual_type(entity_type(port, predicted=predicted) for port in ports)
+    if known := next((port for port in ports if port.predicted_name), None) if predicted else None:
+        return Entity(
+            first, known.predicted_name, known.predicted_aliases, kind, events, known.predicted_gender
+        )
+    names = [name_of(port) for port in ports if vagueness(port.upos, port.pos) == NAME]
+    name = usual_name(names) if names else name_of(naming_port(ports))
+    genders = [TITLES.get(title_of(own), "") for own in names]
+    genders += [_PRONOUN_GENDERS.get(port.tok.lower(), "") for port in ports]
+    gender = _commonest(filter(None, genders))
+    aliases = tuple(dict.fromkeys(own for own in names if own != name))
+    return Entity(first, name, aliases, kind or "person" * bool(gender), events, gender)
+
+
+def _may_be_main(entity: Entity, ports: list[Port]) -> bool:
+    """A bare "you", "we" or "it" is nothing that a text is about."""
+    is_told = any(vagueness(port.upos, port.pos) != PRONOUN for port in ports)
+    return (
+        is_told or bool(entity.gender) or entity.name.lower() not in ("you", "we", "us", "it", "they", "them")
+    )
 
 
 def naming_port(ports: Sequence[Port]) -> Port:
@@ -61,9 +95,30 @@ def naming_port(ports: Sequence[Port]) -> Port:
 
 
 def name_of(port: Port) -> str:
-    """Without what is set off after the head: "Ada King" for "Ada King , a mathematician"."""
-    start = port.phrase and _SET_OFF.split(port.phrase, maxsplit=1)[0]
-    return (start if port.tok in start else port.phrase) or port.tok or port.lemma
+    """ "Ada King" for "young Ada King , a mathematician", and "a man in grey" for "a man in grey who smiled"."""
+    words = port.phrase.split(" ")
+    if port.tok not in words:
+        return port.phrase or port.tok or port.lemma
+    head = words.index(port.tok)
+    before, after = words[:head], words[head + 1 :]
+    if vagueness(port.upos, port.pos) == NAME and port.tok[0].isupper():
+        before, after = _of_name(before[::-1])[::-1], _of_name(after)
+        before = before[before[:1] == ["The"] :]
+    else:
+        after = list(
+            takewhile(lambda word: not word.startswith(_SETS_OFF) and word not in _OPENS_CLAUSE, after)
+        )
+    return " ".join([*before, port.tok, *after]).replace(" - ", "-").replace(" 's", "'s")
+
+
+def _of_name(words: list[str]) -> list[str]:
+    """The words up to the last capital of an unbroken name."""
+    own = list(
+        takewhile(lambda word: word[:1].isupper() or word[:1].isdigit() or word in _WITHIN_NAME, words)
+    )
+    while own and own[-1] in _WITHIN_NAME:
+        own.pop()
+    return own
 
 
 def usual_type(types: Iterable[str]) -> str:
@@ -79,9 +134,7 @@ def vagueness(upos: str, pos: str) -> int:
 
 
 def _commonest(values: Iterable[str]) -> str:
-    counts: dict[str, int] = {}
-    for value in values:
-        counts[value] = counts.get(value, 0) + 1
+    counts = Counter(values)
     return max(counts, key=counts.__getitem__) if counts else ""
 
 

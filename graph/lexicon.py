@@ -16,7 +16,7 @@ _CLASSES = {
     "organization": "organization organisation org",
     "place": "place location loc gpe fac facility city country state_or_province",
     "time": "time date duration",
-    "thing": "object substance plant abstract event product work_of_art law language money percent quantity "
+    "thing": "thing object substance plant abstract event product work_of_art law language money percent quantity "
     "veh wea",
 }
 _TYPE_OF_CLASS = _by_word(_CLASSES)
@@ -66,13 +66,13 @@ _NOUN_OPENERS = {
 _LIGHT_LEMMAS = {"go", "get", "suppose", "ought", "use", "gon", *_FUSED, *_FILLERS, *_LIGHT_OBJECTS}
 
 
-def entity_type(port: Port) -> str:
-    """By the annotated class, else the named-entity type, else the word. "" if none of them tells."""
-    return _described(port.sem_class, port.ner, port.lemma or port.tok)[0]
+def entity_type(port: Port, *, predicted: bool = False) -> str:
+    """By the annotated class or the `predicted` entity, else the named-entity type, else the word. Or ""."""
+    return _described(port.predicted_type * predicted or port.sem_class, port.ner, port.lemma or port.tok)[0]
 
 
-def animacy(port: Port) -> str:
-    return _described(port.sem_class, port.ner, port.lemma or port.tok)[1]
+def animacy(port: Port, *, predicted: bool = False) -> str:
+    return _described(port.predicted_type * predicted or port.sem_class, port.ner, port.lemma or port.tok)[1]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -163,8 +163,11 @@ KINDS = {
             "predictedEntity": (_INT, lambda document, ports: entities(len(ports), document.predicted)),
             "role": (_INT, lambda _, ports: [_ROLE[port.gram_fct] for port in ports]),
             "participant": (_BOOL, _each(attrgetter("participant"))),
-            "entityType": (_STRING, _each(entity_type)),
-            "animacy": (_STRING, _each(animacy)),
+            "entityType": (
+                _STRING,
+                lambda d, ports: [entity_type(p, predicted=not d.annotated) for p in ports],
+            ),
+            "animacy": (_STRING, lambda d, ports: [animacy(p, predicted=not d.annotated) for p in ports]),
             "start": _offsets(0, _port_tokens),
             "stop": _offsets(1, _port_tokens),
         },
@@ -179,9 +182,13 @@ KINDS = {
             "stop": _offsets(1, lambda document: ((m.sent_idx, m.span_end - 1) for m in document.mentions)),
         },
     ),
-    "Entity": TableKind(Entity, lambda document: entities_of(document, document.edges), "HAS_ENTITY"),
+    "Entity": TableKind(
+        Entity, lambda document: entities_of(document, document.edges, predicted=False), "HAS_ENTITY"
+    ),
     "PredictedEntity": TableKind(
-        Entity, lambda document: entities_of(document, document.predicted), "HAS_PREDICTED_ENTITY"
+        Entity,
+        lambda document: entities_of(document, document.predicted, predicted=True),
+        "HAS_PREDICTED_ENTITY",
     ),
     "COREF": TableKind(Edge, lambda document: _in_order(document.edges), "COREF", _ENDS),
     "PREDICTED": TableKind(Edge, lambda document: _in_order(document.predicted), "PREDICTED", _ENDS),
@@ -189,6 +196,11 @@ KINDS = {
 SCHEMAS = {label: kind.schema for label, kind in KINDS.items()}
 ENTITIES = ("Entity", "PredictedEntity")
 EDGES = {"COREF": "edges", "PREDICTED": "predicted"}  # with their fields of a document
+# What a resolver writes beside its edges.
+PREDICTIONS = {
+    "Verb": ["predictedSpeaker"],
+    "Port": ["predictedName", "predictedAliases", "predictedGender", "predictedType", "probability"],
+}
 # They say where a row belongs, and come with any choice of columns.
 STRUCTURE = ("doc", "idx", "verb", "target")
 # All that documents are made of again.
@@ -253,11 +265,14 @@ def hashes_of(tables: Tables) -> dict[str, list[str]]:
         parts = (tables[label].select(schema_of(label, list(own)).names) for label, own in columns.items())
         return content_hashes(tables["Document"]["doc"].to_numpy(), parts)
 
-    whole = {label: KINDS[label].fields for label in ("Metadata", "Port", "Mention", "COREF")}
+    read = {label: KINDS[label].fields.keys() - PREDICTIONS.get(label, ()) for label in KINDS}
+    whole = {label: read[label] for label in ("Metadata", "Port", "Mention", "COREF")}
     own, said = KINDS["Document"].fields.keys() - {"name", "resolver", "parser"}, {"negated", "modality"}
-    content = hashed(Document=own, Sentence=["tokens"], Verb=KINDS["Verb"].fields.keys() - said, **whole)
+    content = hashed(Document=own, Sentence=["tokens"], Verb=read["Verb"] - said, **whole)
     later = hashed(Sentence=["text", "before", "after", "offsets"], Verb=said)
-    rest = hashed(Document=["resolver", "parser"], Sentence=["tree"], PREDICTED=KINDS["PREDICTED"].fields)
+    rest = hashed(
+        Document=["resolver", "parser"], Sentence=["tree"], PREDICTED=read["PREDICTED"], **PREDICTIONS
+    )
     return {
         "digest": [a + b for a, b in zip(content, later, strict=True)],
         "checksum": [a[:16] + b[:8] + c[:16] for a, b, c in zip(content, later, rest, strict=True)],

@@ -12,17 +12,22 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.graph.tables import KINDS, Tables, to_tables
+from verbmotif.graph.tables import KINDS, PREDICTIONS, Columns, Tables, to_documents, to_tables
 from verbmotif.motifs.counting.kernel import chain_starts
 
 Rows = NDArray[np.int64]
 
 # Without the answer, an earlier model's, and what a store derives for its filters.
-_COLUMNS = {
+_COLUMNS: Columns = {
     "Document": ["name", "genre", "portSet"],
-    "Sentence": ["tokens", "tree"],
-    "Verb": ["frame", "phrasal", "preposition", *KINDS["Verb"].fields.keys() - {"extra"}],
-    "Port": ["role", "participant", *KINDS["Port"].fields.keys() - {"extra"}],
+    "Sentence": None,
+    "Verb": [
+        "frame",
+        "phrasal",
+        "preposition",
+        *KINDS["Verb"].fields.keys() - {"extra", *PREDICTIONS["Verb"]},
+    ],
+    "Port": ["role", "participant", *KINDS["Port"].fields.keys() - {"extra", *PREDICTIONS["Port"]}],
     "COREF": ["isSameArg"],
 }
 
@@ -40,12 +45,27 @@ class Candidates:
     source: Rows
     target: Rows
     window: int
-    texts: dict[int, str] = field(default_factory=dict)  # by `doc`, of the documents that have one
-    trees: dict[int, str] = field(default_factory=dict)  # the same for `Document.trees`
+    # By `doc`, documents with nothing but their text, trees, source and offsets.
+    written: dict[int, Document] = field(default_factory=dict)
     port_set: str = field(default="core", kw_only=True)
 
     def __len__(self) -> int:
         return len(self.source)
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        """By `doc`, of the documents that have one."""
+        return {doc: document.text for doc, document in self.written.items() if document.text}
+
+    @cached_property
+    def rows(self) -> dict[int, Rows]:
+        """Each document's, by `doc`."""
+        return dict(self.ports.groupby("doc", sort=False).indices)
+
+    @cached_property
+    def places(self) -> Rows:
+        """For each port: its sentence, its token and its verb's, or -1."""
+        return np.asarray(self.ports[["verb_sentIdx", "tokIdx", "verb_tokIdx"]].fillna(-1), np.int64)
 
     def of_source(self, column: str) -> pd.Series:
         return self.ports[column].take(self.source).reset_index(drop=True)
@@ -138,14 +158,12 @@ def _pairs(tables: Tables, window: int) -> tuple[Candidates, Gold]:
     first, end = np.searchsorted(verb, verb - window), np.searchsorted(verb, verb)
     source = np.repeat(np.arange(len(ports)), end - first)
     target = np.arange(len(source)) - (np.cumsum(end - first) - end)[source]
-    texts, trees = (_joined(tables["Sentence"], column) for column in ("tokens", "tree"))
+    bare = to_documents(
+        {"Document": tables["Document"].select(["doc", "name"]), "Sentence": tables["Sentence"]}
+    )
+    written = dict(zip(documents["doc"].tolist(), bare, strict=True))
     port_set = "extended" if (documents["portSet"] == "extended").any() else "core"
-    return Candidates(ports, source, target, window, texts, trees, port_set=port_set), gold
-
-
-def _joined(sentences: pa.Table, column: str) -> dict[int, str]:
-    lines = sentences.select(["doc", column]).drop_null().to_pandas()
-    return dict(lines.groupby("doc")[column].agg("\n".join).items())
+    return Candidates(ports, source, target, window, written, port_set=port_set), gold
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:

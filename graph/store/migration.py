@@ -89,4 +89,4 @@ def _derive(part: Corpus, stored: Tables, *, everything: bool) -> None:
         if everything:
             store.add_parts(label, entities.append_column("entity", keys(entities)))
         else:
-            store.update(label, entities.select(["doc", "idx", "aliases"]))
+            store.update(label, entities.select(["doc", "idx", "aliases", "gender", "main"]))

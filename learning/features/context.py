@@ -54,9 +54,8 @@ class Context(NamedTuple):
 
 def port_contexts(candidates: Candidates) -> pd.DataFrame:
     """A row for each port, with the fields of `Context`."""
-    columns = candidates.ports[["doc", "verb_sentIdx", "tokIdx", "verb_tokIdx"]].fillna(-1)
-    doc, sentence, token, verb = columns.to_numpy(np.int64).T
-    doc, docs = pd.factorize(doc)
+    sentence, token, verb = candidates.places.T
+    doc, docs = pd.factorize(candidates.ports["doc"].to_numpy())
     text = _Text([candidates.texts.get(number, "") for number in docs.tolist()])
     rows = np.flatnonzero((sentence >= 0) & (sentence < np.diff(text.first_line)[doc]))
     line = text.first_line[doc[rows]] + sentence[rows]

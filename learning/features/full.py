@@ -191,20 +191,24 @@ def _combinations(pairs: _Pairs, columns: Columns) -> Columns:
     forms, roles = pairs.categories("form"), pairs.categories("gramFct")
     pronouns, same_head = pairs.categories("pronoun"), columns["SameHead"]
     return {
-        "Forms": _joined(*forms, same_head),
-        "FormsInVoices": _joined(*pronouns, columns["Quotation"], columns["SameSpeaker"], columns["Reports"]),
-        "FormsInSyntax": _joined(
+        "Forms": joined_categories(*forms, same_head),
+        "FormsInVoices": joined_categories(
+            *pronouns, columns["Quotation"], columns["SameSpeaker"], columns["Reports"]
+        ),
+        "FormsInSyntax": joined_categories(
             pronouns[0], pairs.categories("kind")[1], roles[1], columns["Government"], columns["Compatible"]
         ),
-        "Determiners": _joined(*pairs.categories("definiteness"), *pairs.categories("kind"), same_head),
-        "PronounAndHead": _joined(pronouns[0], columns["TarHead"]),
-        "SlotAndAnimacy": _joined(pronouns[0], columns["SrcSlot"], pairs.categories("animacy")[1]),
-        "HeadAndPronoun": _joined(columns["SrcHead"], pronouns[1]),
-        "PronounAndSlot": _joined(pronouns[0], columns["TarSlot"]),
+        "Determiners": joined_categories(
+            *pairs.categories("definiteness"), *pairs.categories("kind"), same_head
+        ),
+        "PronounAndHead": joined_categories(pronouns[0], columns["TarHead"]),
+        "SlotAndAnimacy": joined_categories(pronouns[0], columns["SrcSlot"], pairs.categories("animacy")[1]),
+        "HeadAndPronoun": joined_categories(columns["SrcHead"], pronouns[1]),
+        "PronounAndSlot": joined_categories(pronouns[0], columns["TarSlot"]),
     }
 
 
-def _joined(*parts: Any) -> pd.Categorical:
+def joined_categories(*parts: Any) -> pd.Categorical:
     """One category for each combination of values, named by the values."""
     columns = [pd.Categorical(part) for part in parts]
     key = np.zeros(len(columns[0]), np.int64)

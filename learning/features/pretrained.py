@@ -15,16 +15,22 @@ _OVERLAP = 96
 
 
 def encoder_features(transformer: Transformer, candidates: Candidates, traits: pd.DataFrame) -> pd.DataFrame:
-    """For each layer: each head's attention between the two head words, both ways, and the words' cosine."""
-    layers, heads, place = len(transformer.layers), transformer.heads, traits["place"].to_numpy()
-    found = np.zeros((len(candidates), layers, 2 * heads + 1), np.float32)
-    documents = candidates.ports.groupby("doc", sort=False).indices
+    place, found = traits["place"].to_numpy(), []
+    documents = candidates.rows
     for doc, ports in progress(documents.items(), task="encoding", unit=" documents", total=len(documents)):
-        pairs = np.arange(*np.searchsorted(candidates.source, [ports[0], ports[-1] + 1]))
-        if doc not in candidates.texts or not len(pairs):
-            continue
-        pieces, bounds = _pieces(transformer, candidates.texts[doc])
+        pairs = slice(*np.searchsorted(candidates.source, [ports[0], ports[-1] + 1]))
+        forms = candidates.texts.get(doc, "").replace("\n", " ").split(" ")
         words = np.stack([place[candidates.source[pairs]], place[candidates.target[pairs]]])
+        found.append(word_pair_features(transformer, forms, words))
+    return pd.concat(found, ignore_index=True)
+
+
+def word_pair_features(transformer: Transformer, forms: list[str], words: Rows) -> pd.DataFrame:
+    """For each layer: each head's attention between two words, both ways, and their cosine. `words` has two rows."""
+    layers, heads = len(transformer.layers), transformer.heads
+    found = np.zeros((words.shape[1], layers, 2 * heads + 1), np.float32)
+    if len(found):
+        pieces, bounds = _pieces(transformer, forms)
         # A pair is read in the first window that holds both its words.
         step, last = _PIECES - _OVERLAP, bounds[words.max(axis=0) + 1] - 1
         window = np.maximum(last - _OVERLAP, 0) // step
@@ -33,15 +39,14 @@ def encoder_features(transformer: Transformer, candidates: Candidates, traits: p
             if number >= 0:
                 start = number * step
                 spans = bounds[words[:, own]] - start, bounds[words[:, own] + 1] - start
-                found[pairs[own]] = _read(transformer, pieces[start : start + _PIECES], *spans)
+                found[own] = _read(transformer, pieces[start : start + _PIECES], *spans)
     parts = [*(f"{way}{head}" for way in ("Back", "On") for head in range(heads)), "Cosine"]
     names = [f"Layer{layer}{part}" for layer in range(layers) for part in parts]
     return pd.DataFrame(found.reshape(len(found), len(names)), columns=names, copy=False)
 
 
-def _pieces(transformer: Transformer, text: str) -> tuple[list[int], Rows]:
+def _pieces(transformer: Transformer, words: list[str]) -> tuple[list[int], Rows]:
     """The text's pieces, and where each word's begin."""
-    words = text.replace("\n", " ").split(" ")
     distinct = list(dict.fromkeys(words))
     # With a space before it unless it is a clitic or a stop, as in the text that the encoder learnt from.
     spelt = [

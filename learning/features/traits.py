@@ -5,7 +5,7 @@ import pandas as pd
 
 from verbmotif.learning.features import lexicon
 from verbmotif.learning.features.context import port_contexts
-from verbmotif.learning.pairs import Candidates
+from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.loaders.syntax import english
 
 KINDS = ("pronoun", "name", "noun")
@@ -30,13 +30,21 @@ def is_reflexive(ports: pd.DataFrame) -> pd.Series:
     return word.isin(lexicon.PERSONAL) & word.str.endswith(("self", "selves"))
 
 
+def own_subjects(ports: pd.DataFrame) -> Rows:
+    """For each port but a subject, the subject before it in its verb, or -1."""
+    is_subject = ports["gramFct"] == "S"
+    subjects = pd.Series(ports.index, dtype="float64").where(is_subject)
+    latest = subjects.groupby([ports["doc"], ports["verb"]]).ffill().fillna(-1).to_numpy(np.int64)
+    return np.where(is_subject, -1, latest)
+
+
 def optional_input(candidates: Candidates) -> tuple[str, ...]:
     """What most of these ports come with, of the things that a format may lack."""
     ports = candidates.ports
     has = {
         "text": ports["doc"].isin(candidates.texts),
         "phrases": ports["phrase"] != "",
-        "trees": ports["doc"].isin(candidates.trees),
+        "trees": ports["doc"].isin([doc for doc, document in candidates.written.items() if document.trees]),
     }
     return tuple(name for name, flags in has.items() if flags.mean() > 0.5)
 

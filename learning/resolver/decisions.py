@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from verbmotif.learning.features.traits import is_reflexive
+from verbmotif.learning.features.traits import is_reflexive, own_subjects
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags, Scores, best_pairs, exclusive_pairs
+from verbmotif.learning.resolver.port_people import PortPeople
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,7 @@ class Prediction:
     def by_syntax(self) -> Rows:
         """Each port's antecedent where syntax decides it, else -1: its own token, or a reflexive's subject."""
         ports, same_token = self.candidates.ports, self.candidates.same_token
-        subjects = pd.Series(ports.index, dtype="float64").where(ports["gramFct"] == "S")
-        own_subject = subjects.groupby([ports["doc"], ports["verb"]]).ffill().fillna(-1).to_numpy(np.int64)
-        binder = np.where(is_reflexive(ports) & (ports["gramFct"] != "S"), own_subject, -1)
+        binder = np.where(is_reflexive(ports), own_subjects(ports), -1)
         return np.where(same_token >= 0, same_token, binder)
 
     @cached_property
@@ -61,6 +60,8 @@ class JoinedPrediction(Prediction):
 
     nearest: Rows  # for each port, the one before it in its entity, or -1
     chances: Scores  # of that edge
+    people: PortPeople
+    sureness: Scores  # for each port, that it is of its entity
 
     @property
     def links(self) -> Flags:

@@ -1,5 +1,6 @@
 """After the links within the window: join their chains across the whole document."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,51 +8,45 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from verbmotif.learning.entities.chain_pairs import ChainPairs
-from verbmotif.learning.entities.evidence import Evidence
-from verbmotif.learning.entities.joining import Entities, nearest_mentions
-from verbmotif.learning.learners.calibration import calibrated, log_odds
-from verbmotif.learning.learners.encoding import Encoder, Matrix
-from verbmotif.learning.learners.forest import Forest
-from verbmotif.learning.learners.network import Networks
+from verbmotif.learning.features.evidence import Evidence
+from verbmotif.learning.learners.calibration import log_odds
+from verbmotif.learning.learners.encoding import Matrix
 from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags, Scores
+from verbmotif.learning.resolver.chain_pairs import ChainPairs
 from verbmotif.learning.resolver.decisions import JoinedPrediction, Prediction
+from verbmotif.learning.resolver.joining import Entities, nearest_mentions
+from verbmotif.learning.resolver.port_people import PortPeople
+from verbmotif.learning.resolver.sureness import UNTRAINED_PORTS, port_evidence
 
 # A chain joins its best earlier one and those that share a name if that is likely, and others if it is sure.
 _LIKELY = 0.35
 _SURE = 0.7
 # The weights of `Joined.evidence` before training: a new edge is a little less likely than its join.
-UNTRAINED_EDGES = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -0.5)
-
-
-@dataclass(frozen=True, eq=False)
-class Joiner:
-    """Says of two chains how likely they are of one entity, and of an edge that this makes how likely it is."""
-
-    encoder: Encoder
-    networks: Networks
-    forest: Forest
-    calibration: list[float]
-    edge_calibration: list[float]
-
-    def predict(self, features: pd.DataFrame) -> Scores:
-        matrix = self.encoder.transform(features)
-        return calibrated(self.calibration, self.forest.predict(matrix), self.networks.predict(matrix))
+UNTRAINED_EDGES = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -0.5, 0.0, 0.0, 0.0)
 
 
 class EntityStage:
-    """It takes the links of `within` but for those that would join two names, genders or numbers that clash."""
+    """To the people it adds the links of `within`, but for those that would join two entities that clash."""
 
-    def __init__(self, within: Prediction, traits: pd.DataFrame, evidence: Evidence, corefer: Scores) -> None:
+    def __init__(
+        self,
+        within: Prediction,
+        traits: pd.DataFrame,
+        evidence: Evidence,
+        corefer: Scores,
+        people: PortPeople,
+    ) -> None:
         candidates, antecedent = within.candidates, within.antecedent
-        self.within, self._entities = within, Entities(evidence, candidates.ports["doc"].to_numpy())
+        self.within, self.people, self._entities = within, people, Entities(evidence, candidates, people)
         certain = np.flatnonzero(within.by_syntax >= 0)
         self._entities.join(certain, antecedent[certain], anyway=True)
         links = np.flatnonzero(within.links & (within.by_syntax[candidates.source] < 0))
         links = links[np.argsort(-within.scores[links], kind="stable")]
         self._entities.join(candidates.source[links], candidates.target[links])
-        self.pairs = ChainPairs(candidates, traits, evidence, self._entities.starts(), corefer, within.scores)
+        self.pairs = ChainPairs(
+            candidates, traits, evidence, self._entities.starts(), corefer, within.scores, people.person >= 0
+        )
 
     def join(self, scores: Scores) -> "Joined":
         """Call it once, with a probability for each of `pairs`."""
@@ -62,12 +57,15 @@ class EntityStage:
         named = self.pairs.overlaps["AlikeName"][rows] > 0
         rows = rows[named | (scores[rows] >= _SURE)]
         taken = np.concatenate([taken, rows[self._entities.join(later[rows], earlier[rows])]])
-        return Joined(self.within, self.pairs, scores, taken, nearest_mentions(self._entities.starts()))
+        return Joined(
+            self.within, self.people, self.pairs, scores, taken, nearest_mentions(self._entities.starts())
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class Joined:
     within: Prediction
+    people: PortPeople
     pairs: ChainPairs
     scores: Scores  # of `pairs`
     taken: Rows  # those that were joined
@@ -75,8 +73,11 @@ class Joined:
 
     @cached_property
     def new(self) -> Rows:
-        """The ports whose edge is none of the links within the window."""
-        return np.flatnonzero((self.antecedent >= 0) & (self.antecedent != self.within.antecedent))
+        """The ports whose edge owes something to more than a link within the window."""
+        is_person = (self.people.person >= 0) & (self.antecedent != self.within.by_syntax)
+        return np.flatnonzero(
+            (self.antecedent >= 0) & ((self.antecedent != self.within.antecedent) | is_person)
+        )
 
     def labels(self, gold: Rows) -> Flags:
         return np.asarray(gold[self.new] == self.antecedent[self.new])
@@ -97,6 +98,8 @@ class Joined:
         )
         as_link = self.within.probability_of(source, target)
         near, had_link = ~np.isnan(as_link), self.within.antecedent[source] >= 0
+        sure = np.minimum(self.people.sureness[source], self.people.sureness[target])
+        of_person = ~np.isnan(sure)
         return np.column_stack(
             [
                 log_odds(np.where(np.isnan(direct), weakest, direct)),
@@ -108,14 +111,19 @@ class Joined:
                 had_link,
                 (self.pairs.traits["kind"] == "pronoun").to_numpy()[source],
                 np.ones(len(source)),
+                of_person,
+                np.where(of_person, log_odds(sure), 0),
+                of_person & (target == self.within.antecedent[source]),
             ]
         )
 
-    def prediction(self, edge_calibration: list[float]) -> JoinedPrediction:
+    def prediction(
+        self, edge_weights: list[float], port_weights: Sequence[float] = UNTRAINED_PORTS
+    ) -> JoinedPrediction:
         within, antecedent = self.within, self.antecedent
         source, ports = within.candidates.source, np.arange(len(antecedent))
         chances = np.where(antecedent >= 0, within.probability_of(ports, antecedent), np.nan)
-        chances[self.new] = scipy.special.expit(self.evidence() @ edge_calibration)
+        chances[self.new] = scipy.special.expit(self.evidence()[:, : len(edge_weights)] @ edge_weights)
         # A new edge's pair gets its probability, and its rivals share what is left.
         links, renewed = antecedent[source] == within.candidates.target, np.isin(source, self.new)
         rivals = np.bincount(source, within.scores * ~links, len(ports))
@@ -124,6 +132,15 @@ class Joined:
             renewed, np.where(links, chances[source], within.scores * room[source]), within.scores
         )
         unsure = within.picks & ~within.links & (antecedent[source] < 0)
+        sure = scipy.special.expit(port_evidence(within, antecedent, chances) @ port_weights)
+        sure = np.where(self.people.person >= 0, self.people.sureness, sure)
         return JoinedPrediction(
-            within.candidates, scores, links | unsure, within.threshold, antecedent, chances
+            within.candidates,
+            scores,
+            links | unsure,
+            within.threshold,
+            antecedent,
+            chances,
+            self.people,
+            sure,
         )

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from verbmotif.learning.entities.evidence import Evidence
+from verbmotif.learning.features.evidence import Evidence
 from verbmotif.learning.features.full import compact
 from verbmotif.learning.features.motifs import motif_features
 from verbmotif.learning.features.pretrained import encoder_features
 from verbmotif.learning.features.sets import pair_features
+from verbmotif.learning.features.text import Text, texts_of
 from verbmotif.learning.features.traits import port_traits
 from verbmotif.learning.learners.transformer import Transformer
 from verbmotif.learning.pairs import Candidates
@@ -28,7 +29,11 @@ class ModelInputs:
 
     @cached_property
     def evidence(self) -> Evidence:
-        return Evidence.of(self.candidates, self.traits)
+        return Evidence.of(self.candidates, self.traits, self.texts)
+
+    @cached_property
+    def texts(self) -> dict[int, Text]:
+        return texts_of(self.candidates)
 
     def features(self, candidates: Candidates, motif_counts: pd.DataFrame | None) -> pd.DataFrame:
         """What a model's encoder takes, for all the pairs or one of their `parts`."""

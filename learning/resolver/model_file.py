@@ -18,18 +18,21 @@ from verbmotif.learning.learners.calibration import UNCALIBRATED
 from verbmotif.learning.learners.encoding import Encoder
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import Networks
+from verbmotif.learning.learners.ranker import Ranker
+from verbmotif.learning.people.sureness import UNTRAINED
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background
-from verbmotif.learning.resolver.entity_stage import UNTRAINED_EDGES, Joiner
+from verbmotif.learning.resolver.entity_stage import UNTRAINED_EDGES
 from verbmotif.learning.resolver.model_parts import ModelParts
+from verbmotif.learning.resolver.sureness import UNTRAINED_PORTS
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import atomic_write
 from verbmotif.support.hashing import hashed_fields
 
-FORMAT = 2
+FORMAT = 3
 
 _RECIPE = "feature_set one_hot motifs trees features_per_split min_leaf window seed triples boosted"
-_JOINER = "joiner_"
+_RANKERS = {"joiner": UNTRAINED_EDGES, "people": UNTRAINED}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError)
 
 
@@ -83,14 +86,20 @@ def _manifest(model: ModelParts) -> dict[str, Any]:
         "importance": model.importance.to_dict("list"),
         **_layout(model.encoder, model.forest),
     }
-    if joiner := model.joiner:
-        calibrations = {"calibration": joiner.calibration, "edge_calibration": joiner.edge_calibration}
-        manifest["joiner"] = _layout(joiner.encoder, joiner.forest) | calibrations
+    for name, ranker in _rankers(model).items():
+        calibrations = {"calibration": ranker.calibration, "edge_calibration": ranker.weights}
+        manifest[name] = _layout(ranker.encoder, ranker.forest) | calibrations
     if model.pretrained_digest:
         manifest["pretrained_digest"] = model.pretrained_digest
     if model.ports != "core":
         manifest["ports"] = model.ports
+    if model.port_weights != list(UNTRAINED_PORTS):
+        manifest["port_weights"] = model.port_weights
     return manifest
+
+
+def _rankers(model: ModelParts) -> dict[str, Ranker]:
+    return {name: ranker for name in _RANKERS if (ranker := getattr(model, name))}
 
 
 def _layout(encoder: Encoder, forest: Forest) -> dict[str, Any]:
@@ -106,8 +115,10 @@ def _arrays(model: ModelParts) -> dict[str, NDArray[Any]]:
         layers = hashed_fields(networks, "scaling hidden output") if networks else {}
         return {prefix + name: array for name, array in {"nodes": forest.nodes, **layers}.items()}
 
-    joiner = of(model.joiner.forest, model.joiner.networks, _JOINER) if model.joiner else {}
-    return of(model.forest, model.first_pass) | joiner
+    arrays = of(model.forest, model.first_pass)
+    for name, ranker in _rankers(model).items():
+        arrays |= of(ranker.forest, ranker.networks, f"{name}_")
+    return arrays
 
 
 def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> ModelParts:
@@ -128,7 +139,9 @@ def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> ModelParts:
         calibration=_weights(manifest["calibration"], UNCALIBRATED),
         background=tuple(Background(**table) for table in manifest["background"]),
         relies_on=tuple(manifest["relies_on"]),
-        joiner=_joiner(archive, manifest["joiner"], recipe) if "joiner" in manifest else None,
+        joiner=_ranker(archive, manifest, recipe, "joiner"),
+        people=_ranker(archive, manifest, recipe, "people"),
+        port_weights=_weights(manifest.get("port_weights", UNTRAINED_PORTS), UNTRAINED_PORTS),
         seen=None if seen is None else seen.reshape(-1, 3),
         pretrained_digest=manifest.get("pretrained_digest", ""),
         pretrained_at=manifest.get("pretrained_at", ""),
@@ -136,15 +149,18 @@ def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> ModelParts:
     )
 
 
-def _joiner(archive: zipfile.ZipFile, manifest: dict[str, Any], recipe: Recipe) -> Joiner:
-    encoder, networks = Encoder(**manifest["encoder"]), _networks(archive, _JOINER)
-    _check_fit(len(encoder.names), networks.scaling.shape[1], manifest["columns"])
-    return Joiner(
+def _ranker(archive: zipfile.ZipFile, manifest: dict[str, Any], recipe: Recipe, name: str) -> Ranker | None:
+    if not (own := manifest.get(name)):
+        return None
+    encoder, networks = Encoder(**own["encoder"]), _networks(archive, f"{name}_")
+    _check_fit(len(encoder.names), networks.scaling.shape[1])
+    return Ranker(
         encoder,
         networks,
-        _forest(archive, manifest, recipe, _JOINER),
-        _weights(manifest["calibration"], UNCALIBRATED),
-        _weights(manifest["edge_calibration"], UNTRAINED_EDGES),
+        _forest(archive, own, recipe, f"{name}_"),
+        _weights(own["calibration"], UNCALIBRATED),
+        # A joiner of format 2 lacks the last, which are for people.
+        _weights(own["edge_calibration"], _RANKERS[name][: len(own["edge_calibration"])]),
     )
 
 

@@ -8,10 +8,11 @@ from verbmotif.learning.learners.calibration import UNCALIBRATED
 from verbmotif.learning.learners.encoding import Encoder
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import Networks
+from verbmotif.learning.learners.ranker import Ranker
 from verbmotif.learning.pairs import Rows
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background
-from verbmotif.learning.resolver.entity_stage import Joiner
+from verbmotif.learning.resolver.sureness import UNTRAINED_PORTS
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -28,11 +29,13 @@ class ModelParts:
     calibration: list[float] = field(default_factory=lambda: list(UNCALIBRATED), repr=False)
     background: tuple[Background, ...] = ()
     relies_on: tuple[str, ...] = ()  # the optional input that the training corpus had, such as "text"
-    joiner: Joiner | None = field(default=None, repr=False)
+    joiner: Ranker | None = field(default=None, repr=False)  # of two chains
     seen: Rows | None = field(default=None, repr=False)  # the `document_marks` of the training corpus
     pretrained_digest: str = ""  # of the weights of the recipe's encoder
     pretrained_at: str = ""  # where that encoder is, if not where the recipe says
     ports: str = "core"  # of the training corpus
+    people: Ranker | None = field(default=None, repr=False)  # of two mentions
+    port_weights: list[float] = field(default_factory=lambda: list(UNTRAINED_PORTS), repr=False)
 
     @property
     def takes_any_ports(self) -> bool:

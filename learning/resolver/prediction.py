@@ -16,12 +16,14 @@ from verbmotif.learning.features.triples import thread_counts
 from verbmotif.learning.learners.calibration import calibrated
 from verbmotif.learning.learners.transformer import Transformer, open_transformer
 from verbmotif.learning.pairs import Candidates
+from verbmotif.learning.people.ranking import resolve_people
 from verbmotif.learning.ranking import Scores
 from verbmotif.learning.resolver.background import find_background
 from verbmotif.learning.resolver.decisions import Prediction, decide
 from verbmotif.learning.resolver.entity_stage import EntityStage
 from verbmotif.learning.resolver.inputs import ModelInputs
 from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.port_people import PortPeople, stories
 from verbmotif.learning.resolver.second_pass import SecondPass
 from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.motifs.table import MotifTable
@@ -66,21 +68,34 @@ class Predictor:
     def predict(self, candidates: Candidates, owner: str = "the input") -> Prediction:
         model = self.model
         check_unseen(model.seen, candidates, owner)
-        if not len(candidates):
+        if candidates.ports.empty or not (len(candidates) or model.people):
             return decide(candidates, np.zeros(0), model.threshold)
         self._warn_of_missing_input(candidates)
         inputs = ModelInputs(model.recipe, candidates, self.transformer)
+        people = self._people(inputs)
         scores, corefer = self._scores(inputs)
         within = decide(candidates, scores, model.threshold, exclusive=model.first_pass is not None)
         if model.joiner is None:
             return within
-        stage = EntityStage(within, inputs.traits, inputs.evidence, corefer)
-        joins = model.joiner.predict(stage.pairs.features()) if len(stage.pairs.anchors) else np.zeros(0)
-        return stage.join(joins).prediction(model.joiner.edge_calibration)
+        stage, joins = EntityStage(within, inputs.traits, inputs.evidence, corefer, people), np.zeros(0)
+        if len(stage.pairs.anchors):
+            matrix = model.joiner.encoder.transform(stage.pairs.features())
+            joins = model.joiner.rescore(matrix, model.joiner.networks.predict(matrix))
+        return stage.join(joins).prediction(model.joiner.weights, model.port_weights)
+
+    def _people(self, inputs: ModelInputs) -> PortPeople:
+        if not (ranker := self.model.people):
+            return PortPeople.of(inputs.candidates)
+        decisions = (
+            (doc, resolve_people(story, ranker, self.transformer)) for doc, story in stories(inputs.texts)
+        )
+        return PortPeople.of(inputs.candidates, decisions, ranker.weights)
 
     def _scores(self, inputs: ModelInputs) -> tuple[Scores, Scores]:
         """For each pair, the chance of a link and of one entity."""
         model, candidates = self.model, inputs.candidates
+        if not len(candidates):
+            return np.zeros(0), np.zeros(0)
         firsts, doubtful = [], []
         for part in candidates.parts(_PAIRS_PER_STEP):
             counts = self.motif_counts(part) if model.recipe.motifs else None

@@ -1,5 +1,6 @@
 """Predict the chains of documents, annotated or not: documents in, documents out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,16 +9,19 @@ from math import isnan
 import numpy as np
 import pandas as pd
 
-from verbmotif.graph.document import Document, Edge, in_batches
+from verbmotif.graph.document import Document, Edge, Port, in_batches
 from verbmotif.graph.document_set import DocumentSet
+from verbmotif.graph.entities import usual_type
 from verbmotif.graph.identity import fingerprint
+from verbmotif.graph.lexicon import entity_type
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.thesis import port_names
 from verbmotif.learning.pairs import document_pairs, pull_pairs
-from verbmotif.learning.resolver.decisions import Prediction
+from verbmotif.learning.resolver.decisions import JoinedPrediction, Prediction
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import Paths, open_predictor
 from verbmotif.learning.resolver.seen import check_unseen
+from verbmotif.loaders.predictions import without_predictions
 from verbmotif.motifs.counting.kernel import chain_starts
 from verbmotif.support.progress import progress
 
@@ -43,7 +47,11 @@ class Resolved:
         """The documents with `predicted` chains, and the model's fingerprint as `resolver`."""
         ports, same_token = self.prediction.candidates.ports, self.prediction.candidates.same_token
         idx, doc = ports["idx"].tolist(), ports["doc"].tolist()
-        documents = [replace(document, predicted=[], resolver=self.resolver) for document in self.given]
+        documents = [
+            replace(without_predictions(document), resolver=self.resolver) for document in self.given
+        ]
+        if isinstance(self.prediction, JoinedPrediction):
+            _describe_ports(documents, self.prediction)
         for row, chain, previous, probability in self._chained[self._chained["previous"] >= 0].itertuples():
             edge = Edge(idx[row], idx[previous], chain, is_same_arg=bool(same_token[row] == previous))
             edge.probability = None if isnan(probability) else probability
@@ -100,6 +108,32 @@ class Resolved:
                 "probability": self.prediction.probability_of(start.index.to_numpy(), previous.to_numpy()),
             }
         )
+
+
+def _describe_ports(documents: list[Document], prediction: JoinedPrediction) -> None:
+    """Give each port its probability and its entity's type, and each person's their name and gender."""
+    people, members = prediction.people, defaultdict[int, list[Port]](list)
+    starts, sureness = chain_starts(prediction.antecedent), prediction.sureness.round(4).tolist()
+    for doc, rows in prediction.candidates.rows.items():
+        pairs = ((verb, port) for verb in documents[doc].verbs for port in verb.ports)
+        for row, start, (verb, port) in zip(rows.tolist(), starts[rows].tolist(), pairs, strict=True):
+            port.probability, verb.predicted_speaker = sureness[row], people.speakers.get(row, "")
+            members[start].append(port)
+    person_of = dict(
+        zip(starts[people.person >= 0].tolist(), people.person[people.person >= 0].tolist(), strict=True)
+    )
+    for start, ports in members.items():
+        if start in person_of:
+            person = people.persons[person_of[start]]
+            ports[0].predicted_aliases = person.aliases
+            for port in ports:
+                port.predicted_name, port.predicted_gender = person.name, person.gender
+                port.predicted_type = person.entity_type
+        elif len(ports) > 1:
+            # Without the annotated class, which a prediction must not hand on.
+            kind = usual_type(entity_type(Port("", port.tok, port.lemma, ner=port.ner)) for port in ports)
+            for port in ports:
+                port.predicted_type = kind
 
 
 def resolve_documents(

@@ -3,7 +3,8 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
+from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import Corpus
-from verbmotif.learning.features.motifs import FoldTables
+from verbmotif.learning.features.motifs import FOLDS, FoldTables
 from verbmotif.learning.features.sets import VERBS_PER_BATCH, feature_table
 from verbmotif.learning.features.sources import MotifSource
 from verbmotif.learning.features.traits import optional_input
@@ -24,17 +26,22 @@ from verbmotif.learning.learners.cross_fitting import at_most, cross_fit, has_bo
 from verbmotif.learning.learners.encoding import Matrix, fit_link_rates, fit_one_hot
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import fit_networks
+from verbmotif.learning.learners.ranker import Ranker
 from verbmotif.learning.learners.transformer import open_transformer
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
+from verbmotif.learning.people.ranking import fit_people
 from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background, open_background
 from verbmotif.learning.resolver.decisions import Prediction, decide
-from verbmotif.learning.resolver.entity_stage import UNTRAINED_EDGES, EntityStage, Joiner
+from verbmotif.learning.resolver.entity_stage import UNTRAINED_EDGES, EntityStage
 from verbmotif.learning.resolver.inputs import ModelInputs
+from verbmotif.learning.resolver.lessons import MENTIONS, further_lessons, gold_mentions, lessons_of
 from verbmotif.learning.resolver.model import Model
+from verbmotif.learning.resolver.port_people import PortPeople
 from verbmotif.learning.resolver.second_pass import SecondPass
 from verbmotif.learning.resolver.seen import document_marks
+from verbmotif.learning.resolver.sureness import UNTRAINED_PORTS, port_evidence, port_verdicts
 from verbmotif.motifs.counting.merging import merge_tables
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import VerbmotifError
@@ -62,6 +69,8 @@ class Training:
     arguments: str
     tables: FoldTables
     background: list[MotifTable]
+    mentions: pd.DataFrame  # the gold ones, where the corpus keeps them
+    people: Sequence[Document] = ()  # further documents with gold mentions, from which only people are learnt
 
     @classmethod
     def prepare(
@@ -78,7 +87,9 @@ class Training:
                 "needs ports that corefer and ports that do not: load more documents, or widen --window"
             )
         tables = FoldTables.count(corpus, recipe.window, folder, recipe.seed)
-        return cls(candidates, gold, corpus.arguments, tables, background)
+        return cls(
+            candidates, gold, corpus.arguments, tables, background, gold_mentions(corpus.tables(MENTIONS))
+        )
 
     def fit(self, recipe: Recipe) -> tuple[Model, Prediction | None]:
         """The model, and unless it is one-hot what is predicted for each document from the folds that it is not in."""
@@ -170,11 +181,9 @@ class Training:
         threshold = best_threshold(
             candidates.source[rows], candidates.target[rows], probabilities[rows], labels[rows]
         )
-        held_out, joiner = decide(candidates, probabilities, threshold), None
+        held_out, entities = decide(candidates, probabilities, threshold), dict[str, Any]()
         if recipe.entities and recipe.feature_set == "full":
-            joiner, held_out = self._joiner(
-                recipe, EntityStage(held_out, traits, inputs.evidence, first_scores)
-            )
+            entities, held_out = self._entities(inputs, held_out, first_scores)
         return {
             "encoder": encoder,
             "threads": threads,
@@ -182,23 +191,60 @@ class Training:
             "forest": forest,
             "calibration": calibration,
             "threshold": threshold,
-            "joiner": joiner,
+            **entities,
             "importance": _importance([*encoder.names, *added], forest),
         }, held_out
 
-    def _joiner(self, recipe: Recipe, stage: EntityStage) -> tuple[Joiner | None, Prediction]:
-        """It learns from held-out chains, which have the errors that new documents will give."""
+    def _entities(
+        self, inputs: ModelInputs, within: Prediction, corefer: Scores
+    ) -> tuple[dict[str, Any], Prediction]:
+        """Each part learns from what the parts before it make of held-out documents, with the errors of new ones."""
+        recipe, candidates = inputs.recipe, self.candidates
+        fold_of = dict(
+            zip(
+                candidates.of_source("doc").tolist(),
+                self.tables.fold_of_pairs(candidates).tolist(),
+                strict=True,
+            )
+        )
+        own = lessons_of(candidates, inputs.texts, self.gold, self.mentions, fold_of)
+        more = further_lessons(self.people, FOLDS)
+        fitted = fit_people(
+            [*own.values(), *more], partial(_fit_forest, _of_people(recipe)), inputs.transformer, recipe.seed
+        )
+        people = PortPeople.of(
+            candidates, *(() if fitted is None else (zip(own, fitted[1], strict=False), fitted[0].weights))
+        )
+
+        stage = EntityStage(within, inputs.traits, inputs.evidence, corefer, people)
         labels, folds = stage.pairs.labels(self.gold.entity), self.tables.fold_of_pairs(stage.pairs.anchors)
         if not has_both(labels):
             log.warning("the corpus is too small to learn which chains to join: links stay within the window")
-            return None, stage.within
+            return {}, within
         encoder, matrix = fit_link_rates(stage.pairs.features(), labels, folds)
         networks, first = fit_networks(matrix, labels, folds, recipe.seed)
         forest, second = _fit_forest(recipe, matrix, labels, folds)
         calibration = fit_calibration(second, first, labels)
         joined = stage.join(calibrated(calibration, second, first))
         of_edges = fit_weights(joined.evidence(), joined.labels(self.gold.antecedent), UNTRAINED_EDGES)
-        return Joiner(encoder, networks, forest, calibration, of_edges), joined.prediction(of_edges)
+
+        evidence = port_evidence(within, joined.antecedent, joined.prediction(of_edges).chances)
+        verdicts, others = port_verdicts(within, joined.antecedent, self.gold.entity), people.person < 0
+        of_ports = fit_weights(evidence[others], verdicts[others], UNTRAINED_PORTS)
+        return {
+            "joiner": Ranker(encoder, networks, forest, calibration, of_edges),
+            "people": fitted and fitted[0],
+            "port_weights": of_ports,
+        }, joined.prediction(of_edges, of_ports)
+
+
+def _of_people(recipe: Recipe) -> Recipe:
+    """Most mentions' pairs stay in doubt, so a larger forest would take long and gain nothing."""
+    return (
+        recipe
+        if recipe.boosted
+        else replace(recipe, trees=min(recipe.trees, 50), min_leaf=15, features_per_split=0.08)
+    )
 
 
 def _fit_forest(recipe: Recipe, matrix: Matrix, labels: Flags, folds: Rows) -> tuple[Forest, Scores]:

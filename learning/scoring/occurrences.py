@@ -5,10 +5,10 @@ import pandas as pd
 import pyarrow as pa
 
 from verbmotif.graph.document import ROLES
-from verbmotif.learning.entities.joining import nearest_mentions
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import THRESHOLDS, shares
 from verbmotif.learning.resolver.decisions import Prediction
+from verbmotif.learning.resolver.joining import nearest_mentions
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.kernel import (
     FlatCorpus,

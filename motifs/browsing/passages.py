@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from verbmotif.graph.chains import entities
-from verbmotif.graph.document import Document, Port
+from verbmotif.graph.chains import chain_edges, entities
+from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.graph.entities import name_of, naming_port
+from verbmotif.graph.entities import entities_of
 from verbmotif.motifs.browsing.verdicts import judge
 from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.search.concordance import Layout, Place, chosen_edges, lay_out
@@ -82,7 +82,7 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
         has_text=layout.has_text,
         lines=lines,
         mentions=here.reset_index(drop=True),
-        entities=_entities(ports, numbers, here[chains].dropna() if chains else numbers[:0]),
+        entities=_entities(document, numbers, here[chains].dropna() if chains else numbers[:0], predicted=chains == "predicted"),
         events=mentions[numbers == (-1 if entity is None else numbers[entity])].reset_index(drop=True),
     )
 
@@ -156,11 +156,12 @@ def _lines(
     return lines
 
 
-def _entities(ports: list[Port], numbers: pd.Series, here: pd.Series) -> pd.DataFrame:
+def _entities(document: Document, numbers: pd.Series, here: pd.Series, *, predicted: bool) -> pd.DataFrame:
     """The most often mentioned here come first."""
-    members = numbers.groupby(numbers).indices
+    edges = chain_edges(numbers.tolist())
+    described = {own.idx: own for own in entities_of(document, edges, predicted=predicted)}
     rows = [
-        (entity, name_of(naming_port([ports[port] for port in members[entity]])), count, len(members[entity]))
+        (entity, described[entity].name, count, len(described[entity].events))
         for entity, count in Counter(here.tolist()).items()
     ]
     rows.sort(key=lambda row: (-row[2], row[0]))

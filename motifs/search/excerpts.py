@@ -26,6 +26,8 @@ _SHOWN = {
         "person",
         "ner",
         "semClass",
+        "predictedName",
+        "predictedType",
     ],
 }
 

@@ -48,8 +48,9 @@ def uses_at(
     """The tokens around each single verb, with the ports marked that the pattern speaks of."""
     choices, speaks_of_port = port_choices(port), port != PortPattern() or bool(words)
 
-    def is_asked(own: Port) -> bool:
-        values = {"preposition": own.preposition, "entityType": entity_type(own), "animacy": animacy(own)}
+    def is_asked(own: Port, *, predicted: bool) -> bool:
+        types = {"entityType": entity_type(own, predicted=predicted), "animacy": animacy(own, predicted=predicted)}
+        values = {"preposition": own.preposition, **types}
         return (
             speaks_of_port
             and port.role in (None, own.gram_fct)
@@ -61,7 +62,7 @@ def uses_at(
         document, layout = excerpt.document, lay_out(excerpt.document)
         asked: list[set[Any]] = [set() for _ in document.verbs]
         for own, verb, place in zip(document.ports, document.port_verbs, layout.ports, strict=True):
-            asked[verb].update([place] * is_asked(own))
+            asked[verb].update([place] * is_asked(own, predicted=not document.annotated))
         for verb in map(excerpt.verbs.__getitem__, rows["idx_a"].tolist()):
             letters, numbers = {layout.verbs[verb]: "a"}, dict.fromkeys(asked[verb], 1)
             yield layout.tokens(letters, numbers, context * layout.has_text)

@@ -1,5 +1,6 @@
-"""Commands that list a corpus's documents, and the events in one."""
+"""Commands that list a corpus's documents, and their events."""
 
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
+from verbmotif.cli.output import print_rows
 from verbmotif.cli.sources import source
 from verbmotif.motifs.settings import CountSettings
 
@@ -27,17 +29,26 @@ def documents(source: Any, output_format: str, out: Path | None, **given: Any) -
 
 
 @main.command()
-@click.argument("document")
+@click.argument("document", required=False)
 @source
-@click.option("--entity", type=click.IntRange(0), help="Only the entity that has the port of this number.")
+@options.genres
+@options.settings(CountSettings, "where", "modality")
 @options.chain_settings
+@click.option("--entity", type=click.IntRange(0), help="In a DOCUMENT, only the entity that has this port.")
 @options.window
 @results.output
-def events(document: str, source: Any, output_format: str, out: Path | None, **given: Any) -> None:
-    """List a document's ports in order, each with its verb and its gold and predicted entity.
+def events(source: Any, output_format: str, out: Path | None, **given: Any) -> None:
+    """List who did or underwent what: a row for each argument of each verb, with its entity and its sentence.
 
-    Example: verbmotif events crime-01 --corpus demo-train --entity 1
+    One DOCUMENT's table also compares its gold and predicted chains.
+
+    Example: verbmotif events --corpus demo-train --out events.csv
     """
-    whole = given["entity"] is None
-    passage = verbmotif.read_passage(source, document, limit=None if whole else 1, **given)
-    results.deliver(passage.mentions if whole else passage.events, output_format, out)
+    from verbmotif.api.events import event_parts
+
+    if out:
+        click.echo(f"{verbmotif.write_events(source, out, **given)} rows written to {out}")
+        return
+    first = next(parts := event_parts(source, **given))
+    rows = (row.values() for part in chain([first], parts) for row in part.to_pylist())
+    print_rows(first.column_names, map(list, rows), output_format)

@@ -47,10 +47,7 @@ def show(visit: Visit) -> None:
 
 
 def table(visit: Visit) -> pd.DataFrame:
-    whole = visit.address.value("entity") is None
-    name, limit = visit.address.text("name"), None if whole else 1
-    passage = verbmotif.read_passage(visit.graph, name, limit=limit, **_keywords(visit))
-    return passage.mentions if whole else passage.events
+    return verbmotif.events(visit.graph, visit.address.text("name"), **_keywords(visit))
 
 
 def _keywords(visit: Visit) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import csv
 import gzip
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -85,15 +86,30 @@ def lemma_in_lexicon(word: str, pos: str, given: str) -> str:
     return next((lemma_in_lexicon(stem, "", "") for stem in stems if stem in _lexicon()), "")
 
 
+def is_english_word(word: str) -> bool:
+    """Whether it is a form of a verb, a noun, an adjective or an adverb."""
+    return word in _words()
+
+
+@cache
+def _words() -> frozenset[str]:
+    return frozenset(form for lemma, _, *forms in _rows() for form in (lemma, *"/".join(forms).split("/")))
+
+
 @cache
 def _lexicon() -> dict[str, dict[str, set[str]]]:
-    """Each form's lemmas, with its tags. The file is read here, since importing the package imports spaCy."""
-    package = Path(str(getattr(find_spec("lemminflect"), "origin", ""))).parent
+    """Each form's lemmas, with its tags."""
     lexicon = defaultdict[str, dict[str, set[str]]](dict)
-    with gzip.open(package / "resources" / "infl_lu.csv.gz", "rt", encoding="utf-8") as file:
-        for lemma, _, past, participle, *others in csv.reader(line for line in file if ",verb," in line):
-            forms = [lemma, past, participle or past, *others]
-            for tag, variants in zip(("VB", "VBD", "VBN", "VBG", "VBZ"), forms, strict=True):
-                for form in variants.split("/"):
-                    lexicon[form].setdefault(lemma, set()).add(tag)
+    for lemma, _, past, participle, *others in (row for row in _rows() if row[1] == "verb"):
+        forms = [lemma, past, participle or past, *others]
+        for tag, variants in zip(("VB", "VBD", "VBN", "VBG", "VBZ"), forms, strict=True):
+            for form in variants.split("/"):
+                lexicon[form].setdefault(lemma, set()).add(tag)
     return dict(lexicon)
+
+
+def _rows() -> Iterator[list[str]]:
+    """The file is read here, since importing the package imports spaCy."""
+    package = Path(str(getattr(find_spec("lemminflect"), "origin", ""))).parent
+    with gzip.open(package / "resources" / "infl_lu.csv.gz", "rt", encoding="utf-8") as file:
+        yield from csv.reader(file)

@@ -7,9 +7,9 @@ import pytest
 from builders import random_stories, story
 
 from verbmotif.graph.document import Document, Port, Verb
-from verbmotif.learning.entities.chain_pairs import ChainPairs
-from verbmotif.learning.entities.evidence import Evidence
-from verbmotif.learning.entities.joining import Entities, nearest_mentions
+from verbmotif.learning.resolver.chain_pairs import ChainPairs
+from verbmotif.learning.features.evidence import Evidence
+from verbmotif.learning.resolver.joining import Entities, nearest_mentions
 from verbmotif.learning.features.traits import port_traits
 from verbmotif.learning.pairs import document_pairs
 

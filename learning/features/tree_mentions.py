@@ -1,13 +1,11 @@
 """The mentions that a document's trees give: every pronoun, name and noun, whether or not it is a port."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
 
 from verbmotif.learning.features import lexicon
 from verbmotif.learning.features.context import GENDERS, THIRD_PERSON
+from verbmotif.learning.features.text import Text
 from verbmotif.loaders.syntax.english import words
 
 Words = frozenset[str]
@@ -15,7 +13,6 @@ Words = frozenset[str]
 NO_WORDS: Words = frozenset()
 _IN_NAME = words("compound flat amod nummod")
 _MODIFIERS = _IN_NAME | {"nmod", "nmod:poss"}
-_OF_NOUN = _MODIFIERS | words("det case conj cop nsubj")
 _DEFINITE = words("the this that these those")
 _NO_NAME = words("the of and for inc inc. corp corp. co. ltd ltd. jr jr. sr. 's - poor dear little old young")
 _PRONOUN_GENDERS = {"he": "Masc", "she": "Fem", "it": "Neut"}
@@ -42,31 +39,16 @@ class TreeMention:
     describes: int = -1  # the token that it is an apposition to, or is said to be
 
 
-class _Tag(NamedTuple):
-    upos: str
-    pos: str
-    relation: str
-    head: int
-    ner: str
-
-
-def tree_mentions(text: str, trees: str, ports: set[tuple[int, int]]) -> Iterator[TreeMention]:
-    """In text order. `ports` has the sentence and token of words that are mentions whatever their tag."""
-    for sentence, (line, tree) in enumerate(zip(text.split("\n"), trees.split("\n"), strict=False)):
-        forms, tags = line.split(" "), list(map(_tag, tree.split(" ")))
-        if len(forms) != len(tags):
-            continue
-        children = defaultdict(list)
-        for place, tag in enumerate(tags):
-            if tag.relation in _OF_NOUN:
-                children[tag.head].append(place)
-        for place, (upos, _, relation, _, _) in enumerate(tags):
-            if (
-                (upos in ("NOUN", "PROPN") and relation not in _IN_NAME and relation != "fixed")
-                or (upos == "PRON" and lexicon.PERSONAL.get(forms[place].lower()) in THIRD_PERSON)
-                or (sentence, place) in ports
-            ):
-                yield _mention(sentence, place, forms, tags, children)
+def tree_mentions(text: Text) -> Iterator[TreeMention]:
+    """In text order. A verb's argument is a mention whatever its tag."""
+    arguments = set(text.arguments)
+    for place, (upos, relation) in enumerate(zip(text.upos, text.relation, strict=True)):
+        if (
+            (upos in ("NOUN", "PROPN") and relation not in _IN_NAME and relation != "fixed")
+            or (upos == "PRON" and lexicon.PERSONAL.get(text.words[place]) in THIRD_PERSON)
+            or (place in arguments and relation)
+        ):
+            yield _mention(text, place)
 
 
 def port_mention(
@@ -85,37 +67,27 @@ def port_mention(
     return mention
 
 
-@lru_cache(maxsize=50_000)
-def _tag(token: str) -> _Tag:
-    """Trees can come from a file. A token that is laid out otherwise has no tag."""
-    parts = token.split("|")
-    if len(parts) != len(_Tag._fields) or not parts[3].removeprefix("-").isdecimal():
-        return _Tag("", "", "", -1, "O")
-    return _Tag(parts[0], parts[1], parts[2], int(parts[3]), parts[4])
-
-
-def _mention(
-    sentence: int, place: int, forms: list[str], tags: list[_Tag], children: dict[int, list[int]]
-) -> TreeMention:
-    upos, pos, relation, governor, ner = tags[place]
-    kind = "name" if upos == "PROPN" else "pronoun" if upos == "PRON" else "noun"
+def _mention(text: Text, place: int) -> TreeMention:
+    forms, upos, sentence = text.forms, text.upos[place], text.sentence[place]
+    kind, first = "name" if upos == "PROPN" else "pronoun" if upos == "PRON" else "noun", text.first[sentence]
+    governor, plural = max(text.head[place] - first, -1), text.pos[place] in ("NNS", "NNPS")
     mention = TreeMention(
-        sentence, place, kind, forms[place].lower(), relation, governor, pos in ("NNS", "NNPS")
+        sentence, place - first, kind, forms[place].lower(), text.relation[place], governor, plural
     )
-    if relation == "appos":
+    if mention.relation == "appos":
         mention.describes = governor
     modifiers, in_name, marked, copula, subject = [], [place], False, False, -1
-    for child in children.get(place, ()):
-        dependent, word = tags[child].relation, forms[child].lower()
+    for child in text.children.get(place, ()):
+        dependent, word = text.relation[child], forms[child].lower()
         if dependent == "det":
             mention.definite, mention.indefinite = word in _DEFINITE, word not in _DEFINITE
         elif dependent in _MODIFIERS:
             mention.definite |= dependent == "nmod:poss"
             modifiers.append(lexicon.PERSONAL.get(word, word))
             if kind == "name" and _continues_name(child, place, forms, dependent):
-                in_name += [child, *(c for c in children.get(child, ()) if tags[c].relation in _IN_NAME)]
+                in_name += [child, *(c for c in text.children.get(child, ()) if text.relation[c] in _IN_NAME)]
         elif dependent == "nsubj":
-            subject = child
+            subject = child - first
         else:
             mention.plural |= dependent == "conj"
             marked, copula = marked or dependent == "case", copula or dependent == "cop"
@@ -125,7 +97,7 @@ def _mention(
         mention.modifiers = frozenset(modifiers)
     if kind == "name":
         _add_name(mention, [forms[at] for at in sorted(in_name) if not forms[at].islower()] or [forms[place]])
-    _add_agreement(mention, ner)
+    _add_agreement(mention, text.ner[place])
     return mention
 
 

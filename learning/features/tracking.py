@@ -8,13 +8,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
-from verbmotif.learning.entities.mentions import TreeMention
 from verbmotif.learning.features import lexicon
 from verbmotif.learning.features.context import THIRD_PERSON
+from verbmotif.learning.features.tree_mentions import TreeMention
 
 # What a mention adds to its entity's salience, after Lappin & Leass (1994).
-_WEIGHTS = {"nsubj": 1.0, "nsubj:pass": 0.9, "obj": 0.5, "iobj": 0.5, "nmod:poss": 0.5, "root": 0.5}
-_OTHER_WEIGHT = 0.2
+WEIGHTS = {"nsubj": 1.0, "nsubj:pass": 0.9, "obj": 0.5, "iobj": 0.5, "nmod:poss": 0.5, "root": 0.5}
+OTHER_WEIGHT = 0.2
 _PER_SENTENCE = 0.35
 _PER_MENTION = 0.93
 # How many entities a mention is compared with, which keeps the time linear.
@@ -70,7 +70,7 @@ class _Tracker:
         return entity, choices
 
     def _add(self, number: int, mention: TreeMention, entity: Entity) -> None:
-        entity.salience = _salience(entity, number, mention) + _WEIGHTS.get(mention.relation, _OTHER_WEIGHT)
+        entity.salience = _salience(entity, number, mention) + WEIGHTS.get(mention.relation, OTHER_WEIGHT)
         entity.last, entity.seen = mention, number
         entity.gender = entity.gender or mention.gender
         entity.person |= mention.person

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from verbmotif.learning.entities.mentions import TreeMention, port_mention, tree_mentions
-from verbmotif.learning.entities.tracking import Choices, Entity, initials, track
 from verbmotif.learning.features.full import Columns
+from verbmotif.learning.features.text import Text
+from verbmotif.learning.features.tracking import Choices, Entity, initials, track
+from verbmotif.learning.features.tree_mentions import TreeMention, port_mention, tree_mentions
 from verbmotif.learning.pairs import Candidates, Rows
 
 _GENDERS = {"": 0, "Masc": 1, "Fem": 2, "Neut": 3}
@@ -27,9 +28,9 @@ class Evidence:
     shares: pd.Series  # of a port's choices, by `port << 32 | entity`
 
     @classmethod
-    def of(cls, candidates: Candidates, traits: pd.DataFrame) -> "Evidence":
+    def of(cls, candidates: Candidates, traits: pd.DataFrame, texts: dict[int, Text]) -> "Evidence":
         ports = candidates.ports
-        places = ports[["verb_sentIdx", "tokIdx"]].fillna(-1).to_numpy(np.int64).tolist()
+        places = candidates.places.tolist()
         words = ports["tok"].where(ports["tok"] != "", ports["lemma"])
         columns = traits["kind"], words, ports["gramFct"], ports["phrase"], ports["pos"]
         described = list(zip(*(column.tolist() for column in columns), strict=True))
@@ -38,18 +39,13 @@ class Evidence:
         mention_of: list[int] = []
         entities: list[Entity] = []
         shares: dict[int, float] = {}
-        for doc, rows in ports.groupby("doc", sort=False).indices.items():
+        for doc, rows in candidates.rows.items():
             # A port without a place is a mention of its own.
             wanted = {
                 row: (places[row][0], places[row][1] if places[row][1] >= 0 else ~row)
                 for row in rows.tolist()
             }
-            text, trees = candidates.texts.get(doc, ""), candidates.trees.get(doc, "")
-            found = (
-                {(m.sentence, m.token): m for m in tree_mentions(text, trees, set(wanted.values()))}
-                if trees
-                else {}
-            )
+            found = {(m.sentence, m.token): m for m in tree_mentions(texts[doc])} if doc in texts else {}
             for row, place in wanted.items():
                 if place not in found:
                     found[place] = port_mention(*place, *described[row])

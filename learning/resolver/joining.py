@@ -1,21 +1,32 @@
-"""Join ports into entities, the surest pairs first, and never two whose names, genders or numbers clash."""
+"""Join ports into entities, the surest pairs first, and never two that clash in name, gender, number or animacy."""
 
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from verbmotif.learning.entities.evidence import Evidence
-from verbmotif.learning.entities.mentions import NO_WORDS, TreeMention, Words
-from verbmotif.learning.entities.tracking import initials
-from verbmotif.learning.pairs import Rows
+from verbmotif.learning.clusters import Clusters
+from verbmotif.learning.features.evidence import Evidence
+from verbmotif.learning.features.tracking import initials
+from verbmotif.learning.features.traits import is_reflexive, own_subjects
+from verbmotif.learning.features.tree_mentions import NO_WORDS, TreeMention, Words
+from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags
-from verbmotif.motifs.counting.kernel import chain_starts
+from verbmotif.learning.resolver.port_people import PortPeople
 
 # No entity has two marks of one group. "They" and "we" go with much that is singular, such as a firm.
 _EXCLUSIVE = [
     frozenset(marks.split())
-    for marks in ("Masc Fem Neut", "Masc plural", "Fem plural", "i plural", "i Neut", "mrs miss")
+    for marks in (
+        "Masc Fem Neut",
+        "Masc plural",
+        "Fem plural",
+        "i plural",
+        "i Neut",
+        "mrs miss",
+        "person thing",
+        "person plural",
+    )
 ]
 
 
@@ -25,17 +36,26 @@ class _Profile(NamedTuple):
     initials: Words
 
 
-class Entities:
-    """The ports, each an entity of its own at first."""
+class Entities(Clusters):
+    """The ports. Those of one person are an entity from the start, and each of the others is one of its own."""
 
-    def __init__(self, evidence: Evidence, doc: Rows) -> None:
-        self._parent, self._doc = list(range(len(doc))), doc.tolist()
-        self._profiles = list(map(_profile, evidence.ports))
+    def __init__(self, evidence: Evidence, candidates: Candidates, people: PortPeople) -> None:
+        ports, person = candidates.ports, people.person
+        super().__init__(len(ports))
+        self._doc, self._person = ports["doc"].tolist(), person.tolist()
+        self._profiles = list(map(_profile, evidence.ports, self._person, people.is_thing.tolist()))
         # The names in which a word occurs, by document: "Ann Lee" somewhere lets "Ann" and "Lee" be one.
         self._names: dict[tuple[int, str], set[Words]] = defaultdict(set)
         for own, entity in set(zip(self._doc, evidence.entities, strict=True)):
             for word in entity.name:
                 self._names[own, word].add(entity.name)
+        subject = own_subjects(ports)
+        for port in np.flatnonzero(
+            (subject >= 0) & ports["gramFct"].isin(("D", "I")) & ~is_reflexive(ports)
+        ).tolist():
+            self.keep_apart(port, subject[port])
+        earlier = nearest_mentions(np.where(people.group >= 0, people.group, -1 - np.arange(len(ports))))
+        self.join(grouped := np.flatnonzero(earlier >= 0), earlier[grouped], anyway=True)
 
     def join(self, source: Rows, target: Rows, turn: Rows | None = None, *, anyway: bool = False) -> Flags:
         """Marks the pairs that are of one entity once they have been tried in order.
@@ -45,30 +65,33 @@ class Entities:
         joined, taken = np.zeros(len(source), bool), set()
         turns = range(len(source)) if turn is None else turn.tolist()
         for row, (one, other, own) in enumerate(zip(source.tolist(), target.tolist(), turns, strict=True)):
-            if own not in taken and self._join(self._root(one), self._root(other), anyway):
+            if own not in taken and self._join(self[one], self[other], anyway):
                 joined[row] = True
                 taken.add(own)
         return joined
 
     def starts(self) -> Rows:
         """The first port of each port's entity."""
-        return chain_starts(np.array(self._parent, np.int64))
-
-    def _root(self, port: int) -> int:
-        parent = self._parent
-        while parent[port] != port:
-            parent[port] = parent[parent[port]]
-            port = parent[port]
-        return port
+        return np.array(self.roots(), np.int64)
 
     def _join(self, root: int, other_root: int, anyway: bool) -> bool:
+        """Not even `anyway` makes one of two persons."""
         first, later = sorted((root, other_root))
-        one, other = self._profiles[first], self._profiles[later]
+        if first == later:
+            return True
+        one, other, persons = (
+            self._profiles[first],
+            self._profiles[later],
+            (self._person[first], self._person[later]),
+        )
+        if (min(persons) >= 0 and persons[0] != persons[1]) or (not anyway and self._are_apart(first, later)):
+            return False
         if one != other:
             if not anyway and (_marks_clash(one.marks, other.marks) or self._names_clash(first, one, other)):
                 return False
             self._profiles[first] = _Profile(*map(frozenset.union, one, other))
-        self._parent[later] = first
+        self._person[first] = max(persons)
+        self._merge(later, first)
         return True
 
     def _names_clash(self, port: int, one: _Profile, other: _Profile) -> bool:
@@ -79,8 +102,9 @@ class Entities:
         return not any(both <= name for name in self._names.get((self._doc[port], min(both)), ()))
 
 
-def _profile(mention: TreeMention) -> _Profile:
-    marks = mention.gender, mention.title, "plural" * mention.plural, "i" * (mention.head == "i")
+def _profile(mention: TreeMention, person: int, is_thing: bool) -> _Profile:
+    kind = "person" if person >= 0 else "thing" * is_thing
+    marks = mention.gender, mention.title, "plural" * mention.plural, "i" * (mention.head == "i"), kind
     if not mention.name:
         return _Profile(frozenset(marks), NO_WORDS, NO_WORDS)
     return _Profile(frozenset(marks), frozenset(mention.name), frozenset([initials(mention.name)]))

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from verbmotif.learning.entities.evidence import Evidence
-from verbmotif.learning.entities.tracking import initials
+from verbmotif.learning.features.evidence import Evidence
 from verbmotif.learning.features.full import Columns, join_features
+from verbmotif.learning.features.tracking import initials
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags, Scores
 
@@ -30,6 +30,7 @@ class ChainPairs:
     chain: Rows  # for each port, the first of its chain within the window
     corefer: Scores  # the first pass's score of each candidate pair
     scores: Scores  # the second's
+    is_person: Flags  # for each port. Two persons are never joined here
 
     @cached_property
     def anchors(self) -> Candidates:
@@ -45,7 +46,8 @@ class ChainPairs:
         ]
         source, target = map(np.concatenate, zip(*found, strict=True))
         order = np.lexsort((source, source - target))
-        order = order[chain[source[order]] != chain[target[order]]]
+        is_open = ~(self.is_person[source] & self.is_person[target])
+        order = order[((chain[source] != chain[target]) & is_open)[order]]
         kept = order[np.unique(self.key(source[order], target[order]), return_index=True)[1]]
         kept = kept[np.lexsort((target[kept], source[kept]))]
         return replace(candidates, source=source[kept], target=target[kept])

@@ -1,1 +1,0 @@
-"""Entities through a whole document: the tree's mentions, and the joining of chains. Imports `features`."""

@@ -1,0 +1,70 @@
+"""What the text says of each person: name, aliases and gender."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from verbmotif.graph.names import usual_name
+from verbmotif.learning.people import words
+from verbmotif.learning.people.deciding import Decision
+from verbmotif.learning.people.mentions import PRONOUNS, Mention, phrase_start
+from verbmotif.learning.people.names import SURE
+from verbmotif.learning.people.story import Story
+
+# A name that does not look like a person's is one if it has so many personal pronouns for each time that it occurs.
+_PRONOUNS_PER_NAME = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str
+    aliases: tuple[str, ...]
+    gender: str
+    entity_type: str  # person or animal
+
+
+def describe(decision: Decision) -> dict[int, Person]:
+    """By their roots. A group of mere nouns, or of a town's names, is left out: the ports' pairs decide on those."""
+    story, members = decision.story, defaultdict[int, list[Mention]](list)
+    for mention, person in zip(story.mentions, decision.persons.roots(), strict=True):
+        members[person].append(mention)
+    speaking = {decision.persons[voice.speaker] for voice in decision.voices.values() if voice.speaker >= 0}
+    return {
+        root: _person(story, own)
+        for root, own in members.items()
+        if _is_person(story, own) or (root in speaking and any(one.number in story.tags for one in own))
+    }
+
+
+def _is_person(story: Story, mentions: list[Mention]) -> bool:
+    # A "you" outside speech may be anybody.
+    pronouns = sum(
+        one.kind in PRONOUNS and (one.kind != "you" or story.turn[one.number] >= 0) for one in mentions
+    )
+    if names := [one for one in mentions if one.name]:
+        return story.bearer[names[0].number].personhood >= SURE or pronouns >= _PRONOUNS_PER_NAME * len(names)
+    return pronouns > 0
+
+
+def _person(story: Story, mentions: list[Mention]) -> Person:
+    text, genders = story.text, Counter[str]()
+    for mention in mentions:
+        if mention.gender:
+            genders[mention.gender] += 3 if mention.name else 1
+    gender = genders.most_common(1)[0][0] if genders else ""
+    nouns = [one for one in mentions if one.kind == "noun" and not one.vocative]
+    is_animal = 2 * sum(one.head in words.ANIMALS for one in nouns) > len(nouns)
+    # A comma or a mark around a nickname would not pass through a list in GraphML.
+    names = [
+        text.written(one.start, one.stop).replace(" ,", ",").replace(",", "") for one in mentions if one.name
+    ]
+    if names:
+        name = usual_name(names)
+        return Person(name, tuple(dict.fromkeys(own for own in names if own != name)), gender, "person")
+    if not nouns:
+        kind = min((one.kind for one in mentions), key=("i", "he", "she", "you", "noun").index)
+        return Person(mentions[0].head if kind == "noun" else kind.replace("i", "I"), (), gender, "person")
+    phrases = [text.written(phrase_start(text, one), one.stop) for one in nouns]
+    counts = Counter(phrase.lower() for phrase in phrases)
+    return Person(
+        max(phrases, key=lambda own: counts[own.lower()]), (), gender, "animal" if is_animal else "person"
+    )
