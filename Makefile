@@ -8,8 +8,8 @@ JOBS ?= 2
 # The test processes fill the cores, so more threads would only wait for each other. And the embedded engine frees
 # large blocks at each commit, which glibc would hand back and fetch again.
 QUICK = OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=268435456 MALLOC_MMAP_THRESHOLD_=33554432
-# As `verbmotif download gum` leaves it.
-ONTOGUM ?= gum
+# The training corpora, as benchmarks/shipped_models.py describes them.
+DATA ?= ../shared/data
 
 .PHONY: demo test slow kills lint bench model encoder
 
@@ -37,13 +37,11 @@ lint: $(DEV)/installed
 bench: $(DEV)/installed
 	$(DEV)/bin/python benchmarks/scale.py $(PARTS)
 
-# The bundled model learns from the parser's trees, which are what it will meet.
 model: $(DEV)/installed
-	$(DEV)/bin/python benchmarks/bundled_model.py $(ONTOGUM)
+	$(DEV)/bin/python benchmarks/shipped_models.py bundled $(DATA)
 
 encoder: $(DEV)/installed
-	$(DEV)/bin/verbmotif load $(ONTOGUM)/train --reparse --db build/ontogum.db
-	$(DEV)/bin/verbmotif train --db build/ontogum.db --preset encoder --model learning/resolver/data/encoder.zip
+	$(DEV)/bin/python benchmarks/shipped_models.py encoder $(DATA)
 
 $(DEMO)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)

@@ -62,7 +62,7 @@ def usual_name(names: Sequence[str]) -> str:
     ((commonest, _),) = counts.most_common(1)
     words, full = set(_untitled(commonest).lower().split()), Counter[str]()
     for name, count in counts.items():
-        if " " in (own := _untitled(name)) and words & set(own.lower().split()):
+        if " " in (own := _untitled(name)) and not own[0].islower() and words & set(own.lower().split()):
             full[name if title_of(name) in MARRIED else own] += count
     return full.most_common(1)[0][0] if full else commonest
 

@@ -37,7 +37,9 @@ def events(
     One `document`'s table also compares its gold and predicted chains, within the `window`. There `entity`, the
     number of a port, keeps only the rows of that port's entity.
     """
-    parts = event_parts(source, document, corpus, genres, where, modality, chains, min_probability, entity, window)
+    parts = event_parts(
+        source, document, corpus, genres, where, modality, chains, min_probability, entity, window
+    )
     return pa.concat_tables(parts).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
 
 
@@ -56,7 +58,9 @@ def write_events(
     window: int | None = None,
 ) -> int:
     """Write the table of `events` as CSV, TSV or Parquet, at any size. Returns the number of rows."""
-    parts = event_parts(source, document, corpus, genres, where, modality, chains, min_probability, entity, window)
+    parts = event_parts(
+        source, document, corpus, genres, where, modality, chains, min_probability, entity, window
+    )
     return write_table(parts, Path(out))
 
 
@@ -87,4 +91,6 @@ def event_parts(
     for name, renamed in COMPARING.items():
         table = table.append_column(renamed, pa.array(compared.mentions[name]))
     keep = np.isin(table["modality"], settings.modality) if settings.modality else np.ones(len(table), bool)
-    return iter([table.filter(keep if entity is None else keep & np.isin(table["port"], compared.events["port"]))])
+    return iter(
+        [table.filter(keep if entity is None else keep & np.isin(table["port"], compared.events["port"]))]
+    )

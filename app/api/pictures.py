@@ -12,7 +12,7 @@ from verbmotif.api.learning.training import evaluate
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.api.sources import Source, chosen
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.resolving import resolve_corpus
+from verbmotif.learning.resolver.resolving import resolve_unseen
 from verbmotif.motifs.choosing import settings_of
 from verbmotif.motifs.counting.from_tables import counted_table
 from verbmotif.motifs.search.names import named_document
@@ -112,7 +112,7 @@ def document_picture(
         drawn = next(found.documents())
     else:
         loaded = as_model(model)
-        (resolved,) = resolve_corpus(found, loaded, input_list(motifs))
+        (resolved,) = resolve_unseen(found, loaded, input_list(motifs))
         drawn, settings = resolved.documents[0], replace(settings, window=loaded.recipe.window)
     if chains == "gold" and not drawn.annotated:
         raise VerbmotifError(f"{document} has no coreference annotation: leave out --chains gold")

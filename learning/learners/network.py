@@ -53,7 +53,9 @@ class Networks:
         return (scores / len(self.hidden)).astype(np.float32).astype(np.float64)
 
 
-def fit_networks(matrix: Matrix, labels: Flags, folds: Rows, seed: int) -> tuple[Networks, Scores]:
+def fit_networks(
+    matrix: Matrix, labels: Flags, folds: Rows, seed: int, *, negatives_step: int = _NEGATIVES_STEP
+) -> tuple[Networks, Scores]:
     """A network without each fold, and each row's score from the one that has not seen it."""
     # Here, since resolving needs no scikit-learn, which takes a second to import.
     from sklearn.neural_network import MLPClassifier
@@ -62,7 +64,7 @@ def fit_networks(matrix: Matrix, labels: Flags, folds: Rows, seed: int) -> tuple
 
     def fit(rows: Rows, rng: np.random.Generator) -> Networks:
         negatives = rows[~labels[rows]]
-        kept = rng.permutation(negatives)[::_NEGATIVES_STEP]
+        kept = rng.permutation(negatives)[::negatives_step]
         rows = at_most(np.concatenate([rows[labels[rows]], kept]), labels, _MAX_ROWS, rng)
         batch = min(_BATCH, len(rows))
         # A small corpus is read several times an epoch.

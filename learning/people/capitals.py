@@ -31,9 +31,11 @@ def name_words(text: Text) -> list[bool]:
         elif lower[word] or (proper[word] == 1 and proper[text.word(place + 1)] > 4 and _is_plain(word)):
             found[place] = proper[word] > max(lower[word], 1) and (upos == "PROPN" or proper[word] > 1)
         else:
-            is_noun = text.relation[place].startswith(("nsubj", "nmod:poss", "compound"))
-            is_given = word in GIVEN_NAMES and (is_noun or upos in ("ADV", "ADJ", "INTJ"))
-            found[place] = bool(proper[word] or inner[word]) or is_given or (is_noun and is_rare(word))
+            is_argument = text.relation[place].startswith(("nsubj", "nmod:poss", "compound"))
+            is_given = word in GIVEN_NAMES and (is_argument or is_rare(word))
+            is_bare_subject = text.pos[place] == "NN" and text.pos[min(place + 1, len(text) - 1)] == "VBD"
+            is_likely = is_rare(word) and (is_argument or upos == "NOUN")
+            found[place] = bool(proper[word] or inner[word]) or is_given or is_likely or is_bare_subject
     return found
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verbmotif.graph.names import FEMALE, MALE
+from verbmotif.learning.people.epithets import find_epithets
 from verbmotif.learning.people.family import Family
 from verbmotif.learning.people.mentions import Mention
 from verbmotif.learning.people.pairs import MentionPairs
@@ -16,9 +17,11 @@ from verbmotif.learning.people.speakers import NOBODY, Choices, Voice, find_voic
 from verbmotif.learning.people.story import Story
 from verbmotif.learning.ranking import Scores
 
-REASONS = ("pair", "syntax", "narrator", "tag", "speaker", "addressee", "kin")
+REASONS = ("pair", "syntax", "narrator", "tag", "speaker", "addressee", "kin", "epithet")
 # The least score of a link. "He" and "she" nearly always stand for somebody who has been mentioned.
-LEAST = {"he": 0.06, "other": 0.5, "pronouns": 0.2, "described": 0.6, "vote": 0.3, "votes": 2, "ending": 0.1}
+_FOR_PRONOUN, _FOR_OTHER = 0.08, 0.5
+# The same for two chains, of which one has only such pronouns, or neither has.
+_FOR_PRONOUNS, _FOR_CHAINS = 0.2, 0.6
 # What a given name weighs against the pronouns that follow it, and what its last letter suggests.
 _HINT = 1.5
 _ENDINGS = {"a": FEMALE, "o": MALE}
@@ -60,18 +63,20 @@ class Decision:
 
 def decide(pairs: MentionPairs, scores: Scores) -> Decision:
     story, choices = pairs.story, Choices()
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= LEAST["he"] / 4)]
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores >= _FOR_PRONOUN / 5)]
     ranked = list(zip(*(own[order].tolist() for own in (pairs.source, pairs.target, scores)), strict=True))
     for source, target, score in ranked:
         choices.setdefault(source, []).append((target, score))
     genders, turns = _genders(story, choices), defaultdict[int, list[int]](list)
     for number, turn in enumerate(story.turns):
         turns[turn.outer].append(number)
-    decision = _narration(story, choices, genders, {})
+    decision = _narration(story, choices, genders, {}, [])
     if narrated := turns.pop(-1, []):
+        if epithets := find_epithets(story, decision.persons):
+            decision = _narration(story, choices, genders, {}, epithets)
         # The conversation knows better than the ranker who the "he" of "he said" is.
         voices = find_voices(story, decision.persons, choices, narrated)
-        decision = _narration(story, choices, genders, voices)
+        decision = _narration(story, choices, genders, voices, epithets)
         _speech(decision, voices)
     for numbers in turns.values():
         _speech(decision, find_voices(story, decision.persons, choices, numbers))
@@ -90,7 +95,7 @@ def _genders(story: Story, choices: Choices) -> dict[int, str]:
         if bearer.hint:
             votes[bearer.first][bearer.hint] += _HINT
         elif any(form.name == (given,) and not form.title for form in bearer.forms):
-            votes[bearer.first][_ENDINGS.get(given[-1], "")] += 0.15 + len(bearer.mentions) * LEAST["ending"]
+            votes[bearer.first][_ENDINGS.get(given[-1], "")] += 0.15 + len(bearer.mentions) * 0.1
     for mention in story.mentions:
         if mention.describes >= 0:
             for one, other in (mention.number, mention.describes), (mention.describes, mention.number):
@@ -99,9 +104,7 @@ def _genders(story: Story, choices: Choices) -> dict[int, str]:
         elif mention.kind in ("he", "she"):
             for target, score in choices.get(mention.number, ()):
                 if target in story.bearer:
-                    votes[story.bearer[target].first][mention.gender] += (
-                        max(score - LEAST["vote"], 0) ** 2 * LEAST["votes"]
-                    )
+                    votes[story.bearer[target].first][mention.gender] += max(score - 0.3, 0) ** 2 * 2
     return {
         first: one
         for first, own in votes.items()
@@ -110,7 +113,13 @@ def _genders(story: Story, choices: Choices) -> dict[int, str]:
     }
 
 
-def _narration(story: Story, choices: Choices, genders: dict[int, str], voices: dict[int, Voice]) -> Decision:
+def _narration(
+    story: Story,
+    choices: Choices,
+    genders: dict[int, str],
+    voices: dict[int, Voice],
+    epithets: list[tuple[list[int], int]],
+) -> Decision:
     decision, narrators = Decision(story, Persons(story, genders), choices), dict[str, int]()
     for mention in story.mentions:
         if mention.describes >= 0:
@@ -120,9 +129,17 @@ def _narration(story: Story, choices: Choices, genders: dict[int, str], voices: 
             decision.join(mention.number, narrators.setdefault(voice, mention.number), "narrator")
     if "" in narrators and (name := _narrator_name(story)) >= 0:
         decision.persons.join(narrators[""], name)
+    for mentions, person in epithets:
+        for number in mentions:
+            decision.join(number, mentions[0] if person < 0 else person, "epithet")
+        decision.persons.add_epithet(mentions)
     for mention in story.mentions:
         if mention.quotation < 0:
-            own = None if mention.name else voices.get(story.tags.get(mention.number, -1))
+            own = (
+                None
+                if decision.persons.is_named(mention.number)
+                else voices.get(story.tags.get(mention.number, -1))
+            )
             if not (
                 own
                 and own.speaker != NOBODY
@@ -175,20 +192,21 @@ def _link(
 ) -> None:
     """To the best-scored candidate that the constraints allow."""
     story, persons = decision.story, decision.persons
-    if mention.head.endswith("self") and (
-        subject := story.at.get(story.subject(story.text.head[mention.place]))
-    ):
-        if decision.join(mention.number, subject, "syntax"):
-            return
-    if (relative := decision.family.find(mention, speaker)) >= 0 and decision.join(
-        mention.number, relative, "kin"
-    ):
+    if mention.kind == "noun" and persons.is_named(mention.number):
         return
+    subject = (
+        story.at.get(story.subject(story.text.head[mention.place]), -1)
+        if mention.head.endswith("self")
+        else -1
+    )
+    for other, kind in (subject, "syntax"), (decision.family.find(mention, speaker), "kin"):
+        if other >= 0 and decision.join(mention.number, other, kind):
+            return
     choices = [
         c for c in decision.choices.get(mention.number, ()) if not excluded or persons[c[0]] not in excluded
     ]
     for target, score in choices:
-        if score < LEAST["he" if mention.kind in ("he", "she") else "other"]:
+        if score < (_FOR_PRONOUN if mention.kind in ("he", "she") else _FOR_OTHER):
             return
         rival = next((own for other, own in choices if persons[other] != persons[target]), 0)
         if decision.join(mention.number, target, "pair", score, rival):
@@ -204,14 +222,10 @@ def _join_chains(decision: Decision, ranked: list[tuple[int, int, float]]) -> No
         persons[mention.number] for mention in decision.story.mentions if mention.kind not in ("he", "she")
     }
     for source, target, score in ranked:
-        if score < LEAST["pronouns"]:
+        if score < _FOR_PRONOUNS:
             break
         one, other = persons[source], persons[target]
-        if (
-            one != other
-            and (score >= LEAST["described"] or not {one, other} <= told)
-            and persons.join(one, other)
-        ):
+        if one != other and (score >= _FOR_CHAINS or not {one, other} <= told) and persons.join(one, other):
             root, into = (other, one) if persons[one] == one else (one, other)
             decision.late |= dict.fromkeys(members[root], score)
             members[into] += members.pop(root)

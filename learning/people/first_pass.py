@@ -8,7 +8,7 @@ from verbmotif.learning.people.pairs import MentionPairs
 from verbmotif.learning.people.traits import OF_BEARERS
 
 _OF_BOTH = (
-    "form relation clause quoted tag depth first_in_sentence own_gender hint personhood names names_before "
+    "form relation clause quoted tag depth own_gender hint personhood names names_before "
     "described parenthetic modifiers noun_class case opens_paragraph name_length titled slot before after is_main "
     "joined number_in_sentence words_before subjects_before"
 )
@@ -61,7 +61,7 @@ def _positions(pairs: MentionPairs) -> Columns:
         "NearerNames": nearer(source, fits & (traits["bearer"][target] >= 0), "cumsum"),
         "NearerAgreeing": nearer(source, agrees > 0, "cumsum"),
         "NearerInVoice": nearer(source, fits & ((turns[0] >= 0) == (turns[1] >= 0)), "cumsum"),
-        "NameShare": np.full(len(source), np.mean(traits["bearer"] >= 0)),
+        "NameShare": traits["named"][source],
         "Opening": np.minimum(traits["sentence"][target], 8),
         "AllFits": np.bincount(source, fits)[source],
     }

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verbmotif.graph.names import PARTICLES, TITLES
+from verbmotif.graph.names import FEMALE, TITLES
 from verbmotif.learning.features.lexicon import PERSONAL
 from verbmotif.learning.features.text import Text
 from verbmotif.learning.people import words
 from verbmotif.learning.people.capitals import name_words
+from verbmotif.learning.people.name_parts import is_title, name_end, name_parts
 from verbmotif.learning.people.quotations import Quotation
 from verbmotif.loaders.syntax import english
 
@@ -16,10 +17,9 @@ PRONOUNS = ("he", "she", "i", "you")
 _IN_PHRASE = english.words("det amod compound nmod:poss nummod")
 _DEFINITE = english.words("the this that")
 _SPEECH_MARKS = english.words("\" ' '' ``")
-_NOT_PEOPLE = english.words("NORP GPE ORG LOC DATE FAC EVENT LANGUAGE WORK_OF_ART")
 _CALLING = english.words("my dear dearest old good poor little young oh o you own sweet")
 _NAMING = english.words("named called christened nicknamed")
-_LONGEST_NAME = 12
+_HONOURS = english.words("majesty highness lordship ladyship grace excellency honour honor worship reverence")
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +44,7 @@ class Mention:
 
 def find_mentions(text: Text, quotations: list[Quotation]) -> tuple[list[Mention], dict[int, int]]:
     """In text order, and the mention that each token stands for. All the words of a name stand for it."""
-    mentions, at, quoted = list(_mentions(text)), {}, [-1] * len(text)
+    mentions, at, quoted = list(_mentions(text)), dict[int, int](), [-1] * len(text)
     for number, quotation in enumerate(quotations):
         quoted[quotation.start : quotation.stop] = [number] * (quotation.stop - quotation.start)
     for number, mention in enumerate(mentions):
@@ -68,17 +68,19 @@ def _mentions(text: Text) -> Iterator[Mention]:
         if pronoun in PRONOUNS and (text.upos[place] == "PRON" or word not in ("u", "ya", "y'")):
             if word != "mine" or text.upos[place] == "PRON":
                 yield Mention(place, place, place + 1, pronoun, word, words.PRONOUN_GENDERS.get(pronoun, ""))
-        elif in_name[place] or (_is_title(text, place) and in_name[place + 1]):
-            stop = _name_end(text, in_name, place)
+        elif (
+            word in _HONOURS
+            and text.word(place - 1) == "your"
+            and (text.forms[place].istitle() or word.endswith("ship"))
+        ):
+            yield Mention(place, place - 1, place + 1, "you", word, FEMALE * (word == "ladyship"))
+        elif in_name[place] or (is_title(text, place) and in_name[place + 1]):
+            stop = name_end(text, in_name, place)
             yield from _name(text, place, stop)
         elif text.upos[place] in ("NOUN", "PROPN", "INTJ") and _is_person_noun(
             text, place, before_name=in_name[place + 1]
         ):
             yield _noun(text, place, place)
-
-
-def _is_title(text: Text, place: int) -> bool:
-    return text.forms[place][0].isupper() and text.words[place].rstrip(".") in TITLES
 
 
 def _is_person_noun(text: Text, place: int, *, before_name: bool) -> bool:
@@ -98,7 +100,7 @@ def _is_person_noun(text: Text, place: int, *, before_name: bool) -> bool:
 
 def _noun(text: Text, start: int, place: int) -> Mention:
     word = text.words[place].rstrip(".")
-    gender = words.NOUN_GENDERS.get(word) or words.TITLE_GENDERS.get(word, "") * (word != "count")
+    gender = words.NOUN_GENDERS.get(word) or TITLES.get(word, "")
     return _with_phrase(text, Mention(place, start, place + 1, "noun", word, gender))
 
 
@@ -122,108 +124,16 @@ def phrase_start(text: Text, mention: Mention) -> int:
     return start
 
 
-def _name_end(text: Text, in_name: list[bool], start: int) -> int:
-    stop = start + 1
-    while stop < min(len(text), start + _LONGEST_NAME) and text.paragraph[stop] == text.paragraph[start]:
-        word, titled = text.words[stop], _is_title(text, stop - 1)
-        if text.sentence[stop] != text.sentence[stop - 1] and not (titled or len(text.words[stop - 1]) < 3):
-            break
-        bare, capital = word.rstrip("."), text.forms[stop][0].isupper()
-        is_word = in_name[stop] or (capital and titled and text.upos[stop] != "PRON" and len(word) > 1)
-        if is_word or (
-            capital and (bare in words.SUFFIXES or (word == f"{bare[:1]}." and in_name[stop + 1]))
-        ):
-            stop += 1
-        elif (
-            bare == "i" and text.relation[stop] not in SUBJECTS and text.words[stop - 1] in words.GIVEN_NAMES
-        ):
-            return stop + 1
-        elif in_name[stop + 1] and (
-            word in PARTICLES
-            or (word == "-" and text.pos[stop] != ":")
-            or (word == "of" and titled and text.words[stop - 1] in words.TITLE_GENDERS)
-            or (word == "." and text.words[stop - 1] in ("mr", "mrs", "dr", "ms"))
-            or (word == "," and text.words[stop + 1].rstrip(".") in ("jr", "sr"))
-        ):
-            stop += 2
-        elif word == '"' == text.word(stop + 2) and stop + 3 < len(text) and in_name[stop + 3]:
-            stop += 4
-        else:
-            break
-    return stop
-
-
 def _name(text: Text, start: int, stop: int) -> Iterator[Mention]:
-    """Nothing, for what cannot be one person's name."""
-    place = max(range(start, stop), key=lambda at: (not start <= text.head[at] < stop, at))
-    places = [at for at in range(start, stop) if text.forms[at][0].isalpha() and text.words[at] != "of"]
-    suffix = ""
-    if len(places) > 1 and (
-        text.words[places[-1]].rstrip(".") in words.SUFFIXES or text.words[stop - 1] in ("i", "i.")
-    ):
-        suffix = text.words[places.pop()].rstrip(".").replace("junior", "jr").replace("senior", "sr")
-    last = text.words[places[-1]].rstrip(".")
-    given = any(text.words[at] in words.GIVEN_NAMES for at in places[:-1])
-    titles = [
-        at
-        for at in places[:-1]
-        if _is_title(text, at) and not (given and text.word(at - 1) in words.GIVEN_NAMES)
-    ]
-    is_person, is_bare = text.ner[places[-1]] == "PERSON", text.child(place, "det", "nmod:poss") < 0
-    # "Porter" and "Mr. King" are names, where "the King" and "Mother" may be anybody.
-    is_surname = given or (is_person and is_bare and last not in words.NOUN_GENDERS)
-    is_surname |= bool(titles) and text.words[titles[-1]].rstrip(".") in words.TITLE_GENDERS
-    if (
-        last in words.PERSON_NOUNS
-        and not is_surname
-        and (last in TITLES or last in words.NOUN_GENDERS or not is_bare or len(places) > 1)
-    ):
-        noun = _noun(text, start, places[-1])
-        noun.place, noun.stop = place, stop
-        yield _with_phrase(text, noun)
+    head = max(range(start, stop), key=lambda at: (not start <= text.head[at] < stop, at))
+    if not (parts := name_parts(text, head, start, stop)):
         return
-    if titles:
-        places = [at for at in places if at > titles[-1]]
-        start = titles[-1]
-        while start - 1 in titles:
-            start -= 1
+    if parts.name:
+        gender = TITLES.get(parts.title, "")
+        mention = Mention(head, parts.start, stop, "name", parts.name[-1], gender, "", *parts[1:])
     else:
-        while len(places) > 1 and (
-            text.words[places[0]] in words.EPITHETS
-            or (
-                text.words[places[0]] in words.PERSON_NOUNS and text.words[places[0]] not in words.GIVEN_NAMES
-            )
-            or (
-                is_person
-                and text.ner[places[0]] in _NOT_PEOPLE
-                and text.words[places[0]] not in words.GIVEN_NAMES
-            )
-        ):
-            start = places[1]
-            del places[0]
-        is_thing = last in words.NO_PERSON and not (is_bare and (is_person or len(places) == 1))
-        is_date = last in english.TIME_NOUNS and (text.ner[place] == "DATE" or text.word(stop)[:1].isdigit())
-        if (
-            is_thing
-            or is_date
-            or (last in words.NO_NAMES and not given)
-            or (text.pos[places[-1]] == "NNPS" and text.word(start - 1) == "the")
-        ):
-            return
-    own = [text.words[at].rstrip(".") for at in titles if at >= start]
-    title = next((word for word in own if word in words.TITLE_GENDERS), own[-1] if own else "")
-    name = tuple(text.words[at].rstrip(".") for at in places if text.words[at] not in PARTICLES) or (last,)
-    if text.relation[place] in ("compound", "amod") and not title and text.word(stop) != "'s":
-        # "the Lincoln administration"
-        if (
-            text.head[place] >= stop
-            and text.upos[text.head[place]] == "NOUN"
-            and name[0] not in words.GIVEN_NAMES
-        ):
-            return
-    mention = Mention(
-        place, start, stop, "name", last, words.TITLE_GENDERS.get(title, ""), "", name, title, suffix
-    )
+        mention = _noun(text, start, stop - 1)
+        mention.place = head
     yield _with_phrase(text, mention)
 
 

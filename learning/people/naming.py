@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from verbmotif.graph.names import usual_name
 from verbmotif.learning.people import words
+from verbmotif.learning.people.bearers import SURE
 from verbmotif.learning.people.deciding import Decision
 from verbmotif.learning.people.mentions import PRONOUNS, Mention, phrase_start
-from verbmotif.learning.people.names import SURE
 from verbmotif.learning.people.story import Story
 
 # A name that does not look like a person's is one if it has so many personal pronouns for each time that it occurs.

@@ -10,8 +10,8 @@ import numpy as np
 
 from verbmotif.learning.pairs import Rows
 from verbmotif.learning.people import words
+from verbmotif.learning.people.bearers import POSSIBLE, Bearer
 from verbmotif.learning.people.mentions import SUBJECTS, Mention
-from verbmotif.learning.people.names import POSSIBLE, Bearer
 from verbmotif.learning.people.story import Story
 from verbmotif.learning.people.traits import mention_traits
 
@@ -77,6 +77,8 @@ class _Search:
     def add(self, mention: Mention) -> None:
         if mention.kind == "noun" and not mention.vocative:
             self.by_head[mention.head].append(mention.number)
+        elif mention.title:
+            self.by_head[words.SHORT_TITLES.get(mention.title, mention.title)].append(mention.number)
         if not self._is_target(mention):
             return
         bearer = self.story.bearer.get(mention.number)

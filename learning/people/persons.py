@@ -14,6 +14,7 @@ class Persons(Clusters):
         self._named = {bearer.first for bearer in story.bearers}
         # "A man" is somebody who has not been mentioned before.
         self._is_new = [m.kind == "noun" and m.determiner == "a" and m.describes < 0 for m in story.mentions]
+        self.epithets: set[int] = set()
         self._first = list(self._parent)
         for bearer in story.bearers:
             for mention in bearer.mentions:
@@ -27,6 +28,11 @@ class Persons(Clusters):
 
     def is_named(self, mention: int) -> bool:
         return self[mention] in self._named
+
+    def add_epithet(self, mentions: list[int]) -> None:
+        """Their person takes no other name from now on."""
+        self._named.add(self[mentions[0]])
+        self.epithets.update(mentions)
 
     def join(self, one: int, other: int, *, anyway: bool = False) -> bool:
         """Whether the two are one person now. Not even `anyway` makes one of two names or two genders."""

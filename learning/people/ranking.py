@@ -35,7 +35,7 @@ _IN_DOUBT = 0.03
 # A novel's features would not fit the memory at once.
 _PAIRS_PER_STEP = 50_000
 # A document with one labelled pronoun has few rows, and was chosen for being hard.
-_PARTIAL_WEIGHT = 4
+_PARTIAL_WEIGHT = 8
 # With fewer labelled pairs, the ports' pairs do better alone.
 _FEWEST_PAIRS = 2000
 
@@ -95,7 +95,7 @@ def fit_people(
     matrix = encoder.transform(features)
     matrix[known] = held_out
     del features, held_out
-    networks, held_out = fit_networks(matrix[rows], labels[rows], folds[rows], seed)
+    networks, held_out = fit_networks(matrix[rows], labels[rows], folds[rows], seed, negatives_step=1)
     first = np.empty(len(labels))
     first[~known], first[rows] = networks.predict(matrix[~known]), held_out
 

@@ -53,7 +53,7 @@ def _of_person(pairs: MentionPairs, decision: Decision, person: Rows) -> Columns
     weights = np.append(0, np.cumsum(traits["weight"][keys & 0xFFFFFFFF]))
 
     def before(mention: Rows) -> Rows:
-        return np.searchsorted(keys, own << 32 | np.maximum(mention, 0))
+        return np.asarray(np.searchsorted(keys, own << 32 | np.maximum(mention, 0)))
 
     latest = keys[before(source) - 1]
     known = (latest >> 32 == own) & (before(source) > 0)

@@ -114,12 +114,8 @@ class _Conversation:
         speaks, listens = [], []
         for person in cast:
             gender = persons.gender(person)
-            common = 0.7 * log(presence[person] / most + 0.02) - _SPOKEN_OF * (
-                person in spoken_of
-            )
-            odds = (
-                _ACTOR * actor[person] + _BEFORE * before[person] - _CALLED * (person in called)
-            )
+            common = 0.7 * log(presence[person] / most + 0.02) - _SPOKEN_OF * (person in spoken_of)
+            odds = _ACTOR * actor[person] + _BEFORE * before[person] - _CALLED * (person in called)
             speaks.append(common + odds + self._tagged(turn, person, tag[person]))
             odds = _LISTENER * listener[person] + _CALLED * (person in called)
             listens.append(common + odds - _CLASH / 2 * bool(gender and calls and gender not in calls))
@@ -128,7 +124,7 @@ class _Conversation:
 
     def _shares(self, mention: int) -> dict[int, float]:
         shares: dict[int, float] = defaultdict(float)
-        if mention >= 0 and (self.story.mentions[mention].name or mention not in self.choices):
+        if mention >= 0 and (self._is_settled(mention) or mention not in self.choices):
             shares[self.persons[mention]] = 1
         elif mention >= 0:
             for other, chance in self.choices[mention]:
@@ -136,11 +132,14 @@ class _Conversation:
             shares[self.persons[mention]] = max(shares[self.persons[mention]], _AS_GIVEN)
         return shares
 
+    def _is_settled(self, mention: int) -> bool:
+        return mention in self.story.bearer or mention in self.persons.epithets
+
     def _tagged(self, turn: Turn, person: int, share: float) -> float:
         if turn.tag < 0:
             return 0
         tag = self.story.mentions[turn.tag]
-        if tag.kind in ("name", "i", "you"):
+        if tag.kind in ("i", "you") or self._is_settled(turn.tag):
             return _NAMED * share - _CLASH
         gender = self.persons.gender(person)
         if (tag.gender and gender and gender != tag.gender) or self.story.mentions[person].kind == "i":
@@ -155,7 +154,7 @@ class _Conversation:
             states.append((cast[one], cast[other]))
             chances = np.exp(speaks[one] + listens[other])
             if number:
-                steps.append(self._step(*states[-2:], self.turns[number - 1], turn) * chances)
+                steps.append(self._step(states[-2], states[-1], self.turns[number - 1], turn) * chances)
                 chances = forward[-1] @ steps[-1]
             forward.append(chances / chances.sum())
         found, backward = [], np.ones(len(forward[-1]))

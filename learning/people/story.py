@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from verbmotif.learning.features.text import Text
+from verbmotif.learning.people.bearers import Bearer
 from verbmotif.learning.people.mentions import SUBJECTS, Mention, find_mentions
-from verbmotif.learning.people.names import Bearer, group_names
+from verbmotif.learning.people.names import group_names
 from verbmotif.learning.people.quotations import Quotation, find_quotations
 from verbmotif.learning.people.turns import Turn, find_turns
 

@@ -138,10 +138,10 @@ class _Reader:
         earlier = bisect_left(self.marks, quotation.start)
         start = max(last - 60, 0, *(place + 1 for place in self.marks[max(earlier - 1, 0) : earlier]))
         start = next((place for place in range(last - 1, start, -1) if text.words[place] == "."), start)
-        if start > 0 and text.word(start - 1) in ('"', "'", "''") and text.forms[start].islower():
-            # The tag of the quotation before, which this one goes on with.
-            if text.word(start) not in ("and", "but"):
-                return None
+        follows_quotation = text.word(start - 1) in ('"', "'", "''") and text.forms[start].islower()
+        if follows_quotation and text.word(start) not in ("and", "but"):
+            # It is the tag of that quotation, which this one goes on with.
+            return None
         for verb in range(last, start - 1, -1):
             if self._says(verb) and (subject := self._subject(verb)) and subject.quotation == outer:
                 return subject
@@ -215,7 +215,10 @@ class _Reader:
         text, found = self.text, dict[int, Mention]()
         for mention in self.between(start, stop, outer):
             place = text.head[mention.place] if text.relation[mention.place] == "nmod:poss" else mention.place
-            if text.relation[place] in SUBJECTS and (place == mention.place or place not in self.heads):
-                if text.relation[text.head[place]] not in ("advcl", "acl:relcl"):
-                    found.setdefault(text.sentence[place], mention)
+            is_main = text.relation[place] in SUBJECTS and text.relation[text.head[place]] not in (
+                "advcl",
+                "acl:relcl",
+            )
+            if is_main and (place == mention.place or place not in self.heads):
+                found.setdefault(text.sentence[place], mention)
         return list(found.values())

@@ -26,7 +26,13 @@ NO_PERSON = words(
 )
 NO_NAMES = words(
     "monday tuesday wednesday thursday friday saturday sunday january february july september october november "
-    "december christmas easter heaven english french german italian latin chapter"
+    "december christmas easter heaven english french spanish irish british latin chapter"
+)
+# With an article, each is a person.
+NATIONALS = words(
+    "american african arab asian australian austrian belgian canadian catholic christian dane democrat egyptian "
+    "european german greek hindu hungarian indian italian jew mexican muslim norwegian persian pole protestant "
+    "quaker republican roman russian scot sikh spaniard swede turk yankee"
 )
 
 NOUN_GENDERS = _gendered(
@@ -52,6 +58,7 @@ KIN = words(
 PERSON_NOUNS = (
     lexicon.PEOPLE - lexicon.INDEFINITES - words("people folk who whom")
     | NOUN_GENDERS.keys()
+    | NATIONALS - {"pole"}
     | TITLES.keys() - words("st col gen rep hon private count")
     | words(
         "acquaintance advocate aide ally ancestor apprentice architect aristocrat assistant associate athlete "
@@ -68,6 +75,11 @@ PERSON_NOUNS = (
         "playwright novelist narrator comedian musician painter sculptor producer founder killer murderer"
     )
 )
+OF_PEOPLE = words(
+    "born died dies married marries divorced wrote writes graduated studied attended retired recalled recalls "
+    "testified confessed arrested convicted sentenced murdered buried educated crowned smiled laughed looked "
+    "thought felt knew remembered believed"
+)
 ANIMALS = words(
     "animal beast dog puppy hound cat kitten horse mare pony stallion donkey mule cow bull ox pig sheep lamb goat "
     "wolf fox bear lion tiger elephant monkey ape rabbit hare mouse rat squirrel deer bird hen owl crow parrot "
@@ -75,6 +87,16 @@ ANIMALS = words(
 )
 # Such a noun may be a person's, which the ranker has to tell.
 PERSON_ENDINGS = ("man", "ist", "ian", "er", "or", "ess", "ant", "ee")
+
+# "Dr. Lee" may be "the doctor".
+SHORT_TITLES = {
+    "dr": "doctor",
+    "capt": "captain",
+    "col": "colonel",
+    "gen": "general",
+    "prof": "professor",
+    "sen": "senator",
+}
 
 # A hint to the ranker, and never an entity's gender.
 GIVEN_NAMES = _gendered(

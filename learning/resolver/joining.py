@@ -103,8 +103,15 @@ class Entities(Clusters):
 
 
 def _profile(mention: TreeMention, person: int, is_thing: bool) -> _Profile:
+    """What "Ann and Tom" do is given to Ann, but a later "they" is not her."""
     kind = "person" if person >= 0 else "thing" * is_thing
-    marks = mention.gender, mention.title, "plural" * mention.plural, "i" * (mention.head == "i"), kind
+    marks = (
+        mention.gender,
+        mention.title,
+        "plural" * (mention.plural and person < 0),
+        "i" * (mention.head == "i"),
+        kind,
+    )
     if not mention.name:
         return _Profile(frozenset(marks), NO_WORDS, NO_WORDS)
     return _Profile(frozenset(marks), frozenset(mention.name), frozenset([initials(mention.name)]))

@@ -1,4 +1,4 @@
-"""Apply a model to documents that it has not seen."""
+"""Apply a model to documents."""
 
 import gc
 import logging
@@ -25,7 +25,6 @@ from verbmotif.learning.resolver.inputs import ModelInputs
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.port_people import PortPeople, stories
 from verbmotif.learning.resolver.second_pass import SecondPass
-from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import scratch_folder
@@ -58,16 +57,15 @@ class Predictor:
     warned: set[str] = field(default_factory=set)
 
     def check(self, catalog: pd.DataFrame, owner: str) -> None:
-        """Refuse documents that the model does not fit, or has seen."""
+        """Before scoring: refuse documents that the model does not fit, or whose motifs it has counted."""
         for ports in catalog["port_set"].unique():
             check_ports(self.model, ports, owner)
         for name, table in self.tables.items():
             check_held_out(table, name, catalog, owner)
 
     @_uncollected()
-    def predict(self, candidates: Candidates, owner: str = "the input") -> Prediction:
+    def predict(self, candidates: Candidates) -> Prediction:
         model = self.model
-        check_unseen(model.seen, candidates, owner)
         if candidates.ports.empty or not (len(candidates) or model.people):
             return decide(candidates, np.zeros(0), model.threshold)
         self._warn_of_missing_input(candidates)

@@ -12,14 +12,13 @@ import pandas as pd
 from verbmotif.graph.document import Document, Edge, Port, in_batches
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entities import usual_type
-from verbmotif.graph.identity import fingerprint
 from verbmotif.graph.lexicon import entity_type
 from verbmotif.learning.features.sets import VERBS_PER_BATCH
 from verbmotif.learning.features.thesis import port_names
 from verbmotif.learning.pairs import document_pairs, pull_pairs
 from verbmotif.learning.resolver.decisions import JoinedPrediction, Prediction
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.prediction import Paths, open_predictor
+from verbmotif.learning.resolver.prediction import Paths, check_ports, open_predictor
 from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.loaders.predictions import without_predictions
 from verbmotif.motifs.counting.kernel import chain_starts
@@ -141,21 +140,17 @@ def resolve_documents(
 ) -> Iterator[Resolved]:
     with open_predictor(model, motifs) as predictor:
         for batch in in_batches(documents, VERBS_PER_BATCH):
-            rows = [(one.doc_id, one.port_set, fingerprint(one)) for one in batch]
-            predictor.check(pd.DataFrame(rows, columns=["name", "port_set", "fingerprint"]), owner)
+            for ports in {document.port_set for document in batch}:
+                check_ports(model, ports, owner)
             candidates, _ = document_pairs(batch, model.recipe.window)
-            yield Resolved(batch, predictor.predict(candidates, owner), model.fingerprint)
+            yield Resolved(batch, predictor.predict(candidates), model.fingerprint)
 
 
-def check_corpus(corpus: DocumentSet, model: Model, motifs: Paths = ()) -> None:
-    """All at once, so that a corpus is refused before any of it is resolved."""
+def resolve_unseen(corpus: DocumentSet, model: Model, motifs: Paths = ()) -> Iterator[Resolved]:
+    """For predictions that are set beside the gold chains. It refuses a corpus before it resolves any of it."""
     with open_predictor(model, motifs) as predictor:
         predictor.check(corpus.catalog, corpus.owner)
-    for part in corpus.ranges(VERBS_PER_BATCH) if corpus.verbs + len(corpus) > VERBS_PER_BATCH else ():
+    for part in corpus.ranges(VERBS_PER_BATCH):
         check_unseen(model.seen, pull_pairs(part, 0)[0], corpus.owner)
-
-
-def resolve_corpus(corpus: DocumentSet, model: Model, motifs: Paths = ()) -> Iterator[Resolved]:
-    check_corpus(corpus, model, motifs)
     documents = progress(corpus.documents(), task="resolving", unit=" documents", total=len(corpus))
     return resolve_documents(documents, model, motifs, corpus.owner)

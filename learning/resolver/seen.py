@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,9 +15,10 @@ _SAMPLE = 32
 _NO_LETTER = re.compile(r"[\W_]+")
 
 
-def document_marks(candidates: Candidates) -> Rows:
+def document_marks(corpora: Sequence[Candidates]) -> Rows:
     """Rows of a document's number, a hash and its weight: one for its text, and some for its ports."""
-    marks = _marks(candidates).assign(doc=lambda marks: pd.factorize(marks["doc"], sort=False)[0])
+    marks = pd.concat([_marks(candidates).assign(corpus=number) for number, candidates in enumerate(corpora)])
+    marks["doc"] = marks.groupby(["corpus", "doc"], sort=False).ngroup().to_numpy()
     sample = marks.sort_values(["doc", "weight", "mark"], ascending=False).groupby("doc").head(_SAMPLE + 1)
     return np.asarray(sample[["doc", "mark", "weight"]], np.int64)
 

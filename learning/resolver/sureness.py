@@ -47,11 +47,12 @@ def port_evidence(within: Prediction, antecedent: Rows, chances: Scores) -> Matr
 
 
 def port_verdicts(within: Prediction, antecedent: Rows, gold: Rows) -> Flags:
-    """Whether each port is alone in both, or else in the gold entity that more of its entity is in than in any other."""
+    """Whether each port is rightly alone, or else in the gold entity that has most ports of its predicted one."""
     entity, token = chain_starts(antecedent), chain_starts(within.candidates.same_token)
     shared = pd.Series(_tokens(pd.factorize(entity << 32 | gold)[0], token))
     most = shared.groupby(entity).transform("max")
-    return np.where(_tokens(entity, token) == 1, _tokens(gold, token) == 1, (shared == most) & (shared > 1))
+    alone = _tokens(entity, token) == 1
+    return np.asarray(np.where(alone, _tokens(gold, token) == 1, (shared == most) & (shared > 1)))
 
 
 def _tokens(entity: Rows, token: Rows) -> Rows:

@@ -28,8 +28,9 @@ from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.learners.network import fit_networks
 from verbmotif.learning.learners.ranker import Ranker
 from verbmotif.learning.learners.transformer import open_transformer
-from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
-from verbmotif.learning.people.ranking import fit_people
+from verbmotif.learning.pairs import Candidates, Gold, Rows, document_pairs, pull_pairs
+from verbmotif.learning.people.deciding import Decision
+from verbmotif.learning.people.ranking import Lesson, fit_people
 from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores
 from verbmotif.learning.recipes import Recipe
 from verbmotif.learning.resolver.background import Background, open_background
@@ -97,6 +98,7 @@ class Training:
         inputs = ModelInputs(recipe, self.candidates, transformer)
         parts, held_out = (self._one_forest(inputs), None) if recipe.one_hot else self._two_passes(inputs)
         given = optional_input(self.candidates) if recipe.feature_set == "full" else ()
+        further = [document for document in self.people if document.annotated]
         return Model(
             recipe=recipe,
             arguments=self.arguments,
@@ -104,7 +106,7 @@ class Training:
             motifs=_merged(list(self.tables.tables.values())),
             background=tuple(map(Background.of, self.background)),
             relies_on=tuple(name for name in given if name != "trees" or recipe.entities),
-            seen=document_marks(self.candidates),
+            seen=document_marks([self.candidates, *([document_pairs(further, 0)[0]] if further else [])]),
             pretrained_digest=transformer.digest if transformer else "",
             **parts,
         ), held_out
@@ -195,27 +197,32 @@ class Training:
             "importance": _importance([*encoder.names, *added], forest),
         }, held_out
 
+    def learn_people(
+        self, inputs: ModelInputs
+    ) -> tuple[Ranker | None, dict[int, Decision], list[tuple[Lesson, Decision]]]:
+        """The ranker, what it decides for each document of the corpus when held out, and the same for `people`."""
+        recipe, candidates = inputs.recipe, self.candidates
+        docs, folds = candidates.of_source("doc").tolist(), self.tables.fold_of_pairs(candidates).tolist()
+        own = lessons_of(
+            candidates, inputs.texts, self.gold, self.mentions, dict(zip(docs, folds, strict=True))
+        )
+        more = further_lessons(self.people, FOLDS)
+        fit_forest = partial(_fit_forest, _of_people(recipe))
+        if not (fitted := fit_people([*own.values(), *more], fit_forest, inputs.transformer, recipe.seed)):
+            return None, {}, []
+        ranker, decisions = fitted
+        return (
+            ranker,
+            dict(zip(own, decisions, strict=False)),
+            list(zip(more, decisions[len(own) :], strict=True)),
+        )
+
     def _entities(
         self, inputs: ModelInputs, within: Prediction, corefer: Scores
     ) -> tuple[dict[str, Any], Prediction]:
         """Each part learns from what the parts before it make of held-out documents, with the errors of new ones."""
-        recipe, candidates = inputs.recipe, self.candidates
-        fold_of = dict(
-            zip(
-                candidates.of_source("doc").tolist(),
-                self.tables.fold_of_pairs(candidates).tolist(),
-                strict=True,
-            )
-        )
-        own = lessons_of(candidates, inputs.texts, self.gold, self.mentions, fold_of)
-        more = further_lessons(self.people, FOLDS)
-        fitted = fit_people(
-            [*own.values(), *more], partial(_fit_forest, _of_people(recipe)), inputs.transformer, recipe.seed
-        )
-        people = PortPeople.of(
-            candidates, *(() if fitted is None else (zip(own, fitted[1], strict=False), fitted[0].weights))
-        )
-
+        recipe, (ranker, decisions, _) = inputs.recipe, self.learn_people(inputs)
+        people = PortPeople.of(self.candidates, *((decisions.items(), ranker.weights) if ranker else ()))
         stage = EntityStage(within, inputs.traits, inputs.evidence, corefer, people)
         labels, folds = stage.pairs.labels(self.gold.entity), self.tables.fold_of_pairs(stage.pairs.anchors)
         if not has_both(labels):
@@ -233,7 +240,7 @@ class Training:
         of_ports = fit_weights(evidence[others], verdicts[others], UNTRAINED_PORTS)
         return {
             "joiner": Ranker(encoder, networks, forest, calibration, of_edges),
-            "people": fitted and fitted[0],
+            "people": ranker,
             "port_weights": of_ports,
         }, joined.prediction(of_edges, of_ports)
 

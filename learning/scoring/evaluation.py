@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from verbmotif.learning.ranking import LINK_THRESHOLD, best_pairs, threshold_cou
 from verbmotif.learning.resolver.decisions import Prediction
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import Paths, open_predictor
+from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.learning.scoring.baselines import baseline_scores, random_top1
 from verbmotif.learning.scoring.chain_metrics import chain_scores
 from verbmotif.learning.scoring.occurrences import occurrence_counts, occurrence_scores
@@ -59,7 +59,11 @@ def evaluate_model(corpus: Corpus, model: Model, motifs: Paths = ()) -> Evaluati
     """Evaluate on an annotated corpus."""
     with open_predictor(model, motifs) as predictor:
         predictor.check(corpus.catalog, corpus.owner)
-        predict = partial(predictor.predict, owner=corpus.owner)
+
+        def predict(candidates: Candidates) -> Prediction:
+            check_unseen(model.seen, candidates, corpus.owner)
+            return predictor.predict(candidates)
+
         return evaluate_system(corpus, predict, predictor.motif_counts, model.recipe.window, model.threshold)
 
 

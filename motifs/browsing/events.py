@@ -52,13 +52,18 @@ COMPARING = {
     "probability": "link_probability",
     "verdict": "verdict",
 }
-_OF_KINDS = {("integer",): _INT, ("real",): pa.float64(), ("integer", "real"): pa.float64(), ("boolean",): _BOOL}
+_OF_KINDS = {
+    ("integer",): _INT,
+    ("real",): pa.float64(),
+    ("integer", "real"): pa.float64(),
+    ("boolean",): _BOOL,
+}
 _READ = {label: names for label, names in CONTENT.items() if label != "Mention"}
 _VERBS_AT_ONCE = 20_000
 
 
 def event_tables(documents: DocumentSet, settings: CountSettings) -> Iterator[pa.Table]:
-    """In parts, by the documents' names and then in text order. There is at least one, and all have the same columns."""
+    """In parts, by the documents' names and then in text order. The first is empty, and all have the same columns."""
     metadata = _metadata_types(documents)
     # A column of the documents that has the name of one of ours is told apart as `--where` does it.
     taken = {*COLUMNS.names, *COMPARING.values()}
@@ -68,7 +73,9 @@ def event_tables(documents: DocumentSet, settings: CountSettings) -> Iterator[pa
     catalog = documents.catalog.sort_values("name")
     for _, part in catalog.groupby((catalog["verbs"] + 10).cumsum() // _VERBS_AT_ONCE):
         rows = []
-        for document in sorted(to_documents(documents.numbered(part["seq"]).tables(_READ)), key=lambda d: d.doc_id):
+        for document in sorted(
+            to_documents(documents.numbered(part["seq"]).tables(_READ)), key=lambda d: d.doc_id
+        ):
             given: dict[str, Any] = {"genre": document.genre or None} | (document.extra or {})
             values = [_as(given.get(name), kind) for name, kind in metadata.items()]
             rows += [(*row, *values) for row in _rows(document, settings)]
@@ -80,7 +87,9 @@ def event_tables(documents: DocumentSet, settings: CountSettings) -> Iterator[pa
 def _metadata_types(documents: DocumentSet) -> dict[str, pa.DataType]:
     kinds: dict[str, set[str]] = {"genre": {"text"}} if documents.catalog["genre"].ne("").any() else {}
     for part in documents.ranges():
-        for row in part.read("Metadata", ["name", "kind"]).group_by(["name", "kind"]).aggregate([]).to_pylist():
+        for row in (
+            part.read("Metadata", ["name", "kind"]).group_by(["name", "kind"]).aggregate([]).to_pylist()
+        ):
             kinds.setdefault(row["name"] or "", set()).add(row["kind"])
     return {name: _OF_KINDS.get(tuple(sorted(kinds[name])), _TEXT) for name in sorted(kinds)}
 

@@ -82,7 +82,12 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
         has_text=layout.has_text,
         lines=lines,
         mentions=here.reset_index(drop=True),
-        entities=_entities(document, numbers, here[chains].dropna() if chains else numbers[:0], predicted=chains == "predicted"),
+        entities=_entities(
+            document,
+            numbers,
+            here[chains].dropna() if chains else numbers[:0],
+            predicted=chains == "predicted",
+        ),
         events=mentions[numbers == (-1 if entity is None else numbers[entity])].reset_index(drop=True),
     )
 

@@ -49,7 +49,10 @@ def uses_at(
     choices, speaks_of_port = port_choices(port), port != PortPattern() or bool(words)
 
     def is_asked(own: Port, *, predicted: bool) -> bool:
-        types = {"entityType": entity_type(own, predicted=predicted), "animacy": animacy(own, predicted=predicted)}
+        types = {
+            "entityType": entity_type(own, predicted=predicted),
+            "animacy": animacy(own, predicted=predicted),
+        }
         values = {"preposition": own.preposition, **types}
         return (
             speaks_of_port

@@ -22,7 +22,8 @@ from verbmotif.graph.packing import packed_names, unpacked
 from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, check_corpus_name, read_corpus, remember
 from verbmotif.graph.store.unfinished import load_task
 from verbmotif.learning.resolver.model import Model
-from verbmotif.learning.resolver.resolving import check_corpus, resolve_corpus
+from verbmotif.learning.resolver.prediction import check_ports
+from verbmotif.learning.resolver.resolving import resolve_unseen
 from verbmotif.loaders.formats.conllu.writer import corefud_bytes
 from verbmotif.loaders.formats.graphml.writer import graphml_bytes
 from verbmotif.loaders.ingest import add_documents
@@ -89,7 +90,7 @@ def resolve(
         fit_reading(loaded, read)
         check_corpus_name(corpus := DEFAULT_CORPUS if corpus is None else corpus)
     else:
-        check_corpus(found, loaded, input_list(motifs))
+        check_ports(loaded, found.port_set, found.owner)
     with ExitStack() as stack:
         output = None if out is None else stack.enter_context(_open_output(Path(out), formats))
         if output and found is not None:
@@ -146,7 +147,7 @@ def rank_candidates(
 ) -> pd.DataFrame:
     """Each port's candidates, or its `top` best, with their `rank`, `probability` and whether they are `chosen`."""
     _check_top(top)
-    ranges = resolve_corpus(corpus_of(graph, corpus), as_model(model), input_list(motifs))
+    ranges = resolve_unseen(corpus_of(graph, corpus), as_model(model), input_list(motifs))
     table = pd.concat([resolved.candidates(top) for resolved in ranges])
     return table.sort_values("document", kind="stable", ignore_index=True)
 

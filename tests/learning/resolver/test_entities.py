@@ -7,11 +7,13 @@ import pytest
 from builders import random_stories, story
 
 from verbmotif.graph.document import Document, Port, Verb
-from verbmotif.learning.resolver.chain_pairs import ChainPairs
 from verbmotif.learning.features.evidence import Evidence
-from verbmotif.learning.resolver.joining import Entities, nearest_mentions
+from verbmotif.learning.features.text import texts_of
 from verbmotif.learning.features.traits import port_traits
 from verbmotif.learning.pairs import document_pairs
+from verbmotif.learning.resolver.chain_pairs import ChainPairs
+from verbmotif.learning.resolver.joining import Entities, nearest_mentions
+from verbmotif.learning.resolver.port_people import PortPeople
 
 PRONOUNS = {"he", "she", "her", "him", "it", "they"}
 
@@ -37,11 +39,16 @@ def clauses(*sentences):
 
 def evidence_of(*documents):
     candidates, _ = document_pairs(documents, 6)
-    return Evidence.of(candidates, port_traits(candidates))
+    return Evidence.of(candidates, port_traits(candidates), texts_of(candidates))
+
+
+def entities_of(document):
+    candidates, _ = document_pairs([document], 6)
+    return Entities(evidence_of(document), candidates, PortPeople.of(candidates))
 
 
 def joined(subjects, *pairs):
-    entities = Entities(evidence_of(clauses(*(f"{s} went" for s in subjects))), np.zeros(len(subjects), int))
+    entities = entities_of(clauses(*(f"{s} went" for s in subjects)))
     entities.join(*np.array(pairs).T)
     return nearest_mentions(entities.starts()).tolist()
 
@@ -80,6 +87,11 @@ def test_a_clash_is_between_whole_chains_and_the_later_pair_yields():
     assert joined(["Ann", "she", "Jane", "she"], (1, 0), (3, 1), (3, 2)) == [-1, 0, -1, 1]
 
 
+def test_a_subject_is_not_its_plain_object_even_by_way_of_a_third_port():
+    entities = entities_of(story("d", "see S:he D:him", "go S:he", "wash S:he D:himself"))
+    assert entities.join(np.array([2, 2, 4]), np.array([0, 1, 3])).tolist() == [True, False, True]
+
+
 def test_two_short_names_are_one_if_the_text_has_them_together():
     assert joined(["Ann", "Lee", "Ann Lee"], (1, 0)) == [-1, 0, -1]
     assert joined(["Ann", "Lee", "Ann Smith"], (1, 0)) == [-1, -1, -1]
@@ -95,7 +107,8 @@ def test_ports_are_mentions_whatever_the_trees_hold(trees):
 def chain_pairs(*documents):
     candidates, _ = document_pairs(documents, 6)
     traits, none = port_traits(candidates), np.zeros(len(candidates))
-    return ChainPairs(candidates, traits, Evidence.of(candidates, traits), np.arange(len(traits)), none, none)
+    ports = np.arange(len(traits))
+    return ChainPairs(candidates, traits, evidence_of(*documents), ports, none, none, ports < 0)
 
 
 def test_chain_pairs_reach_any_distance_and_grow_with_the_length():

@@ -1,0 +1,135 @@
+"""Train a model that comes with the package, on text as spaCy parses it.
+
+python benchmarks/shipped_models.py bundled|encoder DATA [--held-out]
+
+DATA has ontogum/train and ontogum/dev (as `verbmotif download gum` leaves them), litbank/ (conll/, mentions/ and
+quotations/ of the openings to learn from), texts/novels.tar.xz (LitBank's whole books) and gap-development.tsv.
+The parses are kept in build/, so remove that folder after a change to the rules. `--held-out` writes no model, and
+prints the accuracy on GAP by cross-validation.
+"""
+
+import argparse
+import pickle
+import tempfile
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+from people_corpora import gap, litbank
+
+import verbmotif
+from verbmotif.api.graph import corpus_of
+from verbmotif.learning.learners.transformer import open_transformer
+from verbmotif.learning.people.answers import UNKNOWN
+from verbmotif.learning.people.mentions import PRONOUNS
+from verbmotif.learning.recipes import PRESETS
+from verbmotif.learning.resolver.inputs import ModelInputs
+from verbmotif.learning.resolver.training import Training
+from verbmotif.support.files import atomic_write
+
+ROOT = Path(__file__).parents[1]
+SHIPPED, KEPT = ROOT / "learning" / "resolver" / "data", ROOT / "build" / "training"
+CARD = """# The models that come with the package
+
+`make model` writes `bundled.zip` and this page, and `make encoder` writes `encoder.zip`. They are `--preset bundled`
+and `--preset encoder` with seed 0, trained on the texts below as en_core_web_sm {parser} parses them, with propagated
+arguments. `bundled` has extended ports and serves core ports and basic arguments too; `encoder` has core ports.
+Neither uses a motif feature. They hold words and counts of verb pairs, and no sentence.
+
+Credit these sources with any result from the models.
+
+| Source | Used | By | Licence |
+|---|---|---|---|
+| OntoGUM: the coreference of the Georgetown University Multilayer corpus in OntoNotes' scheme (github.com/amir-zeldes/gum, commit 72ce5ac) | The {train} documents of the train partition, without Reddit | Amir Zeldes and GUM's annotators; Zhu, Pradhan & Zeldes 2021 | Annotations: CC BY 4.0. The texts keep their own licences: 49 are non-commercial, and 30 share-alike |
+| LitBank (github.com/dbamman/litbank) | Chains and speakers in {openings} openings of novels, from train split 0 | Bamman, Lewke & Mansoor 2020; quotations by Sims & Bamman 2020 | CC BY 4.0. The texts are in the public domain in the USA |
+| GAP (github.com/google-research-datasets/gap-coreference) | The {snippets:,} snippets of the development set whose pronoun stands for one of their two names | Webster, Recasens, Axelrod & Baldridge 2018 | Apache-2.0. The snippets are from Wikipedia, CC BY-SA |
+| en_core_web_sm | Its trees and named entities | Explosion | MIT |
+| FacebookAI/roberta-base | By `encoder` only, which fetches it and does not change it | Liu et al. 2019 | MIT |
+
+`bundled` on the {dev} documents of OntoGUM's dev partition, parsed the same way, over the ports that the parser finds:
+
+| Score, with its 95% interval over documents | Core ports | Extended ports |
+|---|---|---|
+{rows}
+
+[People](../../../docs/people.md#accuracy) has the scores on novels and Wikipedia.
+The fingerprint of `bundled`, which a stored document has as `resolver`, is `{fingerprint}`.
+"""
+
+
+def people(data):
+    if not (kept := KEPT / "people.pickle").exists():
+        openings = litbank(data / "litbank", data / "texts" / "novels.tar.xz")
+        with atomic_write(kept) as path:
+            path.write_bytes(pickle.dumps([*openings, *gap(data / "gap-development.tsv")]))
+    return pickle.loads(kept.read_bytes())
+
+
+def load(graph, data, part, ports):
+    result = graph.load(
+        data / "ontogum" / part, f"{part} {ports}", reparse=True, ports=ports, mentions=part == "train"
+    )
+    for failure in result.failures:
+        raise failure
+    return result.corpus
+
+
+def held_out(training, recipe):
+    """A pronoun that is a verb's argument is right if its person has the right name of the two, and not the other."""
+    transformer = open_transformer(recipe.pretrained) if recipe.pretrained else None
+    rows = []
+    for lesson, decision in training.learn_people(ModelInputs(recipe, training.candidates, transformer))[2]:
+        story, gold, roots = lesson.story, lesson.answers.gold, decision.persons.roots()
+        labelled = [one for one in story.mentions if gold[one.number] != UNKNOWN]
+        arguments = [one for one in labelled if one.place in story.text.arguments]
+        for one in arguments if lesson.answers.partial else ():
+            if one.kind in PRONOUNS:
+                names = [other for other in labelled if other.kind not in PRONOUNS]
+                found = {gold[other.number] for other in names if roots[other.number] == roots[one.number]}
+                rows.append((one.gender, found == {gold[one.number]}))
+    table = pd.DataFrame(rows, columns=["gender", "right"])
+    print(
+        table.groupby("gender")["right"].agg(["size", "mean"]).round(3), f"\nall {table['right'].mean():.3f}"
+    )
+
+
+def write_card(graph, data, model, documents):
+    devs = [load(graph, data, "dev", ports) for ports in ("core", "extended")]
+    scores = [verbmotif.evaluate(graph, model, dev).intervals.set_index("score") for dev in devs]
+    cell = "{0.value:.3f} ({0.low:.3f} to {0.high:.3f})".format
+    names = "link_precision", "link_recall", "link_f1", "conll_f1"
+    card = CARD.format(
+        rows="\n".join(f"| `{name}` | {' | '.join(cell(of.loc[name]) for of in scores)} |" for name in names),
+        fingerprint=model.fingerprint,
+        parser=version("en_core_web_sm"),
+        train=len(corpus_of(graph, "train extended")),
+        dev=len(corpus_of(graph, devs[0])),
+        openings=len({one.doc_id.partition("/")[0] for one in documents if one.annotated}),
+        snippets=sum(not one.annotated for one in documents),
+    )
+    (SHIPPED / "README.md").write_text(card)
+    print(card)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("preset", choices=["bundled", "encoder"])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--held-out", action="store_true")
+    arguments = parser.parse_args()
+    preset, data, recipe = arguments.preset, arguments.data, PRESETS[arguments.preset]
+    KEPT.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as work, verbmotif.Graph(KEPT / f"{preset}.db") as graph:
+        train = load(graph, data, "train", "extended" if preset == "bundled" else "core")
+        training = replace(Training.prepare(corpus_of(graph, train), recipe, Path(work)), people=people(data))
+        if arguments.held_out:
+            return held_out(training, recipe)
+        model = training.fit(recipe)[0]
+        model.save(SHIPPED / f"{preset}.zip")
+        if preset == "bundled":
+            write_card(graph, data, model, training.people)
+
+
+if __name__ == "__main__":
+    main()
