@@ -12,7 +12,6 @@ import argparse
 import pickle
 import tempfile
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
@@ -30,23 +29,8 @@ from verbmotif.support.files import atomic_write
 
 ROOT = Path(__file__).parents[1]
 SHIPPED, KEPT = ROOT / "learning" / "resolver" / "data", ROOT / "build" / "training"
-CARD = """# The models that come with the package
-
-`make model` writes `bundled.zip` and this page, and `make encoder` writes `encoder.zip`. They are `--preset bundled`
-and `--preset encoder` with seed 0, trained on the texts below as en_core_web_sm {parser} parses them, with propagated
-arguments. `bundled` has extended ports and serves core ports and basic arguments too; `encoder` has core ports.
-Neither uses a motif feature. They hold words and counts of verb pairs, and no sentence.
-
-Credit these sources with any result from the models.
-
-| Source | Used | By | Licence |
-|---|---|---|---|
-| OntoGUM: the coreference of the Georgetown University Multilayer corpus in OntoNotes' scheme (github.com/amir-zeldes/gum, commit 72ce5ac) | The {train} documents of the train partition, without Reddit | Amir Zeldes and GUM's annotators; Zhu, Pradhan & Zeldes 2021 | Annotations: CC BY 4.0. The texts keep their own licences: 49 are non-commercial, and 30 share-alike |
-| LitBank (github.com/dbamman/litbank) | Chains and speakers in {openings} openings of novels, from train split 0 | Bamman, Lewke & Mansoor 2020; quotations by Sims & Bamman 2020 | CC BY 4.0. The texts are in the public domain in the USA |
-| GAP (github.com/google-research-datasets/gap-coreference) | The {snippets:,} snippets of the development set whose pronoun stands for one of their two names | Webster, Recasens, Axelrod & Baldridge 2018 | Apache-2.0. The snippets are from Wikipedia, CC BY-SA |
-| en_core_web_sm | Its trees and named entities | Explosion | MIT |
-| FacebookAI/roberta-base | By `encoder` only, which fetches it and does not change it | Liu et al. 2019 | MIT |
-
+HEADING = "## Scores\n"
+SCORES = """
 `bundled` on the {dev} documents of OntoGUM's dev partition, parsed the same way, over the ports that the parser finds:
 
 | Score, with its 95% interval over documents | Core ports | Extended ports |
@@ -94,21 +78,18 @@ def held_out(training, recipe):
     )
 
 
-def write_card(graph, data, model, documents):
+def write_card(graph, data, model):
     devs = [load(graph, data, "dev", ports) for ports in ("core", "extended")]
     scores = [verbmotif.evaluate(graph, model, dev).intervals.set_index("score") for dev in devs]
     cell = "{0.value:.3f} ({0.low:.3f} to {0.high:.3f})".format
     names = "link_precision", "link_recall", "link_f1", "conll_f1"
-    card = CARD.format(
+    card = SCORES.format(
         rows="\n".join(f"| `{name}` | {' | '.join(cell(of.loc[name]) for of in scores)} |" for name in names),
         fingerprint=model.fingerprint,
-        parser=version("en_core_web_sm"),
-        train=len(corpus_of(graph, "train extended")),
         dev=len(corpus_of(graph, devs[0])),
-        openings=len({one.doc_id.partition("/")[0] for one in documents if one.annotated}),
-        snippets=sum(not one.annotated for one in documents),
     )
-    (SHIPPED / "README.md").write_text(card)
+    page = SHIPPED / "README.md"
+    page.write_text(page.read_text().partition(HEADING)[0] + HEADING + card)
     print(card)
 
 
@@ -124,11 +105,12 @@ def main():
         train = load(graph, data, "train", "extended" if preset == "bundled" else "core")
         training = replace(Training.prepare(corpus_of(graph, train), recipe, Path(work)), people=people(data))
         if arguments.held_out:
-            return held_out(training, recipe)
+            held_out(training, recipe)
+            return
         model = training.fit(recipe)[0]
         model.save(SHIPPED / f"{preset}.zip")
         if preset == "bundled":
-            write_card(graph, data, model, training.people)
+            write_card(graph, data, model)
 
 
 if __name__ == "__main__":

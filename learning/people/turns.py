@@ -15,6 +15,7 @@ _SAYING = SPEECH | words(
 )
 _LEADING = words(", : -- \N{EM DASH}")
 _SHARING = ("conj", "advcl", "xcomp", "dep", "acl", "acl:relcl")
+_CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "PRON", "INTJ")
 _TAG_TOKENS = 9
 
 
@@ -95,8 +96,17 @@ class _Reader:
         if quotation.label >= 0:
             named = self.between(quotation.label, quotation.start, outer)
             return named[0].number if named else -1
+        if self._is_title(quotation):
+            return -1
         found = self._tag_after(quotation, outer) or self._tag_before(quotation, outer)
         return found.number if found else -1
+
+    def _is_title(self, quotation: Quotation) -> bool:
+        """As in 'she sang "I Love You"': capitals, and no punctuation to lead into it or to end it."""
+        text, inside = self.text, range(quotation.start + 1, quotation.stop)
+        if not inside or text.is_punctuation(quotation.start - 1) or text.is_punctuation(quotation.stop - 1):
+            return False
+        return all(text.forms[place][0].isupper() for place in inside if text.upos[place] in _CONTENT)
 
     def _tag_after(self, quotation: Quotation, outer: int) -> Mention | None:
         text, first = self.text, quotation.stop + 1
