@@ -131,7 +131,8 @@ def _fit_of_surname(own: Bearer, bearer: Bearer, *, is_subject: bool) -> float:
         return 6
     if title in MARRIED and not bearer.has_title(MARRIED):
         # A daughter has the surname too, so only a woman who is seldom named otherwise is taken for the wife.
-        return 0.5 * (gender == FEMALE and len(bearer.mentions) <= 3 + len(own.mentions) / 4)
+        most = 3 * (bearer.first < own.first) + len(own.mentions) / 4
+        return 0.5 * (gender == FEMALE and len(bearer.mentions) <= most)
     if title:
         return 0.3 if bearer.has_title(_RANKS | _FORMAL) or own.gender not in ("", gender) else 1
     if is_subject and min(bearer.mentions, key=lambda mention: mention.number).title not in _OF_WOMEN:

@@ -145,7 +145,8 @@ def _opens(text: Text, place: int, own: Quotation | None) -> bool | None:
         elides = after in _ELIDED or after[:1].isdigit() or (text.pos[place] == "POS" and not touches_after)
         return None if in_word or elides or form == "\N{RIGHT SINGLE QUOTATION MARK}" else True
     ends = before[-1:] in _STOPS or before in _STOPS or before in _DOUBLE
-    return False if ends or (own and (place - own.start < _SHORT or before[-1:] not in "sn")) else None
+    is_short = own and place - own.start < _SHORT and text.pos[place] != "POS"
+    return False if ends or is_short or (own and before[-1:] not in "sn") else None
 
 
 def _turns(text: Text) -> list[Quotation]:

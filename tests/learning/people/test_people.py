@@ -73,7 +73,7 @@ def test_scrambled_text_is_resolved_without_a_fault(seed):
 
 def test_a_users_corpus_trains_people_and_no_feature_reads_its_chains(shared_data, embedded, tmp_path):
     folder = shared_data / "ontogum" / "train"
-    embedded.load(sorted(folder.glob("*fiction*"))[:8])
+    embedded.load(sorted(folder.glob("*fiction*"))[:8], mentions=True)
     verbmotif.train(embedded, preset="bundled", trees=5).save(tmp_path / "model.zip")
     model = verbmotif.Model.load(tmp_path / "model.zip")
     (annotated,) = verbmotif.read(sorted(folder.glob("*fiction*"))[-1], mentions=True)
