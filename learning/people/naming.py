@@ -60,7 +60,7 @@ def _person(story: Story, mentions: list[Mention]) -> Person:
     if names:
         name = usual_name(names)
         return Person(name, tuple(dict.fromkeys(own for own in names if own != name)), gender, "person")
-    if not nouns:
+    if not nouns or any(one.kind == "i" and one.quotation < 0 for one in mentions):
         kind = min((one.kind for one in mentions), key=("i", "he", "she", "you", "noun").index)
         return Person(mentions[0].head if kind == "noun" else kind.replace("i", "I"), (), gender, "person")
     phrases = [text.written(phrase_start(text, one), one.stop) for one in nouns]

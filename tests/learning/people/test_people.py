@@ -39,6 +39,10 @@ def test_a_parent_is_the_one_with_the_surname():
     assert found["frown.S"] == "Mrs. Holt"
 
 
+def test_a_narrator_without_a_name_is_i_whatever_is_said_of_them():
+    assert who("I was a perfect fool. I sold the farm.")["sell.S"] == "I"
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_no_scores_break_the_constraints(seed):
     pairs = MentionPairs.of(story := story_of(TALE))
