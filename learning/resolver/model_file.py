@@ -150,7 +150,7 @@ def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> ModelParts:
 
 
 def _ranker(archive: zipfile.ZipFile, manifest: dict[str, Any], recipe: Recipe, name: str) -> Ranker | None:
-    if not (own := manifest.get(name)):
+    if (own := manifest.get(name)) is None:
         return None
     encoder, networks = Encoder(**own["encoder"]), _networks(archive, f"{name}_")
     _check_fit(len(encoder.names), networks.scaling.shape[1])

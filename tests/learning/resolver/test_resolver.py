@@ -55,7 +55,7 @@ def scored(sample, model):
 
 
 def resolve_documents(corpus, model):
-    return [document for part in resolving.resolve_corpus(corpus, model) for document in part.documents]
+    return [document for part in resolving.resolve_unseen(corpus, model) for document in part.documents]
 
 
 def links(documents, edges="predicted"):
