@@ -14,7 +14,7 @@ from verbmotif.loaders.sources.decoding import read_blocks
 
 
 def full_reader(source, options, report):
-    return parse_graphml(source, read_blocks(source, options), report)
+    return parse_graphml(source, read_blocks(source), report)
 
 
 def seconds(read, paths):

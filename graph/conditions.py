@@ -2,9 +2,10 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from verbmotif.graph.dates import column_dates, written_date
 from verbmotif.support.errors import VerbmotifError
 
 _CONDITION = re.compile(r"\s*([^<>=!]*[^<>=!\s])\s*(<=|>=|!=|==?|<|>)\s*([^<>=\s].*?)\s*")
@@ -27,6 +28,27 @@ class Condition(NamedTuple):
             )
         return cls(found[1], found[2].replace("==", "="), found[3])
 
+    def on(self, cells: Collection[Any]) -> Callable[[Mapping[str, Any]], bool]:
+        """`holds` for documents that have these cells in the column, which tell how its dates are written."""
+        dates = column_dates(self.column, cells)
+        if not dates and not any(_DATE.fullmatch(cell) for cell in cells if isinstance(cell, str)):
+            return self.holds
+        parts = [part.strip() for part in re.split(r"(\||\.\.)", self.value)]
+        if unclear := [part for part in parts if part[:1].isdigit() and not _iso(part, dates)]:
+            raise VerbmotifError(
+                f"{self.column!r} holds dates: write {unclear[0]} as 2021, 2021-06 or 2021-06-30"
+            )
+        iso = self._replace(value="".join(_iso(part, dates) or part for part in parts))
+
+        def holds(columns: Mapping[str, Any]) -> bool:
+            cell: Any = columns.get(self.column)
+            cell = dates.get(cell, cell)
+            # "Unknown" is neither before nor after a date.
+            is_date = re.match("[0-9]{4}", str(cell)) or (iso.sign not in _ORDERS and ".." not in iso.value)
+            return bool(is_date) and iso.holds({self.column: cell})
+
+        return holds
+
     def holds(self, columns: Mapping[str, Any]) -> bool:
         """Never for a document without a value in the column."""
         if (cell := columns.get(self.column)) is None:
@@ -34,6 +56,11 @@ class Condition(NamedTuple):
         if self.sign in _ORDERS:
             return _compare(cell, _ORDERS[self.sign], self.value)
         return any(_is_among(cell, choice.strip()) for choice in self.value.split("|")) == (self.sign == "=")
+
+
+def _iso(value: str, dates: Mapping[str, str]) -> str:
+    is_iso = _DATE.fullmatch(value) or re.fullmatch("[0-9]{4}", value)
+    return value if is_iso else dates.get(value) or written_date(value)
 
 
 def _is_among(cell: Any, choice: str) -> bool:

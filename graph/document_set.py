@@ -185,10 +185,11 @@ class DocumentSet(ABC):
             return self
         parsed, keep, known = list(map(Condition.parse, conditions)), [], {"genre"}
         extras = extras_of(self.tables({"Metadata": None}))
+        tests = [one.on([extra.get(one.column) for extra in extras.values()]) for one in parsed]
         for seq, genre in zip(self.seq.tolist(), self.catalog["genre"], strict=True):
             columns = extras.get(seq, {}) | {"genre": genre or None}
             known.update(columns)
-            keep.append(all(condition.holds(columns) for condition in parsed))
+            keep.append(all(holds(columns) for holds in tests))
         if unknown := [condition.column for condition in parsed if condition.column not in known]:
             raise VerbmotifError(
                 f"{self.owner} has no column {unknown[0]!r}; its columns: {', '.join(sorted(known))}"

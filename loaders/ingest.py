@@ -104,7 +104,11 @@ def make_equal(into: TargetCorpus, documents: Sequence[FinishedDocument]) -> Loa
     result.removed = len(gone)
     news = [document for document in documents if document.listing.name not in same]
     moved = [(into.documents[name], names[name]) for name in same]
-    if not (news or gone or _origins(into, moved) or unfinished_tasks(store, into.name)):
+    edited = any(
+        into.documents[name].digest != names[name].digest for name in into.documents.keys() - gone - same
+    )
+    unfinished = unfinished_tasks(store, into.name)
+    if not (news or gone or _origins(into, moved) or unfinished):
         return result
     with store.writing():
         if into.corpus is not None and (news or gone):
@@ -118,6 +122,8 @@ def make_equal(into: TargetCorpus, documents: Sequence[FinishedDocument]) -> Loa
         else:
             _note_origins(into, moved)
         _write(into, ((document, document.listing.name in into.documents) for document in news), _RUN)
+        if gone or edited or unfinished:
+            store.wipe_removed()
         unmark(store, into.name)
     return result
 

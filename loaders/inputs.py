@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import batch_folder, limits
-from verbmotif.loaders.formats.detection import format_of, is_annotation, is_raw, reader
+from verbmotif.loaders.formats.detection import PROSE, TYPED, format_of, is_annotation, is_raw, reader
 from verbmotif.loaders.formats.texts.columns import NoTextsError
 from verbmotif.loaders.predictions import as_declared
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
@@ -20,12 +20,12 @@ from verbmotif.loaders.sources.archives import (
     BUFFER,
     DAMAGE,
     ExpansionError,
-    Unpacker,
     damaged,
-    is_packed,
+    read_ahead,
+    read_on_disk,
     read_plain,
-    whole_or_rest,
 )
+from verbmotif.loaders.sources.decoding import WINDOWS, encoding_of, whole_characters
 from verbmotif.loaders.sources.files import InputFile, files_under, find_beside
 from verbmotif.loaders.sources.selection import Entry
 from verbmotif.loaders.syntax.parsing import parse_text
@@ -79,14 +79,16 @@ def documents_of(pieces: Iterable[Piece], options: ReadOptions, report: ReadRepo
             elif isinstance(piece, UnreadPart):
                 yield from documents_of(_lazily(piece.read, options, report), options, report)
             else:
-                yield from piece.to_documents(parse_text(piece.text, options, piece.file), options, report)
+                yield from piece.to_documents(parse_text(piece.words, options, piece.file), options, report)
     except InputError as error:
         # A missing parser ends the file, and is not reported again for each of its documents.
         report.fail(error)
 
 
-def read_pieces(file: InputFile, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
-    """As `read_file`, but the slow work is left undone."""
+def read_pieces(
+    file: InputFile, options: ReadOptions, report: ReadReport, advance: Callable[[int], object] = int
+) -> Iterator[Piece]:
+    """As `read_file`, but the slow work is left undone. `advance` is told of the bytes that are read."""
     path = file.path
     entry = Entry(
         str(path), file.below, file.named, file.beside_corpus, partial(_neighbour, path), file.prefix
@@ -102,12 +104,8 @@ def read_pieces(file: InputFile, options: ReadOptions, report: ReadReport) -> It
         if batch_folder.is_catalog(path):
             yield from finished(batch_folder.pieces(path), options, report, graphml=True)
             return
-        with path.open("rb", buffering=BUFFER) as stream:
-            assert isinstance(stream, BufferedReader)
-            read: Callable[..., Iterator[Piece]] = partial(_read_entry, options=options, report=report)
-            if is_packed(stream.peek(512)):
-                read = Unpacker(os.fstat(stream.fileno()).st_size, read, report, is_annotation).unpack
-            yield from read(entry, stream)
+        read = partial(_read_entry, options=options, report=report)
+        yield from read_on_disk(path, entry, read, report, is_annotation, advance)
     except InputError as error:
         report.fail(error)
     except ExpansionError as error:
@@ -122,7 +120,7 @@ def finished(
     """The checks and options that hold for every source."""
     for piece in pieces:
         if isinstance(piece, RawText):
-            yield from report.attempt(piece.checked, options)
+            yield from report.attempt(piece.checked, options, report)
             continue
         if isinstance(piece, UnreadPart):
             yield replace(piece, read=partial(_read_and_finish, piece.read, graphml))
@@ -159,12 +157,23 @@ def _read_entry(
     )
     if kind == "graphml" and options.reparse:
         raise InputError(entry.name, None, "GraphML has no tokens to parse again: leave out --reparse")
-    content = stream if is_raw(kind) else whole_or_rest(stream, SHORT_FILE)
+    # Word and Excel save Windows-1252, whose first sign may come late. The other formats are UTF-8 by definition.
+    start, rest = read_ahead(
+        stream, limits.TEXT_BYTES.most if kind in TYPED else SHORT_FILE * (not is_raw(kind))
+    )
+    whole = whole_characters(start) if rest else start
+    source = replace(source, encoding=encoding_of(whole, options, *[WINDOWS] * (kind in TYPED)))
+    if source.encoding == WINDOWS != options.encoding:
+        report.tally(
+            "file(s) are not UTF-8, and are read as Windows-1252; --encoding names another", entry.name
+        )
     try:
         pieces = (
-            [_short_file(kind, source, name, content)]
-            if isinstance(content, bytes)
-            else reader(kind)(replace(source, stream=content), options, report)
+            reader(kind)(
+                replace(source, stream=rest or BufferedReader(io.BytesIO(start), BUFFER)), options, report
+            )
+            if rest or is_raw(kind)
+            else [_short_file(kind, source, name, start)]
         )
         yield from finished(pieces, options, report, graphml=kind == "graphml")
     except NoTextsError:
@@ -197,8 +206,8 @@ def _format_to_read(entry: Entry, head: bytes, options: ReadOptions, report: Rea
         skipped = "file(s) of OntoNotes' other layers and metadata skipped"
     elif (kind := format_of(entry, head, options)) is None:
         skipped = "file(s) skipped that are no part of a corpus"
-    elif kind == "text" and entry.beside_corpus and not options.format:
-        skipped = "text file(s) that accompany annotated files skipped; --input-format text reads them"
+    elif kind in PROSE and entry.beside_corpus and not options.format:
+        skipped = f"text file(s) that accompany annotated files skipped; --input-format {kind} reads them"
     else:
         return kind
     report.tally(skipped, entry.name)

@@ -31,6 +31,9 @@ DOCUMENT_BYTES = Limit(1_000_000_000, "bytes in one document", _SPLIT)
 # Lower, because a JSON document is parsed whole and raw text goes through spaCy.
 JSON_BYTES = Limit(250_000_000, "bytes in one JSON document", _SPLIT)
 TEXT_BYTES = Limit(20_000_000, "bytes of raw text in one document", _SPLIT)
+# A library reads these whole, and Word's XML takes thirty times its size in memory.
+OFFICE_BYTES = Limit(500_000_000, "bytes in one PDF, Word, Excel or EPUB file", "save it as .txt or CSV")
+MARKUP_BYTES = Limit(50_000_000, "bytes of markup in one Word or EPUB file", "save it as .txt")
 TOKENS = Limit(5_000_000, "tokens in one document", _SPLIT)
 VERBS = Limit(1_000_000, "verbs in one document", _SPLIT)
 # A key in a store has `tables.KEY_BITS` bits for the place of a port or mention.
@@ -66,6 +69,10 @@ ARCHIVE_DEPTH = Limit(5, "layers of packing", _UNPACK)
 EXPANSION = Limit(500, "times its packed size when unpacked", f"if you trust it, {_UNPACK}")
 EXPANSION_ALLOWANCE = 128_000_000
 TAR_HEADER_BYTES = Limit(32_000, "bytes in a tar member's name and attributes", _UNPACK)
+
+
+def is_bomb(unpacked: int, packed: int) -> bool:
+    return unpacked > EXPANSION_ALLOWANCE + EXPANSION.most * packed
 
 
 def check_verb(verb: Verb, file: str, line: int | None) -> None:

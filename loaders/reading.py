@@ -2,8 +2,10 @@
 
 import codecs
 import json
+import os
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from io import BufferedReader
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -24,9 +26,17 @@ FORMATS = (
     "gigaword",
     "wikiextractor",
     "text",
+    "docx",
+    "html",
+    "epub",
+    "markdown",
+    "pdf",
+    "srt",
+    "vtt",
     "json",
     "csv",
     "tsv",
+    "xlsx",
     "parquet",
 )
 ARGUMENTS = ("basic", "propagated")
@@ -57,10 +67,11 @@ class Source:
     sibling: Callable[[str], bytes | None] = _no_sibling
     input: str = ""  # the folder or archive that the user named. Files named one by one have none.
     folder: str = ""  # its folders below the input, each with a slash
+    encoding: str = "utf-8-sig"
 
     def closed(self) -> "Source":
         """Just its names, which can go to another process."""
-        return Source(self.name, self.stem, cast(Any, None), input=self.input, folder=self.folder)
+        return replace(self, stream=cast(Any, None), sibling=_no_sibling)
 
     def fallback_id(self, number: int = 0) -> str:
         """The id of the file's document with this number, from 0, if it has none of its own."""
@@ -105,7 +116,8 @@ class ReadOptions:
     )
     encoding: str | None = setting(
         None,
-        "The encoding of files that do not declare one, such as latin-1. The default is UTF-8.",
+        "The encoding of files that do not declare one, such as latin-1. By default it is UTF-8, or "
+        "Windows-1252 for a text or table that is not.",
         metavar="NAME",
     )
     spacy_model: str = setting(
@@ -130,6 +142,16 @@ class ReadOptions:
     predicted: bool = setting(
         False, "The input's chains are a system's output: keep them as predictions, never as annotation."
     )
+    clean: bool = setting(
+        True,
+        "Take out of raw text what is no part of it, such as Project Gutenberg's licence, tags and page heads.",
+        off="--no-clean",
+    )
+    metadata: str | None = setting(
+        None,
+        "A CSV or Excel table with a row for each file, whose columns its documents get.",
+        metavar="FILE",
+    )
 
     def __post_init__(self) -> None:
         types = self.doc_types
@@ -137,6 +159,9 @@ class ReadOptions:
         object.__setattr__(self, "doc_types", tuple(sorted(names - {""})))
         if self.partition == "development":
             object.__setattr__(self, "partition", "dev")
+        if self.metadata is not None:
+            # A corpus remembers it, and the next run may start in another folder.
+            object.__setattr__(self, "metadata", os.path.realpath(self.metadata))
         check_settings(self)
         if self.predicted and self.annotated:
             raise VerbmotifError("chains are either --predicted or --annotated: leave out one of them")
@@ -174,6 +199,7 @@ class ReadReport:
 
     failures: list[InputError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    cleaned: Counter[str] = field(default_factory=Counter)  # texts, by what was taken out
     _tallies: dict[str, _Tally] = field(default_factory=dict, repr=False, compare=False)
     _withdrawn: set[str] = field(default_factory=set, repr=False, compare=False)
 
@@ -183,7 +209,11 @@ class ReadReport:
 
     def said(self) -> list[str]:
         """The warnings, in their reader's words."""
-        return list(map(respelled, self.warnings))
+        kinds = ", ".join(f"{kind} in {count:,}" for kind, count in self.cleaned.most_common())
+        cleaned = [f"cleaned before parsing: {kinds} text(s); --no-clean keeps them as they are"] * bool(
+            kinds
+        )
+        return list(map(respelled, self.warnings + cleaned))
 
     def to_json(self) -> str:
         """Without the failures, since what has failed is tried again."""
@@ -193,7 +223,9 @@ class ReadReport:
     @classmethod
     def from_json(cls, text: str) -> "ReadReport":
         warnings, tallies, withdrawn = json.loads(text)
-        return cls([], warnings, {what: _Tally(*tally) for what, tally in tallies.items()}, set(withdrawn))
+        return cls(
+            [], warnings, Counter(), {what: _Tally(*tally) for what, tally in tallies.items()}, set(withdrawn)
+        )
 
     def fail(self, error: InputError) -> None:
         # A traceback would keep the whole document alive, also that of an error behind this one.
@@ -230,6 +262,7 @@ class ReadReport:
     def merge(self, other: "ReadReport") -> None:
         """Add a worker's report to this one."""
         self.failures += other.failures
+        self.cleaned += other.cleaned
         for what in other._withdrawn:
             self.withdraw(what)
         summaries = {tally.line: what for what, tally in other._tallies.items()}

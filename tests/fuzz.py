@@ -124,7 +124,7 @@ def check_reader(name, content):
 
 def check_graphml(content):
     def full_reader(source, options, report):
-        return parse_graphml(source, read_blocks(source, options), report)
+        return parse_graphml(source, read_blocks(source), report)
 
     skimmed, parsed = (read(how, content, ReadOptions()) for how in (reader("graphml"), full_reader))
     # The parser alone gives up at broken XML.

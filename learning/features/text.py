@@ -11,6 +11,7 @@ import numpy as np
 from verbmotif.graph.document import Document
 from verbmotif.graph.sentences import token_spans
 from verbmotif.learning.pairs import Candidates
+from verbmotif.loaders.syntax.cleaning.steps import clean
 from verbmotif.loaders.syntax.english import straighten
 
 _NO_TAG = ("", "", "", -1, "O")
@@ -41,9 +42,10 @@ class Text:
             self.first[line] + tag[3] if tag[3] >= 0 else -1
             for line, tag in zip(self.sentence, tags, strict=True)
         ]
-        spans = list(chain(*token_spans(document)))
-        between = (document.source[one[1] : other[0]] for one, other in pairwise(spans))
-        # The source text before each token. Where that is not known, it is a space.
+        source = clean(document.source if document.offsets else "")
+        spans = source.from_source(list(chain(*token_spans(document)))).tolist()
+        between = (source.text[one[1] : other[0]] for one, other in pairwise(spans))
+        # The text before each token, without tags and page heads. Where that is not known, it is a space.
         self.gaps = ["\n\n", *between] if spans and len(spans) == len(self) else [" "] * len(self)
         # Each verb's subject, also one that it shares with another verb.
         self.subjects = {

@@ -13,7 +13,7 @@ from verbmotif.learning.people.naming import Person, describe
 from verbmotif.learning.people.story import Story
 from verbmotif.learning.people.sureness import sureness
 from verbmotif.learning.ranking import Flags, Scores
-from verbmotif.loaders.syntax.language import is_foreign
+from verbmotif.loaders.syntax.language import foreign_language
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,5 +72,7 @@ class PortPeople:
 def stories(texts: dict[int, Text]) -> Iterator[tuple[int, Story]]:
     """Of the documents that the rules can read: English ones with trees."""
     return (
-        (doc, Story.of(text)) for doc, text in texts.items() if any(text.upos) and not is_foreign(text.forms)
+        (doc, Story.of(text))
+        for doc, text in texts.items()
+        if any(text.upos) and not foreign_language(text.forms)
     )

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
-from verbmotif.loaders.formats.raw_text import ENTITY, TAG, unescape_entity
+from verbmotif.loaders.formats.raw_text import TAG
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream
 from verbmotif.loaders.reading import FileId, ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import decode, read_blocks
+from verbmotif.loaders.syntax.cleaning.markup import ENTITY, unescape_entity
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.coreference import TokenOffsets, check_nesting
 from verbmotif.loaders.syntax.language import require_english
@@ -41,7 +42,7 @@ class _Mention(NamedTuple):
 def read_ace(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """`source` is the APF file, which stands for the pair."""
     stem = re.sub(r"\.apf$", "", source.stem, flags=re.IGNORECASE)
-    xml, found = XmlStream(source.name, read_blocks(source, options), "document"), False
+    xml, found = XmlStream(source.name, read_blocks(source), "document"), False
     for element in xml.find("document", xml.root):
         found, line = True, xml.line(element)
         if (sgm := source.sibling(f"{stem}.sgm")) is None:

@@ -7,13 +7,17 @@ from itertools import dropwhile, takewhile
 
 from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
 from verbmotif.loaders.formats.texts.columns import text_columns
+from verbmotif.loaders.formats.texts.csv_rows import is_table
 from verbmotif.loaders.reading import FORMATS, ReadOptions
 from verbmotif.loaders.sources import selection
-from verbmotif.loaders.sources.decoding import encoding_of
+from verbmotif.loaders.sources.decoding import encoding_of, whole_characters
 from verbmotif.loaders.sources.selection import Entry
 from verbmotif.loaders.syntax.pieces import Reader
 from verbmotif.support.errors import InputError
 
+PROSE = ("text", "docx", "html", "epub", "markdown", "pdf", "srt", "vtt")
+# What people type and save themselves.
+TYPED = ("text", "html", "markdown", "srt", "vtt", "csv", "tsv")
 # Imported on first use: a run over GraphML pays for no other reader.
 _READERS = {
     "graphml": ("graphml.reader", "read_graphml"),
@@ -26,10 +30,11 @@ _READERS = {
     "ace": ("ace", "read_ace"),
     "gigaword": ("raw_text", "read_gigaword"),
     "wikiextractor": ("raw_text", "read_wikiextractor"),
-    "text": ("raw_text", "read_text"),
+    **{kind: ("prose.reader", f"read_{kind}") for kind in PROSE},
     "json": ("texts.json_rows", "read_json"),
     "csv": ("texts.csv_rows", "read_csv"),
     "tsv": ("texts.csv_rows", "read_tsv"),
+    "xlsx": ("texts.xlsx_rows", "read_xlsx"),
     "parquet": ("texts.parquet_rows", "read_parquet"),
 }
 _ENDINGS = {
@@ -44,8 +49,27 @@ _TABLE_ENDINGS = {
     (".jsonl", ".jsonlines", ".ndjson"): "json",
     (".csv",): "csv",
     (".tsv", ".tab"): "tsv",
+    (".xlsx", ".xlsm"): "xlsx",
     (".parquet",): "parquet",
 }
+_PROSE_ENDINGS = {
+    (".docx", ".docm"): "docx",
+    (".html", ".htm", ".xhtml"): "html",
+    (".epub",): "epub",
+    (".md", ".markdown"): "markdown",
+    (".pdf",): "pdf",
+    (".srt",): "srt",
+    (".vtt",): "vtt",
+}
+# What people keep texts in and no reader takes, with what to save it as.
+_UNREAD = {
+    (".doc", ".rtf", ".odt", ".pages", ".wpd"): ".docx or .txt",
+    (".xls", ".xlsb", ".ods", ".numbers"): ".xlsx or CSV",
+    (".mobi", ".azw", ".azw3"): ".epub or .txt",
+    (".mht", ".mhtml", ".webarchive"): ".html or .txt",
+}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_WEB_PAGE = re.compile(r"<!doctype html|<html[\s>]", re.IGNORECASE)
 _TABLES = tuple(_TABLE_ENDINGS.values())
 _ROOTS = {"graphml": "graphml", "root": "corenlp-xml", "source_file": "ace"}
 _USUAL_GRAPHML = re.compile(rb"(?:<\?xml[^>]*>)?\s*<graphml[\s>]")
@@ -98,6 +122,10 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     if not meant and selection.is_paperwork(name):
         return None
     lower = name.lower()
+    if not options.format and not entry.beside_corpus:
+        _refuse_unread(entry, lower, head)
+    if prose := _prose(lower, head, text):
+        return prose if options.format in (None, prose) else None
     if head.strip(b"\0") and (table := _table(lower, head, text, options)):
         # Asking for one kind of file leaves the tables of other kinds alone.
         if options.format in (None, table):
@@ -112,7 +140,7 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     if (meant or (is_text and not entry.beside_corpus)) and (cause := _dependency_columns(text)):
         raise InputError(entry.name, 1, cause)
     if is_text and (entry.beside_corpus or not _NO_PROSE.match(text)):
-        return "text"
+        return "tsv" if not entry.beside_corpus and is_table(text, options) else "text"
     if not meant and not is_text:
         return None
     if not head.strip():
@@ -127,7 +155,7 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
 
 def is_raw(kind: str) -> bool:
     """Whether a format's reader gives texts, which is quick, and leaves all else to the parser."""
-    return kind in ("text", "gigaword", "wikiextractor", *_TABLES)
+    return kind in (*PROSE, "gigaword", "wikiextractor", *_TABLES)
 
 
 def is_annotation(head: bytes) -> bool:
@@ -137,6 +165,29 @@ def is_annotation(head: bytes) -> bool:
     return found not in (None, "gigaword", "wikiextractor") or bool(
         _JSON_ROWS.match(text) and _JSON_CHAINS.search(text)
     )
+
+
+def _refuse_unread(entry: Entry, name: str, head: bytes) -> None:
+    """Also in a folder, since it is a document that would be missing from the counts."""
+    name += ".rtf" * head.startswith(b"{\\rtf")
+    if head.startswith(_OLD_OFFICE) and name.endswith((".docx", ".xlsx")):
+        cause = (
+            "it has a password, or is in Office's old format: save it again without one, or as .txt or CSV"
+        )
+        raise InputError(entry.name, None, cause)
+    for endings, others in _UNREAD.items():
+        if name.endswith(endings):
+            raise InputError(
+                entry.name, None, f".{name.rpartition('.')[2]} files are not read: save it as {others}"
+            )
+
+
+def _prose(name: str, head: bytes, text: str) -> str | None:
+    if head.startswith(b"%PDF-"):
+        return "pdf"
+    if _WEB_PAGE.match(text) and (name.endswith(".txt") or "." not in name):
+        return "html"
+    return next((kind for endings, kind in _PROSE_ENDINGS.items() if name.endswith(endings)), None)
 
 
 def _table(name: str, head: bytes, text: str, options: ReadOptions) -> str | None:
@@ -152,7 +203,7 @@ def _table(name: str, head: bytes, text: str, options: ReadOptions) -> str | Non
 
 
 def _text(head: bytes, options: ReadOptions) -> str:
-    return head.decode(encoding_of(head, options), errors="replace").lstrip()
+    return head.decode(encoding_of(whole_characters(head), options), errors="replace").lstrip()
 
 
 def _detect(text: str, *, trees: bool) -> str | None:
@@ -221,8 +272,6 @@ def _likeness(name: str, text: str) -> str:
         return (
             " (it starts like JSON, but is not CoreNLP's, and no key is plainly the text: see --text-column)"
         )
-    if name.lower().endswith((".xlsx", ".xls", ".ods")):
-        return " (save the sheet as CSV)"
     if re.match(r"<doc[\s>]", text, re.IGNORECASE):
         return " (it has a <doc>, but not the <TEXT> of Gigaword)"
     return ""

@@ -1,6 +1,5 @@
-"""Read text without annotation: plain files, raw Gigaword and WikiExtractor's articles."""
+"""Read text without annotation: raw Gigaword and WikiExtractor's articles."""
 
-import html
 import io
 import re
 from collections.abc import Iterator
@@ -8,35 +7,22 @@ from collections.abc import Iterator
 from verbmotif.graph.document import Extra
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source, wants_type
-from verbmotif.loaders.sources.decoding import read_blocks, read_lines
+from verbmotif.loaders.sources.decoding import read_lines
+from verbmotif.loaders.syntax.cleaning.markup import ENTITY, unescape_entity
 from verbmotif.loaders.syntax.pieces import RawText
 from verbmotif.support.errors import InputError
 
 # A "<" that opens no tag is text: SGML corpora do not always escape it.
 TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*+)((?:\s[^<>]*+)?)/?>")
-ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ARTICLE = re.compile(r"<doc((?:\s.*)?)>")
 # Older releases do not escape a quotation mark in a title.
 _ARTICLE_ATTRIBUTE = re.compile(r'\s(\w++)="(.*?)"(?=\s\w++="|\s*+$)')
 
 
-def read_text(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[RawText]:
-    """A file is a document."""
-    text, line = _Text(source.name), 1
-    for block in read_blocks(source, options):
-        line += block.count("\n")
-        text.add(line, block)
-    if not str(text).replace("\ufeff", "").strip():
-        raise InputError(source.name, 1, "the file is empty")
-    for number, length in enumerate(map(len, str(text).split("\n")), 1):
-        limits.LINE_CHARACTERS.check(length, source.name, number)
-    yield RawText(source.name, 1, source.fallback_id(), str(text))
-
-
 def read_gigaword(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[RawText]:
     """The `<TEXT>` of each `<DOC>`. Headlines and datelines are left out, as in Annotated Gigaword."""
-    for count, (line, attributes, text) in enumerate(_blocks(source, options)):
+    for count, (line, attributes, text) in enumerate(_blocks(source)):
         doc_id, doc_type = attributes.get("id") or source.fallback_id(count), attributes.get("type", "")
         if not attributes and source.name.lower().endswith(".sgm"):
             report.tally(".sgm file(s) have no .apf.xml, and are read without annotation", source.name)
@@ -48,7 +34,7 @@ def read_wikiextractor(source: Source, options: ReadOptions, report: ReadReport)
     """Each `<doc>`, whose tags stand on lines of their own. Its `title` and `url` stay on the document."""
     article: RawText | None = None
     text = _Text(source.name)
-    for number, line in read_lines(source, options):
+    for number, line in read_lines(source):
         if opening := _ARTICLE.fullmatch(line.strip()):
             if article:
                 report.fail(InputError(source.name, article.line, "this <doc> is never closed"))
@@ -89,17 +75,11 @@ def unescaped(text: str) -> str:
     return ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
 
 
-def unescape_entity(entity: str) -> str:
-    """Gigaword writes &AMP; as well as &amp;."""
-    plain = html.unescape(entity)
-    return plain if len(plain) == 1 else entity
-
-
-def _blocks(source: Source, options: ReadOptions) -> Iterator[tuple[int, dict[str, str], str]]:
+def _blocks(source: Source) -> Iterator[tuple[int, dict[str, str], str]]:
     opened_at, count, in_text = 0, 0, False
     attributes: dict[str, str] = {}
     text = _Text(source.name)
-    for number, line in read_lines(source, options):
+    for number, line in read_lines(source):
         # A piece of text, then the three groups of a tag, and so on.
         pieces = [*TAG.split(line + "\n"), "", "", ""]
         for piece, closes, name, rest in zip(*[iter(pieces)] * 4, strict=True):

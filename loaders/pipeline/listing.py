@@ -1,6 +1,6 @@
 """A document that the pipeline has made, as a row of a catalog, and which of several with one id is taken."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from verbmotif.loaders.reading import ReadReport
@@ -36,10 +36,23 @@ class Listing(NamedTuple):
     has_text: bool = False
     notes: str = ""  # the report on making it, as JSON
     origin: Origin = Origin("")
+    words: str = ""  # a hash of a raw text that has no annotation
 
 
 # What the catalog of a store or a batch folder has of it.
 CATALOGUED = Listing._fields[: Listing._fields.index("key")]
+
+
+def copies(listings: Iterable[Listing], report: ReadReport, *, drop: bool | None) -> set[str]:
+    """The ids to leave out: by default of raw texts with the words of an earlier id, else of all repeated stories."""
+    found, firsts = set(), dict[object, str]()
+    for listing in sorted(listings, key=lambda listing: listing.name) if drop is not False else ():
+        key = listing.fingerprint if drop else listing.words
+        if key != "" and (first := firsts.setdefault(key, listing.name)) != listing.name:
+            found.add(listing.name)
+            what = "duplicate(s) count once, under the first id; --keep-duplicates counts each"
+            report.tally(what, f"{listing.name} is a copy of {first}")
+    return found
 
 
 class DuplicateCheck:

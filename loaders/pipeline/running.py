@@ -20,8 +20,9 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.tables import VERSION
 from verbmotif.loaders.formats.detection import is_annotation
 from verbmotif.loaders.inputs import SHORT_FILE, read_pieces
+from verbmotif.loaders.metadata_table import read_files
 from verbmotif.loaders.pipeline import steps
-from verbmotif.loaders.pipeline.listing import DuplicateCheck, Listing, Origin
+from verbmotif.loaders.pipeline.listing import DuplicateCheck, Listing, Origin, copies
 from verbmotif.loaders.pipeline.steps import DOCUMENTS, PARSES, BundleResult, Job, LastStep
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.sources.archives import head_of
@@ -58,6 +59,7 @@ class _Entry:
     piece: RawText | UnreadPart | None = None
     done: Sequence[FinishedDocument] = ()
     passages: list[tuple[int, str]] = field(default_factory=list)  # of a raw text: each one's start and key
+    words: str = ""  # as in `Listing`
 
 
 @dataclass
@@ -72,6 +74,7 @@ class Pipeline:
     parses_all: bool = True  # else a raw text without chains is left unparsed, and has no verbs
     pieces: int = 0
     pieces_reused: int = 0  # they needed neither reading nor parsing
+    duplicates: int = 0  # that were dropped
 
     def __post_init__(self) -> None:
         self._asked = self.options
@@ -82,15 +85,25 @@ class Pipeline:
 
     def read(self, files: Sequence[InputFile]) -> Iterator[tuple[Origin, Piece]]:
         """What `run` takes. Whatever cannot be read goes to the report."""
-        sizes = [file.size for file in files]
-        many = self.folder is not None and sum(size > SHORT_FILE for size in sizes) >= MANY_FILES
-        with progress(task="reading", unit="B", total=sum(sizes)) as bar:
-            for file, size in zip(files, sizes, strict=True):
+        many = self.folder is not None and sum(file.size > SHORT_FILE for file in files) >= MANY_FILES
+        with progress(task="reading", unit="B", total=sum(file.size for file in files), at_once=True) as bar:
+
+            def read(file: InputFile) -> Iterator[Piece]:
+                whole, end = many and file.size > SHORT_FILE and _whole_file(file), bar.n + file.size
+                yield from (
+                    [whole]
+                    if whole
+                    else read_pieces(
+                        file, self.options, self.report, lambda size: bar.update(min(size, end - bar.n))
+                    )
+                )
+                bar.update(end - bar.n)
+
+            for file, pieces in read_files(files, self.options, self.report, read):
                 names = (name.encode(errors="replace").decode() for name in (str(file.path), file.below))
                 origin = Origin(next(names), file.input, next(names))
-                whole = many and size > SHORT_FILE and _whole_file(file)
                 try:
-                    for piece in [whole] if whole else read_pieces(file, self.options, self.report):
+                    for piece in pieces:
                         if isinstance(piece, RawText) and self._must_parse(piece):
                             require_parser(self.options, piece.file)
                         yield origin, piece
@@ -99,7 +112,6 @@ class Pipeline:
                 except InputError as error:
                     # A missing parser ends the file, and is not reported again for each of its documents.
                     self.report.fail(error)
-                bar.update(size)
 
     def run(self, pieces: Iterable[tuple[Origin, Piece]]) -> Iterator[list[FinishedDocument]]:
         """The documents in the order of their pieces, a bundle at a time."""
@@ -107,10 +119,15 @@ class Pipeline:
         for bundle, made in self.workers.beside(map(self._finishing, bundles)):
             yield list(self._collected(bundle, made or BundleResult()))
 
-    def admitted(self, pieces: Iterable[tuple[Origin, Piece]]) -> list[FinishedDocument]:
+    def admitted(
+        self, pieces: Iterable[tuple[Origin, Piece]], *, drop_duplicates: bool | None = False
+    ) -> list[FinishedDocument]:
         """All of `run` at once, with one document for each id."""
         check = DuplicateCheck(self.report, mixes=not self.options.arguments)
-        return [one for bundle in self.run(pieces) for one in bundle if check.admits(one.listing)]
+        found = [one for bundle in self.run(pieces) for one in bundle if check.admits(one.listing)]
+        dropped = copies((one.listing for one in found), self.report, drop=drop_duplicates)
+        self.duplicates = len(dropped)
+        return [one for one in found if one.listing.name not in dropped]
 
     def clear(self) -> dict[str, tuple[Path, int]]:
         """Delete from the cache all that this run has not needed. Returns where its documents are now, by key."""
@@ -162,7 +179,8 @@ class Pipeline:
             origin, key_of(self._version, piece.digest if isinstance(piece, UnreadPart) else piece.content)
         )
         if isinstance(piece, RawText):
-            entry.passages = [(start, key_of(self._parser, text)) for start, text in passages(piece.text)]
+            entry.words = "" if piece.is_annotated(self.options) else key_of(" ".join(piece.words.split()))
+            entry.passages = [(start, key_of(self._parser, text)) for start, text in passages(piece.words)]
             self._needed[PARSES].update(key for _, key in entry.passages if self.folder)
         entry.done = self._done(entry.key)
         entry.piece = None if entry.done else piece
@@ -175,7 +193,7 @@ class Pipeline:
         if not isinstance(entry.piece, RawText):
             return []
         kept = self._rows[PARSES].places if self._rows else {}
-        texts = (text for _, text in passages(entry.piece.text))
+        texts = (text for _, text in passages(entry.piece.words))
         return [(key, text) for (_, key), text in zip(entry.passages, texts, strict=True) if key not in kept]
 
     def _bundles(self, entries: Iterable[_Entry]) -> Iterator[list[_Entry]]:
@@ -251,7 +269,9 @@ class Pipeline:
                 self.report.merge(made.reports[entry.key])
             for listing, place in entry.done or new[entry.key]:
                 self._needed[DOCUMENTS].update([listing.key] if self.folder else ())
-                yield FinishedDocument(listing._replace(origin=entry.origin, notes=""), place)
+                yield FinishedDocument(
+                    listing._replace(origin=entry.origin, notes="", words=entry.words), place
+                )
 
 
 def rows_of(

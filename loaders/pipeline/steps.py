@@ -26,7 +26,7 @@ from verbmotif.support.cache import add_rows
 DOCUMENTS, PARSES = "documents", "parses"  # the kinds of rows in the cache
 # The columns of a document's row that its `Listing` is made of.
 _RENAMED = {own: name for name, own in CATALOG.items()}
-LISTED = [_RENAMED.get(name, name) for name in Listing._fields if name != "origin"]
+LISTED = [_RENAMED.get(name, name) for name in Listing._fields if name not in ("origin", "words")]
 
 _VERBS_AT_ONCE = 20_000
 _TOKEN = [own.name for own in fields(Token)]

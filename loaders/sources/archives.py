@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import os
 import posixpath
 import re
 import shutil
@@ -16,7 +17,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import IO, Any, Generic, TypeVar
+from pathlib import Path
+from typing import IO, Any, Generic, TypeVar, cast
 
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadReport
@@ -34,6 +36,8 @@ from verbmotif.support.errors import InputError
 BUFFER = 1 << 16
 # Of so many annotated members of a tar file, the start is kept to compare texts with.
 _HEADS = 1000
+# A file is suspect once so many bytes have come out, and so many for each that went in.
+_SUSPECT_FROM, _SUSPECT_RATIO = 1 << 22, 50
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 Stream = io.BufferedReader
@@ -47,7 +51,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"7z\xbc\xaf": "7z", b"Rar!\x1a": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard", b"\x1f\x9d": ".Z"}
 _MAGIC = (*_DECOMPRESSORS, *_ZIP, *_UNSUPPORTED)
-_OFFICE = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|epub|jar|whl)$", re.IGNORECASE)
+_OFFICE = re.compile(r"\.(doc[xm]|xls[xmb]|pptx|pages|numbers|od[tsp]|epub|jar|whl)$", re.IGNORECASE)
 
 
 class ExpansionError(Exception):
@@ -87,6 +91,47 @@ def damaged(name: str, error: Exception) -> InputError:
     return InputError(name, None, f"damaged or cut short: {error}")
 
 
+def read_on_disk(
+    path: Path,
+    entry: Entry,
+    read: Callable[[Entry, "Stream[Any]"], Iterator[T]],
+    report: ReadReport,
+    is_annotation: Callable[[bytes], bool],
+    advance: Callable[[int], object],
+) -> Iterator[T]:
+    """Hand a file to `read`, or each that it holds. `advance` is told of the bytes that come from the disk."""
+
+    def drain(_entry: Entry, stream: "Stream[Any]") -> Iterator[None]:
+        while stream.read(1 << 20):
+            pass
+        return iter(())
+
+    def look_ahead(expanded: int) -> None:
+        """Unpacking alone is a hundred times as fast as reading, so a bomb is refused before it is read."""
+        if file.seekable() and expanded > _SUSPECT_RATIO * file.tell():
+            unpacker.look_ahead = None
+            with path.open("rb", buffering=BUFFER) as again:
+                list(
+                    Unpacker(unpacker.size, drain, ReadReport(), is_annotation).unpack(
+                        entry, cast(Any, again)
+                    )
+                )
+
+    with _Watched(path, advance) as file, io.BufferedReader(file, BUFFER) as stream:
+        unpacker = Unpacker(os.fstat(file.fileno()).st_size, read, report, is_annotation, look_ahead)
+        yield from unpacker.unpack(entry, stream)
+
+
+class _Watched(io.FileIO):
+    def __init__(self, path: Path, advance: Callable[[int], object]) -> None:
+        super().__init__(path)
+        self.advance = advance
+
+    def readinto(self, buffer: Any) -> int:
+        self.advance(size := super().readinto(buffer) or 0)
+        return size
+
+
 @dataclass
 class Unpacker(Generic[T]):
     """Hands each plain file inside one file on disk to `read`. A bad member does not stop the others."""
@@ -95,12 +140,13 @@ class Unpacker(Generic[T]):
     read: Callable[[Entry, "Stream[Any]"], Iterator[T]]
     report: ReadReport
     is_annotation: Callable[[bytes], bool]  # judges by a file's start
+    look_ahead: Callable[[int], None] | None = None  # is told how much has come out
     expanded: Counter[int] = field(default_factory=Counter)  # bytes, by depth of nesting
     last_head: bytes = b""  # of the plain file that was read last
 
     def unpack(self, entry: Entry, stream: "Stream[Any]", depth: int = 0) -> Iterator[T]:
         head = stream.peek(BUFFER)
-        if not is_packed(head) or _OFFICE.search(entry.name):
+        if not is_packed(head) or (_OFFICE.search(entry.file_name) and head.startswith(_ZIP)):
             self.last_head = head
             yield from self.read(entry, stream)
             return
@@ -118,8 +164,10 @@ class Unpacker(Generic[T]):
 
     def _count(self, depth: int, size: int) -> None:
         self.expanded[depth] += size
-        if self.expanded[depth] > limits.EXPANSION_ALLOWANCE + limits.EXPANSION.most * self.size:
+        if limits.is_bomb(self.expanded[depth], self.size):
             raise ExpansionError(str(limits.EXPANSION))
+        if self.expanded[depth] > _SUSPECT_FROM and self.look_ahead:
+            self.look_ahead(self.expanded[depth])
 
     def _metered(self, stream: IO[bytes], depth: int) -> "Stream[Any]":
         return io.BufferedReader(_Metered(stream, partial(self._count, depth)), BUFFER)
@@ -222,16 +270,18 @@ class Unpacker(Generic[T]):
                 shutil.copyfileobj(whole, copy)
 
 
-def whole_or_rest(stream: "Stream[Any]", most: int) -> "bytes | Stream[Any]":
-    """The content of a short stream, or else a stream that has all of it still, with any damage in its place."""
-    blocks, size = [], 0
+def read_ahead(stream: "Stream[Any]", most: int) -> "tuple[bytes, Stream[Any] | None]":
+    """A stream's start. Unless that is all, also a stream that has all of it still, with any damage in its place."""
+    blocks, size, rest = [], 0, cast("Stream[Any] | BaseException | None", None)
     try:
         while size <= most and (block := stream.read1(BUFFER)):
             blocks.append(block)
             size += len(block)
+        rest = stream if size > most else None
     except DAMAGE as error:
-        return io.BufferedReader(_Resumed(b"".join(blocks), error), BUFFER)
-    return b"".join(blocks) if size <= most else io.BufferedReader(_Resumed(b"".join(blocks), stream), BUFFER)
+        rest = error
+    start = b"".join(blocks)
+    return start, io.BufferedReader(_Resumed(start, rest), BUFFER) if rest else None
 
 
 class _Resumed(io.RawIOBase):

@@ -2,81 +2,86 @@
 
 import codecs
 import io
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from charset_normalizer import from_bytes
+
 from verbmotif.loaders import limits
 from verbmotif.loaders.reading import ReadOptions, Source, is_text_encoding
 from verbmotif.support.errors import InputError
 
+WINDOWS = "cp1252"
 _BLOCK = 1 << 16
-_DECLARATION = re.compile(rb"\s*<\?xml[^>]{0,100}encoding\s*=\s*[\"']([\w.-]+)")
+_XML_DECLARATION = re.compile(rb"\s*<\?xml[^>]{0,100}encoding\s*=\s*[\"'](?![Uu][Tt][Ff])([\w.-]+)")
 # Bytes that are no text become a surrogate, so that one bad row or document need not end its file.
 _MARKING = "verbmotif.surrogate"
 codecs.register_error(_MARKING, lambda error: ("\udc80", getattr(error, "end", 0)))
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
-def encoding_of(head: bytes, options: ReadOptions) -> str:
-    """The one that a byte order mark or an XML declaration gives, else the user's."""
-    # It looks at nothing but the mark, or the NULs in the first character.
-    if (unicode := json.detect_encoding(head)) != "utf-8":
-        return unicode
-    name = found[1].decode() if (found := _DECLARATION.match(head)) else ""
-    # A file that spells its declaration in ASCII is not in the UTF-16 that it may name.
-    return name if is_text_encoding(name) and "<".encode(name) == b"<" else options.encoding or "utf-8"
+def encoding_of(content: bytes, options: ReadOptions, *others: str) -> str:
+    """The one that the file declares, else the user's, else the first of UTF-8 and `others` that fits."""
+    # With so small a sample, only the decoding counts, and no guess at the language.
+    found = from_bytes(
+        content, 1, 1, 100, ["utf_8", "utf_16", "utf_32", *others], preemptive_behaviour=False
+    ).best()
+    if (xml := _XML_DECLARATION.match(content)) and is_text_encoding(xml[1].decode()):
+        return xml[1].decode()
+    name = found.encoding if found and (found.bom or not options.encoding) else options.encoding or "utf_8"
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
-def read_blocks(source: Source, options: ReadOptions) -> Iterator[str]:
+def whole_characters(start: bytes) -> bytes:
+    """A file's start may end within a character, of one to four bytes."""
+    start = start[: len(start) // 4 * 4]
+    while start[-1:] >= b"\x80":
+        start = start[: max(len(start.rstrip(bytes(range(128, 256)))) // 4 * 4, 0)]
+    return start
+
+
+def read_blocks(source: Source) -> Iterator[str]:
     """The text in pieces, with LF for CRLF and CR. All that precedes a bad byte comes before its error."""
-    yield from checked_blocks(source.name, decoded_blocks(source, options), source.stream.peek(200), options)
+    yield from checked_blocks(source, decoded_blocks(source))
 
 
-def decoded_blocks(source: Source, options: ReadOptions) -> Iterator[str]:
+def decoded_blocks(source: Source) -> Iterator[str]:
     """With a surrogate for each bad byte, which `checked_blocks` refuses."""
-    head = source.stream.peek(200)
-    decoder = codecs.getincrementaldecoder(encoding_of(head, options))(_MARKING)
+    decoder = codecs.getincrementaldecoder(source.encoding)(_MARKING)
     text = io.IncrementalNewlineDecoder(decoder, translate=True)
     try:
         # `read1`, so that a damaged archive still gives all that comes before the damage.
         yield from map(text.decode, iter(partial(source.stream.read1, _BLOCK), b""))
         yield text.decode(b"", final=True)
     except UnicodeError:
-        raise _undecodable(source.name, 1, head, options) from None
+        raise _undecodable(source, 1) from None
 
 
-def checked_blocks(
-    file: str, blocks: Iterator[str], head: bytes, options: ReadOptions, line: int = 1
-) -> Iterator[str]:
-    """`head` is the file's first bytes, and the blocks start on `line`."""
+def checked_blocks(source: Source, blocks: Iterator[str], line: int = 1) -> Iterator[str]:
+    """The blocks start on `line`."""
     for text in blocks:
-        if fault := text_fault(file, line, text, head, options):
+        if fault := text_fault(source, line, text):
             yield _NO_TEXT.split(text, maxsplit=1)[0]
             raise fault
         line += text.count("\n")
         yield text
 
 
-def read_lines(source: Source, options: ReadOptions) -> Iterator[tuple[int, str]]:
+def read_lines(source: Source) -> Iterator[tuple[int, str]]:
     """Each line with its number and without its ending."""
-    head = source.stream.peek(200)
-    for number, line in unchecked_lines(source, options, limits.LINE_CHARACTERS.most):
+    for number, line in unchecked_lines(source, limits.LINE_CHARACTERS.most):
         if line is None:
             raise limits.LINE_CHARACTERS.error(source.name, number)
-        if ("\0" in line or not line.isascii()) and (
-            fault := text_fault(source.name, number, line, head, options)
-        ):
+        if ("\0" in line or not line.isascii()) and (fault := text_fault(source, number, line)):
             raise fault
         yield number, line
 
 
-def unchecked_lines(source: Source, options: ReadOptions, most: int) -> Iterator[tuple[int, str | None]]:
+def unchecked_lines(source: Source, most: int) -> Iterator[tuple[int, str | None]]:
     """Where a bad line costs only itself: ask `text_fault`. None is a line of more than `most` characters."""
-    head = source.stream.peek(200)
-    text = io.TextIOWrapper(source.stream, encoding_of(head, options), _MARKING)
+    text = io.TextIOWrapper(source.stream, source.encoding, _MARKING)
     try:
         for number, read in enumerate(iter(partial(text.readline, most + 1), ""), 1):
             line = read.removesuffix("\n")
@@ -86,7 +91,7 @@ def unchecked_lines(source: Source, options: ReadOptions, most: int) -> Iterator
             while rest and rest[-1] != "\n":
                 rest = text.readline(_BLOCK)
     except UnicodeError:
-        raise _undecodable(source.name, 1, head, options) from None
+        raise _undecodable(source, 1) from None
     finally:
         # The stream is its opener's to close, and may be closed already.
         with suppress(ValueError):
@@ -95,13 +100,11 @@ def unchecked_lines(source: Source, options: ReadOptions, most: int) -> Iterator
 
 def decode(file: str, content: bytes, options: ReadOptions) -> str:
     """A whole file, with its line endings as they are."""
-    text = content.decode(encoding_of(content, options), _MARKING)
-    if fault := text_fault(file, 1, text, content, options):
-        raise fault
-    return text
+    source = Source(file, "", io.BufferedReader(io.BytesIO()), encoding=encoding_of(content, options))
+    return "".join(checked_blocks(source, iter([content.decode(source.encoding, _MARKING)])))
 
 
-def text_fault(file: str, line: int, text: str, head: bytes, options: ReadOptions) -> InputError | None:
+def text_fault(source: Source, line: int, text: str) -> InputError | None:
     """The error for the first bad byte in this text, which starts on `line`."""
     # Encoding finds a surrogate many times faster than a search does.
     with suppress(UnicodeEncodeError):
@@ -110,18 +113,12 @@ def text_fault(file: str, line: int, text: str, head: bytes, options: ReadOption
     bad = next(_NO_TEXT.finditer(text))
     line += text.count("\n", 0, bad.start())
     if bad[0] == "\0":
-        return InputError(
-            file, line, "a NUL character: this is binary data, or UTF-16 that needs --encoding utf-16-le"
-        )
-    return _undecodable(file, line, head, options)
+        cause = "a NUL character: this is binary data, or UTF-16 that needs --encoding utf-16-le"
+        return InputError(source.name, line, cause)
+    return _undecodable(source, line)
 
 
-def _undecodable(file: str, line: int, head: bytes, options: ReadOptions) -> InputError:
-    if json.detect_encoding(head) != "utf-8":
-        fix = "it starts like that encoding, so it is binary data, damaged, or joined from several files"
-    elif _DECLARATION.match(head):
-        fix = "correct the encoding in its XML declaration"
-    else:
-        fix = "name its encoding, as in --encoding latin-1"
-    name = encoding_of(head, options).upper().removesuffix("-SIG")
-    return InputError(file, line, f"not {name} text: {fix}")
+def _undecodable(source: Source, line: int) -> InputError:
+    name = codecs.lookup(source.encoding).name.upper().removesuffix("-SIG")
+    fix = "name its encoding, as in --encoding latin-1, or correct the one that it declares"
+    return InputError(source.name, line, f"not {name} text: {fix}")

@@ -12,16 +12,19 @@ _CORPUS = re.compile(
     r"([._](conll[up]*|skel)|\.(graphml|apf\.xml|parse|coref))(\.(gz|bz2|xz))?$", re.IGNORECASE
 )
 _MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?|jsonlines)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+# "LICENSE-MIT.txt" and "corpus_readme.txt", but not "Licence to kill.txt" or "The Licence.txt".
 _PAPERWORK = re.compile(
-    r"(^|[-_. ])(read_?me|licen[cs]e)([-_. ]|$)"
-    r"|^(authors|changelog|changes|citation|copying|manifest|metadata|notice|requirements)(\.|$)",
-    re.IGNORECASE,
+    r"(?i:^(?:[\w.-]*[-_.]|\d+)?read[_ -]?me(?:[-_.][\w.-]*)?$"
+    r"|^licen[cs]e(?:[-_.](?:mit|bsd|l?gpl|apache|cc|odbl|data|code|en|v?\d)[\w.-]*)?(?:\.\w+)?$"
+    r"|^(?:authors|changelog|changes|citation|copying|manifest|metadata|notice|requirements)(?:\.\w+)?$)"
+    r"|^[\w.-]*(?<![A-Z][-_])LICEN[CS]E(?:\.\w+)?$"
 )
 _TEXT = re.compile(r"\.te?xt(\.(gz|bz2|xz))*$", re.IGNORECASE)
+_PROSE = re.compile(r"\.(x?html?|md|markdown|pdf|doc[xm]?|rtf|odt|xlsx?)$", re.IGNORECASE)
 # The LDC and CorefUD keep a release's documentation beside its folder `data`.
 _DOCUMENTATION = re.compile(r"(.*?/)??docs?/", re.IGNORECASE)
 _WORD, _FIRST_WORDS = re.compile(rb"[A-Za-z]{4,}"), 20
-_HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/)")
+_HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/|~\$)")
 _ONTONOTES = re.compile(r"(.*[._])(gold_conll|auto_conll|gold_skel|auto_skel)", re.IGNORECASE)
 _ONTONOTES_VERSIONS = ("gold_conll", "auto_conll", "gold_skel", "auto_skel")
 # The endings of the files that a file is read with, best first.
@@ -105,23 +108,27 @@ def accompanying_texts(
     anything, so `is_annotation` has to look inside. In another folder, a name like ch1 says little, so the words count.
     """
     by_name, by_data_folder = defaultdict(list), defaultdict(list)
-    for path in filter(is_text_name, paths):
+    for path in (path for path in paths if is_text_name(path) or _PROSE.search(path)):
         by_name[_TEXT.sub("", path.rpartition("/")[2].lower())].append(path)
         if release := _DOCUMENTATION.match(path):
             by_data_folder[f"{release[1] or ''}data/".lower()].append(path)
-    found = set[str]()
+    # A corpus comes with papers and guidelines, and a saved web page with a folder of its parts.
+    prose = set(filter(_PROSE.search, paths))
+    parts = {f"{path.rpartition('.')[0]}_files" for path in prose}
+    documented = any(map(is_corpus_name, filter(is_annotation_name, paths)))
+    found = {path for path in prose if documented or path.rpartition("/")[0] in parts}
     first_words = cache(lambda text: set(_WORD.findall(head(text) or b"")[:_FIRST_WORDS]))
     for path in filter(is_annotation_name, paths) if by_name else ():
         folder, _, name = path.rpartition("/")
         stems = (name[: dot.start()].lower() for dot in re.finditer(r"\.", name))
         texts = {text for stem in stems for text in by_name.get(stem, ())}
-        documented = list(filter(path.lower().startswith, by_data_folder))
-        if not (texts or documented):
+        releases = list(filter(path.lower().startswith, by_data_folder))
+        if not (texts or releases):
             continue
         elsewhere = {text for text in texts if text.rpartition("/")[0] != folder}
         start = head(path) if elsewhere or not is_corpus_name(path) else None
         if start is None or is_corpus_name(path) or is_annotation(start):
-            found.update(text for data in documented for text in by_data_folder.pop(data))
+            found.update(text for data in releases for text in by_data_folder.pop(data))
             found |= texts - _unrelated(elsewhere, start, first_words)
     return found
 
@@ -148,7 +155,7 @@ def companions(name: str) -> list[str]:
 
 def needs_neighbours(name: str) -> bool:
     endings = ".sgm", ".apf.xml", ".txt", ".parse", ".coref", ".name", *_ONTONOTES_VERSIONS
-    return _PACKING.sub("", name).lower().endswith(endings)
+    return _PACKING.sub("", name).lower().endswith(endings) or _PROSE.search(name) is not None
 
 
 def has_better_version(entry: Entry) -> bool:

@@ -21,7 +21,7 @@ from verbmotif.loaders.syntax.coreference import CoreferenceLayer
 from verbmotif.loaders.syntax.events.clauses import Clause
 from verbmotif.loaders.syntax.events.steps import mend_tree, read_clauses
 from verbmotif.loaders.syntax.labels import is_older_scheme
-from verbmotif.loaders.syntax.language import is_foreign
+from verbmotif.loaders.syntax.language import foreign_language
 from verbmotif.loaders.syntax.lemmas import lemma
 from verbmotif.loaders.syntax.normalising import normalise
 from verbmotif.loaders.syntax.parsing import parser_version, reparse
@@ -53,7 +53,9 @@ def to_document(parsed: ParsedDocument, options: ReadOptions, file: str) -> Docu
         reparse(parsed, options, file)
     labels = {token.label for sentence in parsed.sentences for token in sentence.tokens}
     treebank = not (parsed.unlabelled_agents or is_older_scheme(labels))
-    is_english = not is_foreign(token.form for sentence in parsed.sentences for token in sentence.tokens)
+    is_english = not foreign_language(
+        token.form for sentence in parsed.sentences for token in sentence.tokens
+    )
     propagated = document.arguments == "propagated"
     lines, trees, depths, zeros, basic = [], [], list[int](), [], list[Verb]()
     for sent_idx, sentence in enumerate(parsed.sentences):

@@ -144,3 +144,18 @@ NAMING_VERBS = words("call name consider elect appoint declare dub label term de
 LINKING_VERBS = words("become remain seem stay appear sound")
 # Stanford's converter labels them `cop`, like "be".
 STANFORD_COPULAS = LINKING_VERBS | words("resemble look feel smell taste get grow prove turn keep")
+
+
+# What the lexicon of verbs, nouns, adjectives and adverbs lacks.
+FUNCTION_WORDS = frozenset(_PRONOUN_AGREEMENT) | words(
+    "a an the this that these those some any each every either neither both all no none other another such "
+    "who whom whose which what whoever whatever whichever whenever wherever anyone anybody anything someone somebody "
+    "something everyone everybody everything nobody nothing oneself and or but nor because although though while "
+    "whilst whereas whether if unless until till since than as of in on at to for from by with within without into "
+    "onto upon unto about above across after against along among amongst amid around before behind below beneath "
+    "beside besides between beyond despite during except over per through throughout toward towards under versus via "
+    "can cannot could may might must shall should will would ought ca wo sha ai am is are was were been not "
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion "
+    "oh yes okay hello"
+)

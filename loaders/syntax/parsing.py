@@ -1,26 +1,21 @@
 """Parse text that has no syntax with spaCy. The parser never sees a mention."""
 
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import version
-from importlib.util import find_spec
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, TypeVar
 from unicodedata import combining, is_normalized, normalize
 
 from threadpoolctl import ThreadpoolController
 
 from verbmotif.loaders.reading import ReadOptions
-from verbmotif.loaders.syntax import lemmas
+from verbmotif.loaders.syntax import lemmas, spacy_model
 from verbmotif.loaders.syntax.english import PHRASE_OPENERS, PREFIX, straighten
 from verbmotif.loaders.syntax.trees import ROOT, Parse, ParsedDocument, Sentence, Token
 from verbmotif.support.errors import InputError
-from verbmotif.support.hashing import hex_digest
 
 T = TypeVar("T")
 
@@ -43,21 +38,19 @@ _RESPELLED = re.compile(
 _MAY_BE_RESPELLED = re.compile(r"[-`_]|''")
 _COLUMNS = ["ORTH", "LEMMA", "TAG", "POS", "DEP", "MORPH", "ENT_TYPE"]
 _INFLECTED = ("VBD", "VBN", "VBG")
-_NO_SPACY = "spaCy, the extra [text], is missing: pip install spacy && python -m spacy download {0}"
-_NO_MODEL = "the spaCy model {0!r} cannot be loaded: python -m spacy download {0}"
 
 _Chunk = tuple[str, list[int]]  # text with single spaces, and the place that each character came from
 
 
 def require_parser(options: ReadOptions, file: str) -> None:
-    """Fail before the work starts if there is no parser. The model is looked for, but not loaded."""
-    if cause := _missing(options.spacy_model):
+    """Fail before the work starts if there is no parser."""
+    if cause := spacy_model.provide(options.spacy_model):
         raise _no_parser(file, cause)
 
 
 def parser_version(options: ReadOptions) -> str:
     """It changes when the same text may get other trees. Empty if there is no parser."""
-    return "" if _missing(options.spacy_model) else _version(options.spacy_model)
+    return spacy_model.model_version(options.spacy_model)
 
 
 def reparse(parsed: ParsedDocument, options: ReadOptions, file: str) -> None:
@@ -265,7 +258,7 @@ class _Strings(dict[int, str]):
 
 
 def _pipeline(options: ReadOptions, file: str) -> Any:
-    loaded = _load(options.spacy_model)
+    loaded = spacy_model.load(options.spacy_model)
     if isinstance(loaded, str):
         raise _no_parser(file, loaded)
     return loaded
@@ -273,51 +266,6 @@ def _pipeline(options: ReadOptions, file: str) -> Any:
 
 def _no_parser(file: str, cause: str) -> InputError:
     return InputError(file, None, f"it has no syntax and must be parsed, but {cause}")
-
-
-@cache
-def _version(model: str) -> str:
-    found = find_spec(model) if model.isidentifier() else None
-    meta = (Path(found.origin).parent if found and found.origin else Path(model)) / "meta.json"
-    text = meta.read_text("utf-8") if meta.is_file() else "{}"
-    about = json.loads(text)
-    name = f"{about.get('lang', '')}_{about.get('name', Path(model).name)} {about.get('version', '')}"
-    return f"spaCy {version('spacy')}, {name} ({hex_digest(text, 4)})"
-
-
-def _missing(model: str) -> str:
-    if not find_spec("spacy"):
-        return _NO_SPACY.format(model)
-    installed = model.isidentifier() and find_spec(model)
-    return "" if installed or Path(model, "config.cfg").is_file() else _NO_MODEL.format(model)
-
-
-@cache
-def _load(model: str) -> Any:
-    """The pipeline, or the reason why there is none."""
-    try:
-        import spacy
-    except ImportError:
-        return _NO_SPACY.format(model)
-    try:
-        nlp = spacy.load(model)
-    except (OSError, ValueError, ImportError, AttributeError):
-        return _NO_MODEL.format(model)
-    if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
-        return f"the spaCy model {model!r} has no dependency parser: name another with --spacy-model"
-    _use_numpy(nlp)
-    return nlp
-
-
-def _use_numpy(nlp: Any) -> None:
-    """spaCy multiplies matrices with BLIS, whose wheels have no fast kernel for many processors. NumPy's do."""
-    from thinc.api import NumpyOps
-
-    ops = NumpyOps(use_blis=False)
-    for _, step in nlp.pipeline:
-        for layer in step.model.walk() if hasattr(getattr(step, "model", None), "walk") else ():
-            if type(layer.ops) is NumpyOps:
-                layer.ops = ops
 
 
 @cache

@@ -8,6 +8,8 @@ from verbmotif.graph.document import Document, Extra
 from verbmotif.loaders import limits
 from verbmotif.loaders.predictions import as_predicted
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.syntax.cleaning.edits import Cleaned
+from verbmotif.loaders.syntax.cleaning.steps import clean
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.coreference import TokenOffsets, check_nesting
 from verbmotif.loaders.syntax.language import require_english
@@ -31,17 +33,30 @@ class RawText:
     extra: Extra | None = None
     clusters: Clusters | None = None  # in characters of `text`
     annotated: bool = False  # the clusters are gold
+    cleaned: Cleaned | None = None  # if cleaning has changed it
+
+    @property
+    def words(self) -> str:
+        """What is parsed."""
+        return self.cleaned.text if self.cleaned else self.text
 
     @property
     def content(self) -> tuple[object, ...]:
         """All that its document follows from."""
         return self.doc_id, self.text, self.genre, self.extra, self.clusters, self.annotated
 
-    def checked(self, options: ReadOptions) -> "RawText":
-        """Refuses what the parser would only waste its time on."""
+    def checked(self, options: ReadOptions, report: ReadReport | None = None) -> "RawText":
+        """Refuses what the parser would only waste its time on. With a `report`, it also cleans the text."""
         limits.ID_BYTES.check(len(self.doc_id.encode()), self.file, self.line)
         limits.check_words(self.text, self.file, self.line)
-        require_english(self.text[:_LANGUAGE_SAMPLE].split(), options, self.file, self.line)
+        # Another system's mentions may cover anything.
+        if report and options.clean and self.clusters is None and (cleaned := clean(self.text)).rounds:
+            self.cleaned = cleaned
+        # From the middle, since an abstract or a title page may be in another language.
+        start = max(len(self.words) - _LANGUAGE_SAMPLE, 0) // 2
+        require_english(self.words[start : start + _LANGUAGE_SAMPLE].split(), options, self.file, self.line)
+        if report and self.cleaned:
+            report.cleaned.update(self.cleaned.kinds)
         return self
 
     def is_annotated(self, options: ReadOptions) -> bool:
@@ -58,6 +73,9 @@ class RawText:
     def _document(self, parse: Parse, options: ReadOptions, report: ReadReport) -> Document:
         parsed = ParsedDocument(self.doc_id, self.line, self.clusters is not None, self.genre, parse[0])
         parsed.source, parsed.offsets = self.text, parse[1]
+        if self.cleaned:
+            spans = self.cleaned.to_source([(first, last + 1) for first, last in parse[1]]).tolist()
+            parsed.offsets = [(start, stop - 1) for start, stop in spans]
         if self.clusters:
             parsed.spans = self._spans(self.clusters, TokenOffsets(parse[1]), report)
             check_nesting(parsed, self.file)

@@ -38,7 +38,7 @@ def read_conllu(source: Source, options: ReadOptions, report: ReadReport) -> Ite
     """Cut the file into its documents. A broken one is reported, and the next is read all the same."""
     count = 0
     current = _DocumentLines(source.name, source.fallback_id(), None)
-    for number, line in read_lines(source, options):
+    for number, line in read_lines(source):
         key, value = comment(line) if line.startswith("#") else ("", "")
         sign = current.joints.sign(key, value) if key else ""
         if key == "newdoc" or (sign and current.has_rows):

@@ -23,7 +23,7 @@ _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")
 
 def read_corenlp_json(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
     count, others, first_other = 0, 0, (1, "")
-    for line, content, text in json_values(source.name, read_blocks(source, options)):
+    for line, content, text in json_values(source.name, read_blocks(source)):
         sentences = content.get("sentences") if isinstance(content, dict) else None
         if isinstance(sentences, list) and all(isinstance(first, dict) for first in sentences[:1]):
             name = source.fallback_id(count)

@@ -8,7 +8,7 @@ from operator import itemgetter
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.detection import XML_COMMENT, XML_START
 from verbmotif.loaders.formats.safe_xml import XmlStream
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.reading import ReadReport, Source
 from verbmotif.loaders.sources.decoding import checked_blocks, decoded_blocks
 from verbmotif.support.errors import InputError
 
@@ -20,15 +20,13 @@ _BETWEEN = re.compile(
 )
 
 
-def documents_of(
-    source: Source, options: ReadOptions, report: ReadReport
-) -> Iterator[tuple[int, Iterator[str]]]:
+def documents_of(source: Source, report: ReadReport) -> Iterator[tuple[int, Iterator[str]]]:
     """The first line and the text of each <DOC>, whose unread rest is skipped."""
-    file, head = source.name, source.stream.peek(200)
+    file = source.name
     unclosed = is_document = False
-    pieces = _pieces(decoded_blocks(source, options))
+    pieces = _pieces(decoded_blocks(source))
     for (number, line, is_document), group in groupby(pieces, key=itemgetter(0)):
-        blocks = checked_blocks(file, map(itemgetter(1), group), head, options, line)
+        blocks = checked_blocks(source, map(itemgetter(1), group), line)
         if is_document:
             yield line, blocks
             continue

@@ -20,7 +20,7 @@ from verbmotif.support.errors import InputError
 
 
 def read_corenlp_xml(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    xml, count = XmlStream(source.name, read_blocks(source, options), "document"), 0
+    xml, count = XmlStream(source.name, read_blocks(source), "document"), 0
     for element in xml.find("document", xml.root):
         reader = _DocumentReader(source, xml, element, source.fallback_id(count), "")
         yield from report.attempt(reader.read, options, report)
@@ -42,7 +42,7 @@ def read_annotated_gigaword(source: Source, options: ReadOptions, report: ReadRe
         return [UnreadPart.of(partial(read, held), "" if named else fallback_id, text)]
 
     count, failures = 0, len(report.failures)
-    for line, blocks in documents_of(source, options, report):
+    for line, blocks in documents_of(source, report):
         yield from chain.from_iterable(report.attempt(pieces, line, blocks, source.fallback_id(count)))
         count += 1
     if not count and len(report.failures) == failures:

@@ -24,7 +24,7 @@ _ROLE_SET = frozenset(ROLES)
 
 def read_graphml(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
     """A piece for each `<graph>`, holding one at a time in memory."""
-    cutter = Cutter(read_blocks(source, options))
+    cutter = Cutter(read_blocks(source))
     for lines, graph in cutter.graphs():
         read = partial(_read_graph, source.closed(), cutter.header, graph, lines, cutter.count)
         yield UnreadPart.of(read, cutter.header, graph, repr(source.fallback_id(cutter.count)))

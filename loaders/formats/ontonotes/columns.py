@@ -90,7 +90,7 @@ class _Part:
 def read_conll2012(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
     """Each part is a document. It is annotated if any part of the same text has a mention."""
     found = False
-    for _, text in groupby(_parts(source, options), key=lambda part: part.name):
+    for _, text in groupby(_parts(source), key=lambda part: part.name):
         found, parts = True, list[_Part]()
         for part in text:
             parts.append(part)
@@ -127,9 +127,9 @@ def _marked_annotated(parts: Iterator[ParsedDocument]) -> Iterator[ParsedDocumen
     yield from waiting
 
 
-def _parts(source: Source, options: ReadOptions) -> Iterator[_Part]:
+def _parts(source: Source) -> Iterator[_Part]:
     part: _Part | None = None
-    for number, line in read_lines(source, options):
+    for number, line in read_lines(source):
         if line.startswith("#"):
             begin = _BEGIN.match(line)
             if part and (begin or _END.match(line)):

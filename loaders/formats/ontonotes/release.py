@@ -33,7 +33,7 @@ Places = list[int | None]
 
 def read_ontonotes(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     """`source` is the .parse file, or a .coref file that has none. Each part is a document."""
-    lines = _limited(source, options)
+    lines = _limited(source)
     first = next((line for line in lines if line[1].strip()), (1, ""))
     lines = chain([first], lines)
     trees: list[Phrase] = []
@@ -68,9 +68,9 @@ def read_ontonotes(source: Source, options: ReadOptions, report: ReadReport) -> 
         yield from report.attempt(to_document, parsed, options, source.name)
 
 
-def _limited(source: Source, options: ReadOptions) -> Iterator[tuple[int, str]]:
+def _limited(source: Source) -> Iterator[tuple[int, str]]:
     size = limits.LimitCounter(limits.TEXT_BYTES, source.name)
-    for number, line in read_lines(source, options):
+    for number, line in read_lines(source):
         size.add(len(line.encode()) + 1, number)
         yield number, line
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.texts import columns
-from verbmotif.loaders.formats.texts.rows import Row, Table
+from verbmotif.loaders.formats.texts.rows import HEADER_LINES, Grid, IsHeader, Row, Table, header_of
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import text_fault, unchecked_lines
 from verbmotif.loaders.syntax.pieces import Piece
 from verbmotif.support.errors import InputError
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?[,;\t]*\n', re.IGNORECASE)
-_HEADER_LINES = 20
+_NAME = re.compile(r"(?:[^\W\d][\w ()/#%.:-]{0,40}(?<![.:]))?")
 
 
 class _Header(NamedTuple):
@@ -40,31 +40,49 @@ def read_tsv(source: Source, options: ReadOptions, report: ReadReport) -> Iterat
 
 
 def _read(source: Source, options: ReadOptions, report: ReadReport, separators: str) -> Iterator[Piece]:
+    grid = csv_grid(source, report, separators, lambda cells: bool(columns.text_columns(cells, options)))
+    return Table(source.name, source.stem, options, report).read_grid(grid)
+
+
+def is_table(start: str, options: ReadOptions) -> bool:
+    """Whether a text file starts with a header of short names, and goes on with rows that are as wide."""
+    top = [f"{line}\n" for line in start.splitlines()[: HEADER_LINES + 20]]
+    header = _header(top[:HEADER_LINES], "\t,;|", lambda cells: bool(columns.text_columns(cells, options)))
+    has_text = columns.text_columns(header.cells, options)
+    if header.filled < (2 if has_text else 3) or not (has_text or header.separator == "\t"):
+        return False
+    widths = [
+        len(cells)
+        for _, cells in _records(iter(top[header.last :]), header)
+        if isinstance(cells, list) and cells
+    ]
+    are_names = all(_NAME.fullmatch(cell.strip()) for cell in header.cells)
+    return are_names and 2 * widths.count(len(header.cells)) >= len(widths) and bool(widths or has_text)
+
+
+def csv_grid(source: Source, report: ReadReport, separators: str, is_header: IsHeader) -> Grid:
     # The csv module has one limit for the whole process. A text over our own must still be read to its end.
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS.most))
-    file, head, lines = source.name, source.stream.peek(200), _lines(source, options)
-    top = list(islice(lines, _HEADER_LINES))
+    file, lines = source.name, _lines(source)
+    top = list(islice(lines, HEADER_LINES))
     if top and (named := _SEPARATOR_LINE.fullmatch(top[0])):
         separators, top[0] = named[1], "\n"
-    header = _header(top, separators, options)
-    if fault := text_fault(file, header.first, "".join(header.cells), head, options):
-        kind = InputError if columns.text_columns(header.cells, options) else columns.NoTextsError
-        raise kind(file, fault.line, fault.cause)
+    header = _header(top, separators, is_header)
+    if fault := text_fault(source, header.first, "".join(header.cells)):
+        raise (InputError if is_header(header.cells) else columns.NoTextsError)(file, fault.line, fault.cause)
     names = columns.distinct(header.cells)
-    columns.text_column(names, options, file, header.first)
-    columns.check_named(names, options, file, header.first)
-    if titles := [line for line in top[: header.first - 1] if line.strip(f'{header.separator}" \n')]:
-        report.tally("line(s) above a table's header skipped", file, len(titles))
     # Spreadsheets pad rows with empty cells, and some programs end each with a separator.
-    width = max(place for place, cell in enumerate(header.cells, 1) if cell.strip())
+    width = max(place for place, cell in enumerate(header.cells, 1) if cell.strip()) if header.filled else 0
 
     def rows() -> Iterator[Row | InputError]:
+        if titles := [line for line in top[: header.first - 1] if line.strip(f'{header.separator}" \n')]:
+            report.tally("line(s) above a table's header skipped", file, len(titles))
         for line, cells in _records(chain(top[header.last :], lines), header):
             if isinstance(cells, str):
                 yield InputError(file, line, cells)
             elif not (content := "".join(cells)).strip():
                 continue
-            elif fault := text_fault(file, line, content, head, options):
+            elif fault := text_fault(source, line, content):
                 yield fault
             elif cells == header.cells:
                 report.tally("repeated header(s) skipped", f"{file}:{line}")
@@ -76,31 +94,29 @@ def _read(source: Source, options: ReadOptions, report: ReadReport, separators: 
             else:
                 yield Row(line, dict(zip(names, cells, strict=False)))
 
-    return Table(file, source.stem, options, report, header.separator).read(rows())
+    return Grid(file, header.first, names, rows(), header.separator)
 
 
-def _lines(source: Source, options: ReadOptions) -> Iterator[str]:
-    for number, line in unchecked_lines(source, options, limits.ROW_CHARACTERS.most):
+def _lines(source: Source) -> Iterator[str]:
+    for number, line in unchecked_lines(source, limits.ROW_CHARACTERS.most):
         if line is None:
             raise limits.ROW_CHARACTERS.error(source.name, number)
         yield line + "\n"
 
 
-def _header(top: list[str], separators: str, options: ReadOptions) -> _Header:
-    """The fullest row that names a text column. Only a title, which has fewer cells, may stand above it."""
-    candidates = []
+def _header(top: list[str], separators: str, is_header: IsHeader) -> _Header:
+    """By the separator that gives the fullest one."""
+    found = []
     for separator in separators:
-        reader, last, fullest = csv.reader(top, delimiter=separator, skipinitialspace=True), 0, 0
+        reader, rows = csv.reader(top, delimiter=separator, skipinitialspace=True), list[_Header]()
         with suppress(csv.Error):
             for cells in reader:
-                row, last = _Header(separator, cells, last + 1, reader.line_num), reader.line_num
-                if row.filled > fullest:
-                    candidates.append(row)
-                    fullest = row.filled
-    if with_text := [row for row in candidates if columns.text_columns(row.cells, options)]:
-        return max(with_text, key=lambda row: row.filled)
-    # For the message. The commas of a text further down make no header.
-    return min(candidates, key=lambda row: (row.filled < 2, row.first), default=_Header(",", [], 1, 1))
+                rows.append(_Header(separator, cells, rows[-1].last + 1 if rows else 1, reader.line_num))
+        found += rows[header_of([row.cells for row in rows], is_header) :][:1]
+    if named := [row for row in found if is_header(row.cells)]:
+        return max(named, key=lambda row: row.filled)
+    # The commas of a text further down make no header.
+    return min(found, key=lambda row: (row.filled < 2, row.first), default=_Header(",", [], 1, 1))
 
 
 def _records(lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str] | str]]:

@@ -12,7 +12,7 @@ from verbmotif.loaders.formats.raw_text import has_body, unescaped
 from verbmotif.loaders.formats.texts.rows import Row, Table
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.archives import BUFFER
-from verbmotif.loaders.sources.decoding import encoding_of, read_blocks, text_fault, unchecked_lines
+from verbmotif.loaders.sources.decoding import read_blocks, text_fault, unchecked_lines
 from verbmotif.loaders.syntax.pieces import Piece
 from verbmotif.support.errors import InputError
 
@@ -22,19 +22,19 @@ _ARTICLE = {"id", "url", "title", "text"}
 
 
 def read_json(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
-    head = source.stream.peek(BUFFER)
-    start = io.StringIO(head.decode(encoding_of(head, options), errors="replace"), newline=None).read()
-    rows = (_streamed if _NOT_BY_LINE.match(start) else _by_line)(source, options)
+    start = io.StringIO(
+        source.stream.peek(BUFFER).decode(source.encoding, errors="replace"), newline=None
+    ).read()
+    rows = (_streamed if _NOT_BY_LINE.match(start) else _by_line)(source)
     return Table(source.name, source.stem, options, report).read(_articles_tidied(rows, source.name, report))
 
 
-def _by_line(source: Source, options: ReadOptions) -> Iterator[Row | InputError]:
-    head = source.stream.peek(200)
-    for number, line in unchecked_lines(source, options, limits.JSON_BYTES.most):
+def _by_line(source: Source) -> Iterator[Row | InputError]:
+    for number, line in unchecked_lines(source, limits.JSON_BYTES.most):
         if line is None:
             yield limits.JSON_BYTES.error(source.name, number)
         elif line.strip():
-            yield text_fault(source.name, number, line, head, options) or _parsed(source.name, number, line)
+            yield text_fault(source, number, line) or _parsed(source.name, number, line)
 
 
 def _parsed(file: str, number: int, line: str) -> Row | InputError:
@@ -50,9 +50,9 @@ def _parsed(file: str, number: int, line: str) -> Row | InputError:
         return InputError(file, number, "not valid JSON: a number is too long")
 
 
-def _streamed(source: Source, options: ReadOptions) -> Iterator[Row | InputError]:
+def _streamed(source: Source) -> Iterator[Row | InputError]:
     try:
-        for line, value, _ in json_values(source.name, read_blocks(source, options)):
+        for line, value, _ in json_values(source.name, read_blocks(source)):
             yield _row(source.name, line, value)
     except InputError as error:
         yield InputError(error.file, error.line, f"{error.cause}; the rest of the file is not read")

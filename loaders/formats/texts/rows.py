@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from verbmotif.support.hashing import hex_digest
 
 # The rows of JSON need not agree, so this many show what columns a table has.
 _SAMPLE = 20
+HEADER_LINES = 20
 
 
 class Row(NamedTuple):
@@ -30,15 +31,52 @@ class Row(NamedTuple):
     cells: dict[str, Any]
 
 
-class Table:
-    """`stem` names the rows that have no id. CSV and TSV have a `separator`, and only text in their cells."""
+IsHeader = Callable[[list[str]], bool]
 
-    def __init__(
-        self, file: str, stem: str, options: ReadOptions, report: ReadReport, separator: str = ""
-    ) -> None:
+
+class Grid(NamedTuple):
+    """A table as a spreadsheet holds it."""
+
+    file: str
+    line: int  # of its header
+    names: list[str]
+    rows: Iterator[Row | InputError]
+    separator: str = ","
+
+
+def header_of(rows: Sequence[list[str]], is_header: IsHeader) -> int:
+    """The fullest row that names the wanted column, else the first with two cells. Only a title has fewer."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    fuller = [place for place, count in enumerate(filled) if count > max(filled[:place], default=0)]
+    return max(
+        (place for place in fuller if is_header(rows[place])),
+        default=min(fuller, key=lambda place: filled[place] < 2, default=0),
+    )
+
+
+def typed(cells: dict[str, Any], separator: str, where: str, report: ReadReport) -> dict[str, Any]:
+    """Text that is written like a number is one. Spreadsheets write semicolons where the comma is the decimal sign."""
+    comma, texts = separator == ";", {name: cell for name, cell in cells.items() if isinstance(cell, str)}
+    for name, cell in texts.items():
+        if values.is_doubtful(cell, decimal_comma=comma):
+            what = "number(s) stay text, since a comma or point may part thousands: save them unformatted"
+            report.tally(what, f"{where} {name[:40]}")
+    return cells | {name: values.guessed(cell, decimal_comma=comma) for name, cell in texts.items()}
+
+
+class Table:
+    """`stem` names the rows that have no id."""
+
+    def __init__(self, file: str, stem: str, options: ReadOptions, report: ReadReport) -> None:
         self.file, self.stem, self.options, self.report = file, stem, options, report
-        self.separator = separator
+        self._separator = ""
         self._given_ids: Counter[str] = Counter()
+
+    def read_grid(self, grid: Grid) -> Iterator[Piece]:
+        self.file, self._separator = grid.file, grid.separator
+        columns.text_column(grid.names, self.options, grid.file, grid.line)
+        columns.check_named(grid.names, self.options, grid.file, grid.line)
+        return self.read(grid.rows)
 
     def read(self, rows: Iterable[Row | InputError]) -> Iterator[Piece]:
         """A fault of the whole table is raised once, and not reported for each row."""
@@ -92,7 +130,8 @@ class Table:
             text = " ".join(layout.tokens or chain.from_iterable(layout.sentences or []))
         text = self._text(text, text_column or "tokens", line)
         doc_id = values.label(doc_id) or self._own_id(text)
-        extra = values.extra_of(self._typed(cells, line) if self.separator else cells)
+        cells = typed(cells, self._separator, f"{file}:{line}", self.report) if self._separator else cells
+        extra = values.extra_of(cells)
         raw = RawText(file, line, doc_id, text, values.label(genre), extra, layout.clusters, layout.annotated)
         if layout.sentences:
             read = partial(_tokenised, raw.checked(options), layout.sentences, speakers, line)
@@ -113,15 +152,6 @@ class Table:
             cause = f"the text is not Unicode at character {error.start + 1:,}: a bad byte, or half a surrogate pair"
             raise InputError(self.file, line, cause) from None
         return text
-
-    def _typed(self, cells: dict[str, str], line: int) -> dict[str, Any]:
-        # Spreadsheets write semicolons where the comma is the decimal sign.
-        comma = self.separator == ";"
-        for name, cell in cells.items():
-            if values.is_doubtful(cell, decimal_comma=comma):
-                what = "number(s) stay text, since a comma or point may part thousands: save them unformatted"
-                self.report.tally(what, f"{self.file}:{line} {name[:40]}")
-        return {name: values.guessed(cell, decimal_comma=comma) for name, cell in cells.items()}
 
     def _own_id(self, text: str) -> str:
         """From the text, so that it stays when rows are sorted, added or removed."""

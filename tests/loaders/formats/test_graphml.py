@@ -52,7 +52,7 @@ def source(content):
 
 
 def blocks(given):
-    return read_blocks(given, ReadOptions())
+    return read_blocks(given)
 
 
 def read(content, cut=True):

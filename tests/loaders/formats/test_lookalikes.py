@@ -5,7 +5,7 @@ import json
 import pytest
 from reader_samples import COREF, NAME, PARSE, STORY, frames, links, read
 
-from verbmotif.loaders.syntax.language import is_foreign
+from verbmotif.loaders.syntax.language import foreign_language
 
 # The cause for a refusal, or None for a file that is read.
 FAULTS = {
@@ -138,7 +138,7 @@ def test_dependencies_that_are_not_read_are_a_warning(save, parser):
     ],
 )
 def test_words_that_are_plainly_not_english(text, foreign):
-    assert is_foreign(text.split()) == foreign
+    assert bool(foreign_language(text.split())) == foreign
 
 
 def test_a_pipeline_of_another_language_takes_them(refusal):
