@@ -45,7 +45,7 @@ def timed(server: psutil.Process, address: str, path: str) -> tuple[float, float
     """Seconds on the clock and on the CPU of the server and its workers, which leaves out a Neo4j server's."""
     wall, cpu = time.perf_counter(), _cpu(server)
     with closing(http.client.HTTPConnection(urlsplit(address).netloc)) as connection:
-        connection.request("GET", path)
+        connection.request("GET", f"{path}&{urlsplit(address).query}")
         response = connection.getresponse()
         if b'role="alert"' in response.read() or response.status != 200:
             raise SystemExit(f"{path} shows an error")

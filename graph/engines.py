@@ -17,6 +17,14 @@ def open_store(db: str) -> Store:
         return Neo4jStore(db)
     if _ADDRESS.fullmatch(db):
         raise StoreError("--db looks like an address without its scheme: write it as bolt://HOST:7687")
-    from verbmotif.graph.ladybug.store import LadybugStore
+    try:
+        from ladybug import _lbug  # noqa: F401 - the package loads its engine only when it is used
+
+        from verbmotif.graph.ladybug.store import LadybugStore
+    except ImportError as error:
+        needs = "It needs OpenSSL 3 (libssl3) on Linux, and version 15 or later of macOS"
+        raise StoreError(
+            f"the embedded engine, LadybugDB, cannot be loaded ({error}). {needs}: install that, or use Neo4j"
+        ) from None
 
     return LadybugStore(db)

@@ -13,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.privacy import keep_mode
 
 _STORE_MAGIC = b"LBUG"
 # A folder holds a file of this name while only some of its results are there.
@@ -32,6 +33,7 @@ def atomic_write(path: Path) -> Iterator[Path]:
         with partial.open("r+b") as written:
             os.fsync(written.fileno())
         _keep_store(path)
+        keep_mode(path, partial)
         partial.replace(path)
 
 

@@ -22,6 +22,7 @@ from verbmotif.support.files import (
     marked_unfinished,
     scratch_folder,
 )
+from verbmotif.support.privacy import keep_mode, tighten
 
 # The cache of `run` and `motifs batch` may grow large, so it is in sight. All else of ours is hidden.
 WORK_FOLDER, _HIDDEN = "motifs-work", ".verbmotif"
@@ -124,6 +125,7 @@ class OutputFolder:
                     partial.write_text(json.dumps(self.lies_in))
             with marked_unfinished(self.path):
                 for name in new:
+                    keep_mode(self.path / name, staged / name)
                     (staged / name).replace(self.path / name)
                 cleared = [name for name in stale if self.delete(name)]
                 for name in stale:
@@ -172,6 +174,8 @@ def open_output(
     read, patterns = {Path(one).resolve() for one in spared}, list(patterns)
     check_output(path, read, patterns)
     (path / _HIDDEN).mkdir(exist_ok=True)
+    for name in OWN_FOLDERS:
+        tighten(path / name)
     try:
         lock = filelock.FileLock(path / _HIDDEN / "lock", blocking=False).acquire()
     except filelock.Timeout:

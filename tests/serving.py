@@ -51,6 +51,8 @@ def serving(db):
 def ask(address, path, method="GET", **headers):
     """A connection that waits for its answer."""
     connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=120)
+    url = urlsplit(address)
+    headers = {"Cookie": f"verbmotif-{url.port}={url.query.partition('=')[2]}"} | headers
     connection.request(
         method, path, headers={name.replace("_", "-"): value for name, value in headers.items()}
     )

@@ -11,7 +11,8 @@ from verbmotif.api.keywords import takes
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.loaders.formats.graphml.writer import graphml_bytes
-from verbmotif.loaders.inputs import list_files, nothing_found, read_file
+from verbmotif.loaders.inputs import documents_of, list_files, nothing_found
+from verbmotif.loaders.metadata_table import read_files
 from verbmotif.loaders.pipeline.running import Pipeline, rows_of
 from verbmotif.loaders.pipeline.steps import Extras, LastStep
 from verbmotif.loaders.reading import ReadOptions, ReadReport
@@ -19,6 +20,7 @@ from verbmotif.loaders.sources import gum
 from verbmotif.loaders.sources.files import InputFile, real_name
 from verbmotif.support.errors import InputError, VerbmotifError, explained
 from verbmotif.support.outputs import open_output
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.workers import local_workers
 
 
@@ -52,10 +54,11 @@ def read(inputs: Inputs, **options: Any) -> Iterator[Document]:
 
 def _read_strictly(files: list[InputFile], options: ReadOptions) -> Iterator[Document]:
     report = ReadReport()
-    for file in files:
-        for document in read_file(file, options, report):
+    for _, pieces in read_files(files, options, report):
+        for document in documents_of(pieces, options, report):
             if report.failures:
                 break
+            document.doc_id = str(document.doc_id)
             yield document
         if report.failures:
             raise report.failures[0]
@@ -74,7 +77,11 @@ def convert(inputs: Inputs, out: PathLike, *, workers: int | None = None, **opti
     files, settings, report = list_files(given), ReadOptions(**options), ReadReport()
     owner = "\n".join(["convert", *sorted(map(real_name, given))])
     try:
-        with open_output(Path(out), owner, ["*.graphml"]) as output, local_workers(workers) as pool:
+        with (
+            as_private_as((file.path for file in files), Path(out)),
+            open_output(Path(out), owner, ["*.graphml"]) as output,
+            local_workers(workers) as pool,
+        ):
             step = LastStep(_as_graphml, "graphml", keeps_tables=False)
             pipeline = Pipeline(settings, pool, report, step, output.cache)
             documents = pipeline.admitted(pipeline.read(output.inputs(files)))

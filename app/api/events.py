@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from verbmotif.api.graph import documents_of
+from verbmotif.api.graph import documents_of, files_of
 from verbmotif.api.paths import PathLike
 from verbmotif.api.sources import Source
 from verbmotif.motifs.browsing.events import COMPARING, event_tables
@@ -16,6 +16,7 @@ from verbmotif.motifs.browsing.passages import passage
 from verbmotif.motifs.choosing import countable, settings_of
 from verbmotif.motifs.search.names import named_document
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.table_files import write_table
 
 
@@ -61,7 +62,8 @@ def write_events(
     parts = event_parts(
         source, document, corpus, genres, where, modality, chains, min_probability, entity, window
     )
-    return write_table(parts, Path(out))
+    with as_private_as(files_of(source), Path(out)):
+        return write_table(parts, Path(out))
 
 
 def event_parts(

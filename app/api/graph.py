@@ -27,7 +27,8 @@ from verbmotif.loaders.sources.file_names import FileStems
 from verbmotif.motifs.choosing import settings_of
 from verbmotif.motifs.search.querying import open_query
 from verbmotif.support.errors import StoreError, VerbmotifError
-from verbmotif.support.outputs import open_output
+from verbmotif.support.outputs import WORK_FOLDER, open_output
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.progress import progress
 
 
@@ -114,6 +115,7 @@ class Graph:
         found, stems, names = documents_of(self, corpus), FileStems(), []
         documents = found.checked_documents() if isinstance(found, Corpus) else found.documents()
         with (
+            as_private_as(files_of(self), Path(out)),
             open_output(Path(out), f"export {found.name}", ["*.graphml"]) as output,
             output.publishing() as staged,
         ):
@@ -161,6 +163,12 @@ def documents_of(source: Graph | PathLike, corpus: str | None) -> DocumentSet:
     if corpus not in (None, found.name):
         raise VerbmotifError(f"{place} is a batch folder, which has one corpus: leave out --corpus")
     return found.where(found.catalog["counted"])
+
+
+def files_of(source: Graph | PathLike) -> list[Path]:
+    """Where its text lies on this machine."""
+    place = _place_of(source)
+    return [place / WORK_FOLDER] if isinstance(place, Path) else [place.file] if place.file else []
 
 
 def window_of(documents: DocumentSet, window: int | None) -> int:

@@ -18,6 +18,7 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.syntax.pieces import Piece
 from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.workers import local_workers
 
 Numbered = Iterator[tuple[int, Any]]
@@ -29,7 +30,11 @@ def load_into(
     (paths, rest), report = _split_inputs(inputs), ReadReport()
     files, given = list_files(paths), paths if rest is None else [*paths, "Python objects"]
     check_corpus_name(corpus)
-    with local_workers(workers) as pool, store.writing():
+    with (
+        as_private_as((file.path for file in files), store.file),
+        local_workers(workers) as pool,
+        store.writing(),
+    ):
         into = TargetCorpus(store, corpus)
         pipeline = Pipeline(
             options, pool, report, stored=into.made_from, stored_arguments=into.unusual_arguments

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from verbmotif.api.graph import Graph, documents_of
+from verbmotif.api.graph import Graph, documents_of, files_of
 from verbmotif.api.keywords import takes
 from verbmotif.api.learning.models import as_model
 from verbmotif.api.learning.training import evaluate
@@ -21,6 +21,7 @@ from verbmotif.rendering import check_page_path
 from verbmotif.report.document_picture import Picture
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_output
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.settings import check_whole_number
 
 _VERBS_DRAWN = 300
@@ -56,7 +57,11 @@ def write_report(
         evaluation = evaluate(
             graph if isinstance(graph, Graph) else Graph(graph), loaded, test_corpus, motifs=motifs
         )
-    with counted_table(found, 2, counted) as pairs, counted_table(found, 3, counted) as triples:
+    with (
+        as_private_as(files_of(graph), path),
+        counted_table(found, 2, counted) as pairs,
+        counted_table(found, 3, counted) as triples,
+    ):
         tables = {2: pairs, 3: triples}
         Report(
             corpus=found, tables=tables, genres=tuple(genres), model=loaded, evaluation=evaluation, note=note
@@ -87,7 +92,8 @@ def draw_document(
     path = Path(out)
     check_picture_path(path)
     picture = document_picture(graph, document, corpus, model, motifs, start, limit, chains, min_probability)
-    write_picture(picture, path)
+    with as_private_as(files_of(graph), path):
+        write_picture(picture, path)
     return path
 
 

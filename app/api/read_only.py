@@ -13,7 +13,8 @@ class ReadOnlyGraph(Graph):
             from verbmotif.graph.neo4j.read_only import ReadOnlyNeo4jStore
 
             return ReadOnlyNeo4jStore(name)
+        # Nothing is opened yet, and the name and the engine are checked as for any graph.
+        name = open_store(name).name
         from verbmotif.graph.ladybug.read_only import ReadOnlyLadybugStore
 
-        # Nothing is opened yet, and the name is checked as for any graph.
-        return ReadOnlyLadybugStore(open_store(name).name)
+        return ReadOnlyLadybugStore(name)

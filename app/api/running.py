@@ -43,6 +43,7 @@ from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.motifs.choosing import announce, countable
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.outputs import WORK_FOLDER
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.settings import without_none
 from verbmotif.support.wording import flag_or_keyword
 from verbmotif.support.workers import local_workers
@@ -82,6 +83,7 @@ def run(
     replace: bool = False,
     particles: bool | None = None,
     merge_negated: bool | None = None,
+    drop_duplicates: bool | None = None,
     **read: Any,
 ) -> RunResult:
     """Make a corpus equal to the input, and leave motif tables and report.html in `out`, with `note` under its title.
@@ -90,6 +92,7 @@ def run(
     there are also features, a model and its scores, on `test` or else on a fifth of them. The corpus is `train_corpus`,
     or else "train" for such input and "texts" for any other.
 
+    Copies of a raw text count once. `drop_duplicates` does so for any repeated story, and False for none.
     The thesis's presets read and count as the papers do, unless other settings are given.
 
     It remembers how to read and count, and the model, for the next run. A corpus that was made from other
@@ -98,7 +101,10 @@ def run(
     store, folder, paths, test_paths = store_of(graph), Path(out), input_list(train), input_list(test or ())
     inputs, given_files, test_files = list(map(real_name, paths)), list_files(paths), list_files(test_paths)
     must_train = test is not None or preset not in ("default", *SHIPPED)
-    with ExitStack() as stack:
+    with (
+        as_private_as((file.path for file in given_files + test_files), folder, store.file),
+        ExitStack() as stack,
+    ):
         output = stack.enter_context(open_counts_folder(folder, [*TABLES, REPORT], [model]))
         own_files, test_files = own_inputs(output, given_files), own_inputs(output, test_files)
         into = _destination(store, train_corpus, inputs, own_files, ReadOptions(**read), must_train)
@@ -113,6 +119,8 @@ def run(
         if preset_recipe(preset).is_thesis:
             read, count = {"arguments": "basic"} | without_none(read), BARE_LEMMAS | count
         chosen = RunSettings.of(None if replace else into, read, count, asked)
+        if drop_duplicates is None and not replace:
+            drop_duplicates = into.remembered.get("drop_duplicates")
         recipe = preset_recipe(preset, window=chosen.count.window, seed=seed)
         if must_train and not any(annotation_of(own_files, chosen.read_options())):
             raise VerbmotifError(
@@ -131,7 +139,7 @@ def run(
         )
         pool, work = stack.enter_context(local_workers(workers)), folder.resolve() / WORK_FOLDER
         pipeline = Pipeline(options, pool, ReadReport(), step, work)
-        documents, report = _prepared(pipeline, own_files, paths)
+        documents, report = _prepared(pipeline, own_files, paths, drop_duplicates)
         note_failures(output, report)
         had_model = not replace and into.remembered.get("model")
         if model is not None and not had_model and all(one.listing.annotated for one in documents):
@@ -141,9 +149,12 @@ def run(
         trains = _trains(documents, must_train, has_test=test is not None)
         output.check(LEARNT * trains)
         parts = [(into, documents, report, paths)]
-        parts += [(one, *_prepared(pipeline, test_files, test_paths), test_paths) for one in tested]
+        parts += [
+            (one, *_prepared(pipeline, test_files, test_paths, drop_duplicates), test_paths) for one in tested
+        ]
 
         kept = chosen.to_remember() | {"cache": store.path_to(counts_folder(work))}
+        kept |= without_none({"drop_duplicates": drop_duplicates})
         loads = _store(parts, kept, replace=replace)
         counts_folder(work).mkdir(0o700, parents=True, exist_ok=True)
         output.spared |= models.remembered_files(store)
@@ -220,11 +231,11 @@ def _trains(documents: list[FinishedDocument], must_train: bool, *, has_test: bo
 
 
 def _prepared(
-    pipeline: Pipeline, own: list[InputFile], paths: list[PathLike]
+    pipeline: Pipeline, own: list[InputFile], paths: list[PathLike], drop_duplicates: bool | None
 ) -> tuple[list[FinishedDocument], ReadReport]:
     """An input that gives nothing is an error, so that a missing drive empties no corpus."""
     pipeline.report = ReadReport()
-    if not (documents := pipeline.admitted(pipeline.read(own))):
+    if not (documents := pipeline.admitted(pipeline.read(own), drop_duplicates=drop_duplicates)):
         raise nothing_found(paths, pipeline.report)
     return documents, pipeline.report
 

@@ -1,7 +1,9 @@
 """The groups of commands, and how an error reaches the user."""
 
+import io
 import logging
 import signal
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from verbmotif.cli.options import OUTPUT
 from verbmotif.support.errors import VerbmotifError, explained
 from verbmotif.support.files import check_output
 from verbmotif.support.memory import collect_seldom
+from verbmotif.support.outputs import WORK_FOLDER
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.wording import speak_to
 
 
@@ -34,7 +38,13 @@ class _Guarded(click.Command):
         for parameter, out in given.items():
             if out and parameter.type is OUTPUT:
                 check_output(out, paths)
-        return super().invoke(ctx)
+        outputs = [out for parameter, out in given.items() if out and parameter.type is OUTPUT]
+        # A batch folder keeps its text in its work folder.
+        stores = [
+            Path(db, WORK_FOLDER) if Path(db).is_dir() else Path(db) for db in [ctx.params.get("db")] if db
+        ]
+        with as_private_as([*paths, *stores], *outputs):
+            return super().invoke(ctx)
 
 
 class _Main(click.Group):
@@ -91,6 +101,8 @@ def main(context: click.Context) -> None:
 
     Try: verbmotif demo
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     log, handler = logging.getLogger("verbmotif"), _Stderr()
     log.addHandler(handler)
     context.call_on_close(lambda: log.removeHandler(handler))

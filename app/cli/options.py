@@ -45,6 +45,11 @@ seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help
 workers = click.option("--workers", type=click.IntRange(1), help="How many processes.  [default: all cores]")
 order = click.option("--order", type=click.IntRange(2, 3), default=2, help="Motifs of two verbs or of three.")
 sample = click.option("--sample", type=click.IntRange(1), help="Use only so many documents, taken at random.")
+duplicates = click.option(
+    "--drop-duplicates/--keep-duplicates",
+    default=None,
+    help="Count a story once, under however many ids it comes.  [default: drop copies of raw texts only]",
+)
 new_corpus = click.option("--corpus", default="default", help="The name to load the documents under.")
 
 

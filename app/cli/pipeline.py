@@ -42,6 +42,7 @@ from verbmotif.support.settings import without_none
 )
 @preset
 @options.settings(CountSettings, "window", "particles", "merge_negated")
+@options.duplicates
 @options.seed
 @options.workers
 @options.read_options

@@ -8,6 +8,7 @@ import click
 
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
+from verbmotif.support.files import scratch_folder
 
 
 @main.command()
@@ -25,10 +26,14 @@ def serve(db: str, port: int | None, no_browser: bool) -> None:
     """
     from verbmotif.explorer.server import listening
 
-    with suppress(KeyboardInterrupt), listening(db, port) as (address, run):
+    with suppress(KeyboardInterrupt), listening(db, port) as (address, run), scratch_folder() as private:
         click.echo(address)
         click.echo("The explorer runs until you press Ctrl-C.", err=True)
         if not no_browser:
+            # By way of a file, since every user can read a browser's command line.
+            (page := private / "open.html").write_text(
+                f'<meta http-equiv="refresh" content="0;url={address}">'
+            )
             # A browser in the terminal would not return.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
         run()

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import secrets
 import signal
 import socket
 from collections.abc import Callable, Iterator
@@ -29,18 +30,20 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _THREADS = 8
+_TOKEN = "token"
 # An engine may not notice its time limit inside one long step.
 _OVERTIME = 3
 
 
 @contextmanager
 def listening(db: str, port: int | None) -> Iterator[tuple[str, Callable[[], None]]]:
-    """The explorer's address, and the function that answers there until Ctrl-C."""
+    """The explorer's address with its token, and the function that answers there until Ctrl-C."""
     logging.getLogger("waitress").setLevel(logging.ERROR)
     with _bound(port) as listener, closing(Workers()) as workers:
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         # Reading ahead is how the server learns that a browser no longer waits.
         server = create_server(
-            _app(db, workers), sockets=[listener], threads=_THREADS, channel_request_lookahead=1
+            _app(db, workers, port, token), sockets=[listener], threads=_THREADS, channel_request_lookahead=1
         )
 
         def interrupt(*_: object) -> None:
@@ -50,7 +53,7 @@ def listening(db: str, port: int | None) -> Iterator[tuple[str, Callable[[], Non
 
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, interrupt)
-        yield f"http://{_HOST}:{listener.getsockname()[1]}/", server.run
+        yield f"http://{_HOST}:{port}/?{_TOKEN}={token}", server.run
 
 
 def _bound(port: int | None) -> socket.socket:
@@ -64,9 +67,25 @@ def _bound(port: int | None) -> socket.socket:
         ) from None
 
 
-def _app(db: str, workers: Workers) -> flask.Flask:
+def _app(db: str, workers: Workers, port: int, token: str) -> flask.Flask:
     app = flask.Flask(__name__)
-    app.before_request(_refuse_strangers)
+    # A cookie goes to every port of its host, so each explorer needs a name of its own.
+    cookie = f"verbmotif-{port}"
+
+    def is_token(given: str) -> bool:
+        return secrets.compare_digest(given.encode(), token.encode())
+
+    @app.before_request
+    def admit() -> flask.Response | None:
+        request = flask.request
+        if not _OWN_NAME.fullmatch(request.headers.get("Host", "")):
+            return _refusal("The explorer answers only as 127.0.0.1 or localhost.")
+        if is_token(request.args.get(_TOKEN, "")):
+            return None
+        if not is_token(request.cookies.get(cookie, "")):
+            return _refusal("Open the address that `verbmotif serve` has printed, with its token.")
+        return _refuse_strangers()
+
     for name in PAGES:
         app.add_url_rule(f"/{name}", name, partial(_page, db, workers, name, csv=False))
         app.add_url_rule(f"/{name}.csv", f"{name}_csv", partial(_page, db, workers, name, csv=True))
@@ -83,18 +102,20 @@ def _app(db: str, workers: Workers) -> flask.Flask:
     @app.after_request
     def guarded(response: flask.Response) -> flask.Response:
         response.headers.update(_HEADERS)
+        if is_token(flask.request.args.get(_TOKEN, "")):
+            response.set_cookie(cookie, token, httponly=True, samesite="Lax")
         return response
 
     return app
 
 
+def _refusal(cause: str) -> flask.Response:
+    return flask.Response(f"{cause}\n", 403, mimetype="text/plain")
+
+
 def _refuse_strangers() -> flask.Response | None:
     """Another site must not even start a query. An address that the user pastes comes from no site."""
     headers = flask.request.headers
-    if not _OWN_NAME.fullmatch(headers.get("Host", "")):
-        return flask.Response(
-            "The explorer answers only as 127.0.0.1 or localhost.\n", 403, mimetype="text/plain"
-        )
     own = f"http://{headers['Host']}"
     if (
         headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
@@ -113,7 +134,7 @@ def _refuse_strangers() -> flask.Response | None:
 
 
 def _page(db: str, workers: Workers, name: str, csv: bool) -> flask.Response:
-    address = Address(name, list(flask.request.args.items(multi=True)))
+    address = Address(name, [field for field in flask.request.args.items(multi=True) if field[0] != _TOKEN])
     request, abandoned = Request(db, address, csv), flask.request.environ["waitress.client_disconnected"]
     try:
         try:

@@ -13,12 +13,4 @@ class ReadOnlyLadybugStore(LadybugStore):
         return super()._open(write=False, in_place=False)
 
     def _open_after_recovery(self) -> ladybug.Database:
-        self.close()
-        try:
-            # A writer that is still at work has the same files beside the store, and the lock tells of it.
-            self._lock(write=False)
-        finally:
-            self.close()
-        raise StoreError(
-            f"a write to {self.name} was cut short: run `verbmotif stats` on it once, which mends it"
-        )
+        self._refuse_unfinished()

@@ -2,11 +2,13 @@
 
 import logging
 import os
+import re
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NoReturn
 
 import filelock
 import ladybug
@@ -25,6 +27,7 @@ from verbmotif.graph.ladybug.engine import (
     query_error,
 )
 from verbmotif.graph.ladybug.guards import check_one_statement, check_only_reads, check_spares
+from verbmotif.graph.ladybug.lock import locked, share_lock
 from verbmotif.graph.ladybug.schema import in_stored_order, missing_schema
 from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, check_timeout, statements
 from verbmotif.graph.store.migration import announce, migrate
@@ -34,6 +37,7 @@ from verbmotif.graph.tables import KEY_BITS, KINDS, Tables
 from verbmotif.support.errors import StoreError
 from verbmotif.support.files import atomic_write, scratch_folder
 from verbmotif.support.memory import give_back_freed_memory
+from verbmotif.support.privacy import keep_mode, tighten
 
 _NO_LIMIT = 2**63 - 1
 _MAX_HOPS = 4096
@@ -60,8 +64,6 @@ class _InUseError(StoreError):
 
 
 class LadybugStore(Store):
-    """Many readers or one writer. The engine lets a reader in beside a writer, so we keep our own lock."""
-
     engine = "ladybug"
     # One query uses every core only part of the time. The engine allows one writer.
     parallel_reads, parallel_writes = 2, 1
@@ -70,14 +72,14 @@ class LadybugStore(Store):
 
     def __init__(self, path: str) -> None:
         self.name, self._path = path, Path(path).expanduser().resolve()
-        self.address, self.folder = str(self._path), self._path.parent
+        self.address, self.file = str(self._path), self._path
         self._database: ladybug.Database | None = None
         self._attached = self._path  # or its copy, in a migration
         self._opened: str | None = None
         self._held = ExitStack()
         self._opening = threading.RLock()
         self._connections = 0
-        self._writable = False
+        self._writable = self._unlocked = False
         self._failure: StoreError | None = None
 
     def table(self, query: str, parameters: Parameters, schema: pa.Schema) -> pa.Table:
@@ -141,6 +143,24 @@ class LadybugStore(Store):
                 execute(connection, statement, {"ids": list(ids), "removed": _REMOVED})
             (first,) = first_column(connection, self.read_query("store/replacing"), {})
         self._finish_replacing(first)
+
+    def wipe_removed(self) -> None:
+        """The engine only marks rows as deleted, so all others move to a new file."""
+        with self._opening, self._explained(), scratch_folder(self._path.parent) as folder:
+            # The engine takes no parameter for a path.
+            tables, copy = re.sub(r"['\\]", r"\\\g<0>", str(folder / "tables")), folder / "store.db"
+            with self._connection() as connection:
+                connection.execute(f"EXPORT DATABASE '{tables}'")
+            if self._database:
+                self._database.close()
+            try:
+                with open_database(copy, write=True) as database, ladybug.Connection(database) as connection:
+                    connection.execute(f"IMPORT DATABASE '{tables}'")
+                    connection.execute("CHECKPOINT")
+                keep_mode(self._path, copy)
+                copy.replace(self._path)
+            finally:
+                self._attach(self._path, write=True)
 
     def update(self, label: str, values: pa.Table) -> None:
         records = node_records(label, values)
@@ -314,6 +334,8 @@ class LadybugStore(Store):
             with self._explained(), ladybug.Connection(database) as connection:
                 connection.execute(f"CALL var_length_extend_max_depth={_MAX_HOPS}")
                 yield connection
+            if self._unlocked and file_state(self._path) != self._opened:
+                raise _InUseError(f"{self.name} {_IN_USE}")
         finally:
             with self._opening:
                 self._connections -= 1
@@ -344,6 +366,9 @@ class LadybugStore(Store):
             self._lock(write=write)
             if not self._path.exists():
                 self._create()
+            if write:
+                tighten(self._path)
+                share_lock(self._path)
             database = self._attach(self._path, write=write)
             with ladybug.Connection(database) as connection:
                 formats = first_column(connection, self.read_query("store/format"), {})
@@ -390,7 +415,7 @@ class LadybugStore(Store):
         """By way of a copy, so that a kill or a full disk leaves the old store as it was."""
         with scratch_folder(self._path.parent) as folder:
             self._migrate(database, copy := folder / "store.db")
-            shutil.copymode(self._path, copy)
+            keep_mode(self._path, copy)
             copy.replace(self._path)
         announce(self)
         return self._attach(self._path, write=True)
@@ -410,23 +435,30 @@ class LadybugStore(Store):
     def _open_after_recovery(self) -> ladybug.Database:
         """Only a writer can finish or undo what a killed writer left."""
         self.close()
+        if not os.access(self._path, os.W_OK):
+            self._refuse_unfinished()
         self._open(write=True)
         self.close()
         if self._has_leftovers():
             raise StoreError(f"{self.name} {_IN_USE}")
         return self._open(write=False)
 
+    def _refuse_unfinished(self) -> NoReturn:
+        self.close()
+        try:
+            # A writer that is still at work has the same files beside the store, and the lock tells of it.
+            self._lock(write=False)
+        finally:
+            self.close()
+        cause = f"a write to {self.name} {'is going on, or ' * self._unlocked}was cut short"
+        raise StoreError(f"{cause}: run `verbmotif stats` on it once as a user who may write, which mends it")
+
     def _has_leftovers(self) -> bool:
         return any(Path(f"{self._path}{suffix}").exists() for suffix in _UNFINISHED)
 
     def _lock(self, *, write: bool) -> None:
-        if not write and not os.access(self._path.parent, os.W_OK):
-            return  # No lock file can be made in a read-only folder.
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        lock = filelock.ReadWriteLock(f"{self._path}.lock", blocking=False, is_singleton=False)
-        self._held.callback(lock.close)
         try:
-            self._held.enter_context(lock.write_lock() if write else lock.read_lock())
+            self._unlocked = not self._held.enter_context(locked(self._path, write=write))
         except filelock.Timeout:
             raise _InUseError(f"{self.name} {_IN_USE}") from None
 

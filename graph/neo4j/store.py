@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -76,19 +77,21 @@ class Neo4jStore(Store):
             if not password and (password := local_password(address.hostname, address.port or PORT)):
                 user = "neo4j"
             self.address = f"{uri} {user}"
-            self._driver = neo4j.GraphDatabase.driver(
-                server,
-                auth=(user, password) if password else None,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-                max_transaction_retry_time=RETRY_SECONDS,
-            )
+            login = (user, password) if password else None
+            connect = partial(neo4j.GraphDatabase.driver, server, auth=login, telemetry_disabled=True)
+            self._driver = connect(notifications_min_severity="OFF", max_transaction_retry_time=RETRY_SECONDS)
         except (exceptions.ConfigurationError, ValueError) as error:
             raise StoreError(f"{uri} is no Neo4j address, such as bolt://localhost:7687: {error}") from None
         try:
             with self._translated():
                 # Transactions would retry for half a minute before saying that no server is there.
-                check_version(uri, self._driver.get_server_info().agent)
+                try:
+                    check_version(uri, self._driver.get_server_info().agent)
+                except exceptions.ConfigurationError:
+                    # Before 5.7, a server cannot be asked to leave out its notifications.
+                    with connect() as plain:
+                        check_version(uri, plain.get_server_info().agent)
+                    raise
             self._connected = True
             for (found,) in self._run(self.read_query("store/format"), {}, write=False):
                 self.check_format(found)

@@ -41,7 +41,7 @@ class Store(ABC):
     engine: str
     name: str  # safe to show: it holds no password
     address: str  # the same for all who see the same graph
-    folder: Path | None = None  # that holds an embedded store
+    file: Path | None = None  # of an embedded store
     # How many queries are worth running at once, and how many verbs one query or write should cover.
     parallel_reads: int
     parallel_writes: int
@@ -76,6 +76,9 @@ class Store(ABC):
     @abstractmethod
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
         """Add documents in one transaction. `replaced` has the ids of those known to be there already."""
+
+    def wipe_removed(self) -> None:  # noqa: B027 - a server's files are its administrator's
+        """Leave no trace of removed documents."""
 
     @abstractmethod
     def remove(self, ids: Sequence[str]) -> None:
@@ -123,7 +126,7 @@ class Store(ABC):
 
     def path_to(self, path: Path) -> str:
         """Relative to an embedded store, so that it holds in a folder that was moved or copied with it."""
-        return os.path.relpath(path, self.folder) if self.folder else str(path)
+        return os.path.relpath(path, self.file.parent) if self.file else str(path)
 
     def check_format(self, found: int) -> None:
         if found > FORMAT:

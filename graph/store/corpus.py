@@ -53,7 +53,7 @@ class Corpus(DocumentSet):
     def counts_folder(self) -> Path | None:
         """In the `--out` of the run that made the corpus. It may be gone."""
         path = self.remembered.get("cache")
-        return Path(self.store.folder or "", path).resolve() if path else None
+        return Path(self.store.file.parent if self.store.file else "", path).resolve() if path else None
 
     def table(self, query: str, schema: pa.Schema, **parameters: Any) -> pa.Table:
         """Run a query that is written for a whole corpus on just these documents."""
@@ -172,6 +172,7 @@ class Corpus(DocumentSet):
             remove_motifs(self.store, self.name)
             self.remove_documents()
             self.store.execute(self.store.read_query("store/forget"), {"corpus": self.name})
+            self.store.wipe_removed()
             unmark(self.store, self.name)
 
     def remove_documents(self) -> None:

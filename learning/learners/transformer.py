@@ -5,6 +5,7 @@ Published ONNX files give no attention, so each layer is put together here from 
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from verbmotif.support.errors import InputError, VerbmotifError
 Floats = NDArray[np.float32]
 
 _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+_REVISIONS = {"FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
 _LAYER = """
 <ir_version: 9, opset_import: ["" : 20, "com.microsoft" : 1]>
 layer (float[pieces, width] x, int64[chosen] rows) => (float[pieces, width] y, float[heads, chosen, pieces] looks) {
@@ -76,8 +78,10 @@ class Transformer:
             .replace(".beta", ".bias"): array.astype(np.float32, copy=False)
             for name, array in load_file(folder / "model.safetensors").items()
         }
-        with (folder / "model.safetensors").open("rb") as file:
-            self.digest = hashlib.file_digest(file, "sha256").hexdigest()
+        self.digest, self.tokenizer_digest = (
+            _digest(folder / "model.safetensors"),
+            _digest(folder / "tokenizer.json"),
+        )
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
         self.tokenizer = tokenizer.compile()
@@ -107,10 +111,13 @@ class Transformer:
 def open_transformer(name: str) -> Transformer:
     """`name` is a folder, or a model on the Hugging Face hub."""
     try:
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from huggingface_hub import snapshot_download
 
+        if Path(name).is_dir():
+            return Transformer(Path(name))
         return Transformer(
-            Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=_FILES))
+            Path(snapshot_download(name, revision=_REVISIONS.get(name), allow_patterns=_FILES))
         )
     except ImportError as error:
         raise VerbmotifError(f"an encoder needs {error.name}: pip install 'verbmotif[encoder]'") from None
@@ -120,10 +127,18 @@ def open_transformer(name: str) -> Transformer:
         raise InputError(name, None, cause) from None
 
 
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _layer(weights: dict[str, Floats], prefix: str, heads: int) -> Any:
+    # ONNX Runtime reports its use to its maker, from its import on.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnx
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()
     arrays: dict[str, Any] = {"split": np.array([0, heads, -1]), "zero": np.array(0, np.int8)}
     for name, part in (_DENSE | _NORMS).items():
         weight, bias = weights[f"{prefix}.{part}.weight"], weights[f"{prefix}.{part}.bias"]

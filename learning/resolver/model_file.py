@@ -91,6 +91,8 @@ def _manifest(model: ModelParts) -> dict[str, Any]:
         manifest[name] = _layout(ranker.encoder, ranker.forest) | calibrations
     if model.pretrained_digest:
         manifest["pretrained_digest"] = model.pretrained_digest
+    if model.tokenizer_digest:
+        manifest["tokenizer_digest"] = model.tokenizer_digest
     if model.ports != "core":
         manifest["ports"] = model.ports
     if model.port_weights != list(UNTRAINED_PORTS):
@@ -144,6 +146,7 @@ def _read(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> ModelParts:
         port_weights=_weights(manifest.get("port_weights", UNTRAINED_PORTS), UNTRAINED_PORTS),
         seen=None if seen is None else seen.reshape(-1, 3),
         pretrained_digest=manifest.get("pretrained_digest", ""),
+        tokenizer_digest=manifest.get("tokenizer_digest", ""),
         pretrained_at=manifest.get("pretrained_at", ""),
         ports=manifest.get("ports", "core"),
     )

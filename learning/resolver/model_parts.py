@@ -36,6 +36,7 @@ class ModelParts:
     ports: str = "core"  # of the training corpus
     people: Ranker | None = field(default=None, repr=False)  # of two mentions
     port_weights: list[float] = field(default_factory=lambda: list(UNTRAINED_PORTS), repr=False)
+    tokenizer_digest: str = ""  # of the encoder's tokenizer
 
     @property
     def takes_any_ports(self) -> bool:

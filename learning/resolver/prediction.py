@@ -149,6 +149,9 @@ def open_predictor(model: Model, motifs: Paths = ()) -> Iterator[Predictor]:
         if transformer.digest != model.pretrained_digest:
             cause = f"these are not the weights of {model.recipe.pretrained} that the model was trained with"
             raise InputError(place, None, f"{cause}: name their folder with --encoder")
+        if model.tokenizer_digest not in ("", transformer.tokenizer_digest):
+            cause = "its tokenizer.json is not the one that the model was trained with"
+            raise InputError(place, None, f"{cause}: name the folder that has it with --encoder")
     with scratch_folder() as folder:
         (own := folder / "motifs2.parquet").write_bytes(model.motifs)
         yield Predictor(model, background | {"the model's motif table": MotifTable.open(own)}, transformer)

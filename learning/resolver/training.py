@@ -108,6 +108,7 @@ class Training:
             relies_on=tuple(name for name in given if name != "trees" or recipe.entities),
             seen=document_marks([self.candidates, *([document_pairs(further, 0)[0]] if further else [])]),
             pretrained_digest=transformer.digest if transformer else "",
+            tokenizer_digest=transformer.tokenizer_digest if transformer else "",
             **parts,
         ), held_out
 

@@ -147,7 +147,7 @@ def test_a_window_beyond_the_limit(trained, refusal, window):
 @pytest.mark.parametrize(
     ("module", "command", "extra"),
     [
-        ("spacy", ["convert", "a.txt", "--out", "out"], "[text]"),
+        ("ladybug._lbug", ["stats"], "OpenSSL 3"),
         ("distributed", ["motifs", "batch", "a.txt", "--out", "out", "--scheduler", "unused"], "[cluster]"),
     ],
 )

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from verbmotif.api.document_files import write_files
-from verbmotif.api.graph import Graph, corpus_of, store_of
+from verbmotif.api.graph import Graph, corpus_of, files_of, store_of
 from verbmotif.api.keywords import takes
 from verbmotif.api.learning.models import Resolver, as_model, fit_reading, model_note, open_resolver
 from verbmotif.api.paths import Inputs, PathLike, input_list
@@ -35,6 +35,7 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.outputs import OutputFolder, open_output
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.progress import progress
 from verbmotif.support.settings import check_whole_number
 from verbmotif.support.table_files import write_table
@@ -91,7 +92,9 @@ def resolve(
         check_corpus_name(corpus := DEFAULT_CORPUS if corpus is None else corpus)
     else:
         check_ports(loaded, found.port_set, found.owner)
-    with ExitStack() as stack:
+    texts = files_of(graph) if graph is not None and found is not None else [file.path for file in files]
+    stored = store_of(graph).file if graph is not None and store else None
+    with as_private_as(texts, None if out is None else Path(out), stored), ExitStack() as stack:
         output = None if out is None else stack.enter_context(_open_output(Path(out), formats))
         if output and found is not None:
             output.note_inputs(found.inputs())

@@ -27,6 +27,7 @@ from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.threads import FILE_NAME, ThreadSettings, partial_threads, write_threads
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.outputs import WORK_FOLDER
+from verbmotif.support.privacy import as_private_as
 from verbmotif.support.settings import changed, check_whole_number
 from verbmotif.support.workers import cluster_workers, local_workers
 
@@ -39,7 +40,7 @@ class BatchResult:
     documents: int = 0  # that were counted
     verbs: int = 0
     left_out: int = 0  # documents without annotation
-    duplicates: int = 0  # documents that repeat a story; they were counted unless dropped
+    duplicates: int = 0  # documents that repeat a story, whether dropped or counted
     shards: int = 0  # the pieces of the input, each a text, a short file or a document of a long one
     shards_reused: int = 0
     rows: dict[int, int] = field(default_factory=dict)  # by order
@@ -57,7 +58,7 @@ def batch_motifs(
     scheduler: str | None = None,
     genres: Sequence[str] = (),
     min_count: int = 1,
-    drop_duplicates: bool = False,
+    drop_duplicates: bool | None = None,
     resolve: bool = False,
     model: "Model | PathLike | None" = None,
     motifs: Inputs = (),
@@ -68,6 +69,7 @@ def batch_motifs(
     """Count both orders straight from files into `out`, on local cores or the Dask cluster at `scheduler`.
 
     `resolve` counts the chains that `model`, or else the bundled one, predicts; `motifs` are as in `evaluate`.
+    Copies of a raw text count once. `drop_duplicates` does so for any repeated story, and False for none.
     `threads` are the lengths of the threads to count too, with `gaps` as in `count_threads`.
     `options` are the settings of `count_motifs` and the reading options of `Graph.load`.
     """
@@ -88,7 +90,7 @@ def batch_motifs(
     settings, read = CountSettings(**settings_in(CountSettings, options)), settings_in(ReadOptions, options)
     paths, folder, report = input_list(inputs), Path(out), ReadReport()
     files, last = list_files(paths), LastStep()
-    with ExitStack() as stack:
+    with as_private_as((file.path for file in files), folder), ExitStack() as stack:
         names = [*TABLES, *map(FILE_NAME.format, lengths)]
         output = stack.enter_context(open_counts_folder(folder, names, [model, *input_list(motifs)]))
         files = own_inputs(output, files)
@@ -107,7 +109,7 @@ def batch_motifs(
         pipeline = Pipeline(
             ReadOptions(**read), pool, report, last, folder.resolve() / WORK_FOLDER, parses_all=resolve
         )
-        documents = pipeline.admitted(pipeline.read(files))
+        documents = pipeline.admitted(pipeline.read(files), drop_duplicates=drop_duplicates)
         note_failures(output, report)
         if not documents:
             raise nothing_found(paths, report)
@@ -115,9 +117,12 @@ def batch_motifs(
         chosen, settings = countable(everything.of_genres(genres), settings)
         if settings.predicted:
             announce(chosen, settings)
-        duplicate = chosen.catalog.duplicated("fingerprint")
-        chosen = chosen.where(~duplicate) if drop_duplicates else chosen
-        result = BatchResult(len(chosen), chosen.verbs, chosen.left_out, int(duplicate.sum()))
+        repeats = int(chosen.catalog.duplicated("fingerprint").sum())
+        result = BatchResult(len(chosen), chosen.verbs, chosen.left_out, pipeline.duplicates + repeats)
+        if repeats:
+            report.warnings.append(
+                f"{repeats} duplicate documents counted; --drop-duplicates leaves them out"
+            )
         with output.publishing() as staged, chosen.open_cache() as cache:
             cache.forget_others()
             for order in ORDERS:

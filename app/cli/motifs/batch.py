@@ -30,7 +30,7 @@ from verbmotif.cli.output import print_problems
     default=0,
     help="The most events that a thread passes over at each step.",
 )
-@click.option("--drop-duplicates", is_flag=True, help="Count a story once, under however many ids it comes.")
+@options.duplicates
 @click.option("--resolve", is_flag=True, help="Predict the chains, and count those. Raw text needs this.")
 @click.option(
     "--model",
@@ -48,16 +48,13 @@ def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings:
     Run it again to go on after an interruption, or after inputs or settings have changed: no text is parsed twice.
     The other commands then take the --out folder as their --table, and `verbmotif load` as its input.
 
-    Example: verbmotif motifs batch texts/ --resolve --drop-duplicates --out counts
+    Example: verbmotif motifs batch texts/ --resolve --out counts
     """
     result = verbmotif.batch_motifs(inputs, out, **settings, **read)
     click.echo(f"{result.documents} documents with {result.verbs} verbs counted")
     click.echo(f"{result.shards_reused} of {result.shards} texts or files were parsed already")
     if result.left_out:
         click.echo(f"{result.left_out} documents left out: they have no edges to count by")
-    if result.duplicates:
-        fate = "dropped" if settings["drop_duplicates"] else "counted; --drop-duplicates leaves them out"
-        click.echo(f"{result.duplicates} duplicate documents {fate}")
     for order, rows in result.rows.items():
         click.echo(f"{rows} motifs written to {out / f'motifs{order}.parquet'}")
     for length, rows in result.threads.items():

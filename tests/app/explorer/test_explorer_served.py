@@ -40,6 +40,8 @@ def tab():
 
 @contextmanager
 def watched(tab, address, process, db):
+    tab.request.get(address.replace("/?", "/static/page.css?"))
+    address = address.partition("?")[0]
     tab.trouble.clear()
     tab.asked.clear()
     tab.db, tab.server = db, psutil.Process(process.pid)
