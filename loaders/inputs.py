@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import batch_folder, limits
-from verbmotif.loaders.formats.detection import PROSE, TYPED, format_of, is_annotation, is_raw, reader
+from verbmotif.loaders.formats.detection import TYPED, format_of, is_annotation, is_raw, reader
 from verbmotif.loaders.formats.texts.columns import NoTextsError
 from verbmotif.loaders.predictions import as_declared
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
@@ -163,10 +163,6 @@ def _read_entry(
     )
     whole = whole_characters(start) if rest else start
     source = replace(source, encoding=encoding_of(whole, options, *[WINDOWS] * (kind in TYPED)))
-    if source.encoding == WINDOWS != options.encoding:
-        report.tally(
-            "file(s) are not UTF-8, and are read as Windows-1252; --encoding names another", entry.name
-        )
     try:
         pieces = (
             reader(kind)(
@@ -176,6 +172,10 @@ def _read_entry(
             else [_short_file(kind, source, name, start)]
         )
         yield from finished(pieces, options, report, graphml=kind == "graphml")
+        if source.encoding == WINDOWS != options.encoding:
+            report.tally(
+                "file(s) are not UTF-8, and are read as Windows-1252; --encoding names another", entry.name
+            )
     except NoTextsError:
         if entry.named:
             raise
@@ -206,8 +206,8 @@ def _format_to_read(entry: Entry, head: bytes, options: ReadOptions, report: Rea
         skipped = "file(s) of OntoNotes' other layers and metadata skipped"
     elif (kind := format_of(entry, head, options)) is None:
         skipped = "file(s) skipped that are no part of a corpus"
-    elif kind in PROSE and entry.beside_corpus and not options.format:
-        skipped = f"text file(s) that accompany annotated files skipped; --input-format {kind} reads them"
+    elif kind == "text" and entry.beside_corpus and not options.format:
+        skipped = "text file(s) that accompany annotated files skipped; --input-format text reads them"
     else:
         return kind
     report.tally(skipped, entry.name)

@@ -25,7 +25,7 @@ from verbmotif.loaders.sources.selection import without_extension
 from verbmotif.loaders.syntax.pieces import Piece, RawText, UnreadPart
 from verbmotif.support.errors import InputError, VerbmotifError
 
-D = TypeVar("D", Document, RawText)
+D = TypeVar("D", bound=Document | RawText)
 
 # The usual names of the column that names the files, the best first.
 _KEYS = ("file", "filename", "filepath", "path", "document", "doc", *columns.IDS, "name")

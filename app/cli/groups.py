@@ -101,7 +101,7 @@ def main(context: click.Context) -> None:
 
     Try: verbmotif demo
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
         sys.stdout.reconfigure(errors="backslashreplace")
     log, handler = logging.getLogger("verbmotif"), _Stderr()
     log.addHandler(handler)

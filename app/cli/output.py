@@ -30,7 +30,11 @@ def print_rows(columns: list[str], rows: Iterable[Sequence[Any]], output_format:
         from verbmotif.support.table_files import write_csv
 
         shown = printable if sys.stdout.isatty() else str
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        if (
+            isinstance(sys.stdout, io.TextIOWrapper)
+            and sys.stdout.errors == "backslashreplace"
+            and shown is str
+        ):
             # Data for another program loses no character to the console's encoding.
             sys.stdout.reconfigure(encoding="utf-8")
         write_csv(sys.stdout, columns, ([_csv_cell(value, shown) for value in row] for row in plain))

@@ -15,7 +15,7 @@ from verbmotif.loaders.sources.selection import Entry
 from verbmotif.loaders.syntax.pieces import Reader
 from verbmotif.support.errors import InputError
 
-PROSE = ("text", "docx", "html", "epub", "markdown", "pdf", "srt", "vtt")
+_PROSE = ("text", "docx", "html", "epub", "markdown", "pdf", "srt", "vtt")
 # What people type and save themselves.
 TYPED = ("text", "html", "markdown", "srt", "vtt", "csv", "tsv")
 # Imported on first use: a run over GraphML pays for no other reader.
@@ -30,7 +30,7 @@ _READERS = {
     "ace": ("ace", "read_ace"),
     "gigaword": ("raw_text", "read_gigaword"),
     "wikiextractor": ("raw_text", "read_wikiextractor"),
-    **{kind: ("prose.reader", f"read_{kind}") for kind in PROSE},
+    **{kind: ("prose.reader", f"read_{kind}") for kind in _PROSE},
     "json": ("texts.json_rows", "read_json"),
     "csv": ("texts.csv_rows", "read_csv"),
     "tsv": ("texts.csv_rows", "read_tsv"),
@@ -125,7 +125,7 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
     if not options.format and not entry.beside_corpus:
         _refuse_unread(entry, lower, head)
     if prose := _prose(lower, head, text):
-        return prose if options.format in (None, prose) else None
+        return prose if options.format == prose or not (options.format or entry.beside_corpus) else None
     if head.strip(b"\0") and (table := _table(lower, head, text, options)):
         # Asking for one kind of file leaves the tables of other kinds alone.
         if options.format in (None, table):
@@ -155,7 +155,7 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
 
 def is_raw(kind: str) -> bool:
     """Whether a format's reader gives texts, which is quick, and leaves all else to the parser."""
-    return kind in (*PROSE, "gigaword", "wikiextractor", *_TABLES)
+    return kind in (*_PROSE, "gigaword", "wikiextractor", *_TABLES)
 
 
 def is_annotation(head: bytes) -> bool:

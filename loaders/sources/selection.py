@@ -17,7 +17,7 @@ _PAPERWORK = re.compile(
     r"(?i:^(?:[\w.-]*[-_.]|\d+)?read[_ -]?me(?:[-_.][\w.-]*)?$"
     r"|^licen[cs]e(?:[-_.](?:mit|bsd|l?gpl|apache|cc|odbl|data|code|en|v?\d)[\w.-]*)?(?:\.\w+)?$"
     r"|^(?:authors|changelog|changes|citation|copying|manifest|metadata|notice|requirements)(?:\.\w+)?$)"
-    r"|^[\w.-]*(?<![A-Z][-_])LICEN[CS]E(?:\.\w+)?$"
+    r"|^[\w.-]*LICEN[CS]E(?:\.\w+)?$"
 )
 _TEXT = re.compile(r"\.te?xt(\.(gz|bz2|xz))*$", re.IGNORECASE)
 _PROSE = re.compile(r"\.(x?html?|md|markdown|pdf|doc[xm]?|rtf|odt|xlsx?)$", re.IGNORECASE)

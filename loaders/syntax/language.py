@@ -18,7 +18,7 @@ _COMMONEST = english.words(
 # English, Nigerian Pidgin, Scots, and no language at all.
 _ENGLISH = ("en", "pcm", "sco", "zxx")
 # In log odds. A few words that are mostly names stay below it.
-_SURE = 25
+_SURE = 20
 
 
 def foreign_language(words: Iterable[str]) -> str:
@@ -31,7 +31,10 @@ def foreign_language(words: Iterable[str]) -> str:
     # Names say nothing of the language around them, nor do a few words in another script.
     latin = [word for word in sample if max(filter(str.isalpha, word)) < "\u0250"]
     sample = latin if 2 * len(latin) > len(sample) else sample
-    odds = dict(rank(" ".join(word for word in sample if len(word) < 3 or not word.istitle()).lower()))
+    # Each word counts once, or a chant would be in whatever language its one word suggests.
+    odds = dict(
+        rank(" ".join(dict.fromkeys(word.lower() for word in sample if len(word) < 3 or not word.istitle())))
+    )
     best: str = max(odds, key=odds.__getitem__)
     return best if best not in _ENGLISH and odds[best] > odds["en"] + _SURE else ""
 

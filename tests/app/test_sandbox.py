@@ -49,6 +49,8 @@ REFUSED = [
     "LOAD EXTENSION 'FILE'",
     "USE system MATCH (n) RETURN n",
     "CALL { USE system MATCH (n) RETURN n } RETURN n",
+    "LOAD CSV FROM 'file://FILE' AS a RETURN a",
+    "MATCH (v:Verb) CALL (v) { CREATE (:Verb) } RETURN v",
     "SHOW USERS",
     "CHECKPOINT;",
     "MATCH (v:Verb) SET v.lemma = 'x'",
@@ -79,7 +81,7 @@ def listener():
 def test_no_file_or_address_is_reached(graph, db, listener, tmp_path):
     put(graph, [CRIME])
     (file := tmp_path / "private.csv").write_text("word\nsecret\n")
-    url, asked = listener
+    (url, asked), before = listener, list(graph.documents())
     for text in REFUSED:
         text = text.replace("FILE", str(file)).replace("URL", url).replace("OUT", str(tmp_path / "out.csv"))
         # The refusal is ours, whatever an engine would make of the text.
@@ -89,8 +91,15 @@ def test_no_file_or_address_is_reached(graph, db, listener, tmp_path):
             with pytest.raises(QueryError, match=r"\^$|nothing but comments"):
                 run(graph, text, sandbox=True)
     assert asked == [] and not (tmp_path / "out.csv").exists()
+    assert list(graph.documents()) == before
     if "://" not in db:
         assert "secret" in query(graph, f"LOAD FROM '{file}' RETURN *").to_string()
+    else:
+        # Outside the sandbox, the server does fetch it.
+        with pytest.raises(QueryError):
+            query(graph, f"LOAD CSV FROM '{url}' AS a RETURN a")
+        assert set(asked) == {"/a.csv"}
+        asked.clear()
     # What a comment hides from the check, it hides from the engine.
     hidden = f"WITH 1 AS x // \rLOAD CSV FROM '{url}' AS a\nRETURN x, 'LOAD FROM; //' AS `load`;"
     assert query(graph, hidden, sandbox=True).to_dict("records") == [{"x": 1, "load": "LOAD FROM; //"}]

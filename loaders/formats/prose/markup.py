@@ -11,7 +11,7 @@ from lxml import etree
 from verbmotif.loaders.syntax.cleaning.markup import BLOCKS
 
 _NO_TEXT = etree.XPath(
-    "//head | //script | //style | //noscript | //template | //svg | //select | //button | //nav | //pre[code]"
+    "//title | //script | //style | //noscript | //template | //svg | //select | //button | //nav | //pre[code]"
     " | //footer[not(ancestor::blockquote)] | //*[@hidden or @role='navigation' or @aria-hidden='true']"
     " | //a[@role='doc-noteref' or starts-with(@id, 'footnote-ref') or starts-with(@href, '#footnote-ref')]"
     " | //sup[not(re:test(., '[a-zA-Z]{2}'))]",

@@ -63,4 +63,4 @@ def _moved(spans: Places, ends: Places, other_ends: Places) -> Places:
     parts = np.column_stack([np.searchsorted(ends, spans[:, 0], "right"), np.searchsorted(ends, spans[:, 1])])
     parts = np.clip(parts - 1, 0, len(ends) - 2)
     size, other_size = np.diff(ends)[parts], np.diff(other_ends)[parts]
-    return other_ends[parts] + (spans - ends[parts]) * other_size // np.maximum(size, 1)
+    return np.asarray(other_ends[parts] + (spans - ends[parts]) * other_size // np.maximum(size, 1))

@@ -34,7 +34,7 @@ _LOWERED = re.compile(r"\.(?<=[a-z]{4}\.)[\u201d\"]?(\d{1,3})(?=\s+[A-Z][a-z]|[ 
 _MARKED = r"(?:[^{0}\n]|\n(?![ \t]*\n)){{1,1500}}+(?<!\s)(\1)"
 # A star also marks a form that linguists have reconstructed, and a product.
 _EMPHASIS = {
-    "_": re.compile(rf"(_(?<!\w_)_?)(?!\s){_MARKED.format('_')}(?![^\W_]*+_|\d)"),
+    "_": re.compile(rf"(_(?<!\w_))(?!\s){_MARKED.format('_')}(?![^\W_]*+_|\d)"),
     "*": re.compile(rf"(\*(?<![\w*]\*)\*{{0,2}})(?=[^\W\d]){_MARKED.format('*')}(?![\w*]|[\"(]\w)"),
 }
 

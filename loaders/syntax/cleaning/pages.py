@@ -99,12 +99,10 @@ def page_breaks(text: str) -> Edits:
 
 def double_spacing(text: str) -> Edits:
     """In a text with a blank line after each, most of which go on with a sentence."""
-    gaps = [
-        (gap[0].count("\n"), text[gap.end() : gap.end() + 1])
-        for gap in islice(_BLANK_LINES.finditer(text), 2000)
-    ]
-    doubled = [after for breaks, after in gaps if breaks > 1 and after]
-    if len(doubled) < 0.7 * (len(gaps) - 1) or sum(map(str.islower, doubled)) < max(2, len(doubled) / 3):
+    gaps = list(islice(_BLANK_LINES.finditer(text.rstrip()), 2000))
+    doubled = [gap for gap in gaps if gap[0].count("\n") > 1]
+    inside = sum(text[gap.end()].islower() and text[gap.start() - 1] not in ".!?" for gap in doubled)
+    if len(doubled) < 0.7 * len(gaps) or inside < max(2, len(doubled) / 3):
         return
     lines = list(_LINE.finditer(text))
     width = sorted(len(line[0]) for line in lines)[len(lines) * 3 // 4]

@@ -63,7 +63,7 @@ SEMEVAL = "1 Al Al Al NNP NNP _ _ 2 2 SBJ SBJ (1);2 left leave leave VBD VBD _ _
         ("a.onf", "-----\nPlain sentence:\n", "the .parse and .coref files are read"),
         ("a.jsonl", '{"words": [["Al"]]}\n' * 3, "The columns are 'words'"),
         ("a.jsonl", '{"corefs": {}}\n' * 3, "taken for CoreNLP's JSON, but 3 of its 3 value(s)"),
-        ("a.xlsx", "PK\3\4", "save the sheet as CSV"),
+        ("a.ods", "PK\3\4", "save it as .xlsx or CSV"),
         ("a.json", '{"sentences": [{"words": []}]}', "taken for CoreNLP's JSON: sentence 1"),
         ("a.data", '{"clusters": []}', "starts like JSON"),
     ],

@@ -117,7 +117,7 @@ def test_an_id_of_our_own_outlasts_sorting_and_keeps_repeats(save):
         ("a.csv", b"x", "the row has 1 cell(s)"),
         ("a.csv", b"x, ", "the text is empty"),
         ("a.csv", b'x,"Al left.', "a quotation mark is not closed"),
-        ("a.csv", b"x,Zo\xeb left.", "--encoding latin-1"),
+        ("a.csv", b"x,Zo\x81 left.", "--encoding latin-1"),
         ("a.csv", b'x,"' + b"a " * 60 + b'"', "bytes of raw text"),
     ],
     ids=lambda value: str(value)[:24],
