@@ -160,8 +160,13 @@ class Corpus(DocumentSet):
     def check_unchanged(self) -> None:
         """Call after reading in several queries: on a shared server, documents can change between them."""
         unsure = self.state is None or self.store.state() != self.state
-        if unsure and len(self.read("Document", ())) != len(self):
+        if unsure and (len(self.read("Document", ())) != len(self) or self._has_grown()):
             raise StoreError(f"corpus {self.name!r} {CHANGED}")
+
+    def _has_grown(self) -> bool:
+        """While Neo4j commits a document's replacement, a reader may find neither version."""
+        listed = self.catalog if self.whole is None else self.whole
+        return self.unfinished and len(read_corpus(self.store, self.name)) > len(listed)
 
     def remove(self) -> None:
         """The whole corpus."""

@@ -1,5 +1,7 @@
 """From the second pass's scores to probabilities, and the least probability that makes a link."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import scipy
 
@@ -14,7 +16,12 @@ _THRESHOLDS = [step / 40 for step in range(4, 33)]
 
 
 def calibrated(weights: list[float], scores: Scores, first_pass: Scores) -> Scores:
-    return np.asarray(scipy.special.expit(_evidence(scores, first_pass) @ weights))
+    return logistic(_evidence(scores, first_pass), weights)
+
+
+def logistic(evidence: Matrix, weights: Sequence[float]) -> Scores:
+    """Summed row by row, since a matrix product's last digit depends on the other rows of the batch."""
+    return np.asarray(scipy.special.expit((evidence * weights).sum(axis=1)).round(9))
 
 
 def fit_calibration(scores: Scores, first_pass: Scores, labels: Flags) -> list[float]:

@@ -1,9 +1,8 @@
 """How sure it is that a mention is of the person that it was given to."""
 
 import numpy as np
-import scipy
 
-from verbmotif.learning.learners.calibration import log_odds
+from verbmotif.learning.learners.calibration import log_odds, logistic
 from verbmotif.learning.learners.encoding import Matrix
 from verbmotif.learning.people.deciding import REASONS, Decision, Reason
 from verbmotif.learning.ranking import Scores
@@ -15,7 +14,7 @@ UNTRAINED = (1.0, *[0.0] * (8 + len(_KINDS)))
 
 
 def sureness(decision: Decision, weights: list[float]) -> Scores:
-    return np.asarray(scipy.special.expit(sureness_evidence(decision) @ weights))
+    return logistic(sureness_evidence(decision), weights)
 
 
 def sureness_evidence(decision: Decision) -> Matrix:

@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from verbmotif.learning.features.evidence import Evidence
-from verbmotif.learning.learners.calibration import log_odds
+from verbmotif.learning.learners.calibration import log_odds, logistic
 from verbmotif.learning.learners.encoding import Matrix
 from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags, Scores
@@ -123,7 +122,7 @@ class Joined:
         within, antecedent = self.within, self.antecedent
         source, ports = within.candidates.source, np.arange(len(antecedent))
         chances = np.where(antecedent >= 0, within.probability_of(ports, antecedent), np.nan)
-        chances[self.new] = scipy.special.expit(self.evidence()[:, : len(edge_weights)] @ edge_weights)
+        chances[self.new] = logistic(self.evidence()[:, : len(edge_weights)], edge_weights)
         # A new edge's pair gets its probability, and its rivals share what is left.
         links, renewed = antecedent[source] == within.candidates.target, np.isin(source, self.new)
         rivals = np.bincount(source, within.scores * ~links, len(ports))
@@ -132,7 +131,7 @@ class Joined:
             renewed, np.where(links, chances[source], within.scores * room[source]), within.scores
         )
         unsure = within.picks & ~within.links & (antecedent[source] < 0)
-        sure = scipy.special.expit(port_evidence(within, antecedent, chances) @ port_weights)
+        sure = logistic(port_evidence(within, antecedent, chances), port_weights)
         sure = np.where(self.people.person >= 0, self.people.sureness, sure)
         return JoinedPrediction(
             within.candidates,

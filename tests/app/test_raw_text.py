@@ -102,7 +102,7 @@ def test_a_bad_file_is_named_and_costs_only_itself(counted, cli, tmp_path):
     texts = write_texts(
         tmp_path / "texts", TEXTS | {"german": "Der Hund ist nicht mit dem Kind auf der Wiese."}
     )
-    (texts / "bytes.txt").write_bytes(b"He came.\nShe l\xe9ft.")
+    (texts / "bytes.txt").write_bytes(b"He came.\nShe l\x81ft.")
     said = cli("run", texts, "--out", "out", "--workers", 1, status=1).stderr
     assert "bytes.txt:2" in said and "german.txt:1: the words are not English" in said
     assert tables(tmp_path / "out") == tables(counted[1])

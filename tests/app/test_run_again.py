@@ -79,7 +79,7 @@ def test_an_input_that_gives_nothing_removes_nothing(run, tmp_path):
     assert run(texts, status=1) == f"Error: {texts}: no such file or folder\n"
     texts.mkdir()
     assert run(texts, status=1) == f"Error: {texts}: no document found\n"
-    (texts / "a.txt").write_bytes(b"\xff")
+    (texts / "a.txt").write_bytes(b"\x81")
     assert "a.txt:1: not UTF-8" in run(texts, status=1)
     assert (documents(), tables(tmp_path / "out")) == before
 

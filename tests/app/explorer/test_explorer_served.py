@@ -257,7 +257,7 @@ def test_corpus_text_stays_text_and_fits_a_narrow_window(page):
 
 def test_it_listens_on_this_machine_only(explorer, cli):
     address, process, _ = explorer
-    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", address)
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{32}", address)
     own = psutil.Process(process.pid)
     sockets = [
         each for one in (own, *own.children()) for each in one.net_connections() if each.status == "LISTEN"
@@ -267,9 +267,22 @@ def test_it_listens_on_this_machine_only(explorer, cli):
     assert "give another --port" in taken.stderr
 
 
+def test_only_the_token_opens_it(explorer):
+    address, *_ = explorer
+    url = urlsplit(address)
+    for path in "/", "/documents", "/documents.csv", "/documents?token=wrong", "/documents?token=", "/none":
+        for cookie in "", f"verbmotif-{url.port}=wrong", f"verbmotif-1={url.query.partition('=')[2]}":
+            response = get(address, path, Cookie=cookie)
+            assert response.status == 403 and "novel" not in response.text
+            assert not response.getheader("Set-Cookie")
+    cookie = get(address, f"/?{url.query}", Cookie="").getheader("Set-Cookie")
+    assert "HttpOnly" in cookie
+    assert "novel" in get(address, "/documents?corpus=stories", Cookie=cookie.partition(";")[0]).text
+
+
 def test_other_sites_are_turned_away(explorer):
     address, *_ = explorer
-    own = address.rstrip("/")
+    own = address.partition("/?")[0]
     for headers in (
         {"Host": "elsewhere.invalid"},
         {"Host": "localhost.elsewhere.invalid"},

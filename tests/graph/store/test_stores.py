@@ -202,6 +202,14 @@ def test_a_change_during_a_read_is_noticed(graph):
         list(corpus.documents())
 
 
+def test_a_document_that_was_missed_during_a_load_is_noticed(graph):
+    put(graph, [ARREST, replace(ARREST, doc_id="other")])
+    whole = replace(corpus_of(graph, None), unfinished=True, state=None)
+    whole.check_unchanged()
+    with pytest.raises(StoreError, match="was changed while it was being read"):
+        replace(whole, catalog=whole.catalog[:1]).check_unchanged()
+
+
 def test_a_file_that_is_no_store_is_left_as_it_is(tmp_path):
     path = tmp_path / "notes.txt"
     path.write_text("my notes\n" * 1000)
