@@ -204,7 +204,7 @@ def test_a_change_during_a_read_is_noticed(graph):
 
 def test_a_document_that_was_missed_during_a_load_is_noticed(graph):
     put(graph, [ARREST, replace(ARREST, doc_id="other")])
-    whole = replace(corpus_of(graph, None), unfinished=True, state=None)
+    whole = replace(corpus_of(graph, None), unfinished=True, state=None, whole=None)
     whole.check_unchanged()
     with pytest.raises(StoreError, match="was changed while it was being read"):
         replace(whole, catalog=whole.catalog[:1]).check_unchanged()
