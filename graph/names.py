@@ -11,9 +11,9 @@ _TITLES = {
     FEMALE: "mrs ms miss missus madam madame mme mlle mademoiselle signora signorina senora señora frau fraulein "
     "fräulein dona doña dame lady mistress queen princess empress duchess countess baroness viscountess "
     "marchioness archduchess mother sister aunt auntie widow grandmother grandma granny mamma",
-    "": "admiral ambassador archbishop bishop capt captain cardinal chairman chancellor chief coach col colonel "
+    "": "admiral ambassador archbishop bishop cap'n capt captain cardinal chairman chancellor chief coach col colonel "
     "commander commissioner commodore congressman congresswoman constable corporal councillor cousin deacon "
-    "detective director doctor dr elder gen general gov governor hon inspector judge justice lieutenant lt maj "
+    "detective director doc doctor dr elder gen general gov governor hon inspector judge justice lieutenant lt maj "
     "major marshal mayor minister officer parson pastor premier president private prof professor rabbi rep "
     "representative rev reverend saint secretary sen senator sergeant sgt sheriff speaker st superintendent vicar",
 }

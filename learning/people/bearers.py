@@ -1,5 +1,6 @@
 """Each form of a name in a document, and what its mentions tell of whoever bears it."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -30,7 +31,7 @@ class Bearer:
 
     forms: list[Form]
     first: int  # the number of its first mention
-    gender: str  # by a title
+    gender: str  # by a title, or by many pronouns
     hint: str  # the gender that the given name suggests
     mentions: list[Mention] = field(default_factory=list)
     sentences: set[int] = field(default_factory=set)  # of the narration
@@ -56,6 +57,11 @@ class Bearer:
         return any(form.title in titles for form in self.forms)
 
 
+def meet(one: set[int], other: set[int]) -> bool:
+    """Whether two names share so many sentences of the narration that they are two people's, however alike."""
+    return len(one & other) > 1.5 + 0.03 * min(len(one), len(other))
+
+
 def find_forms(text: Text, mentions: list[Mention], speakers: set[int]) -> list[Bearer]:
     """A bearer for each form, in text order. `speakers` are the subjects of speech tags."""
     forms, nouns = dict[Form, Bearer](), dict[int, Mention]()
@@ -76,7 +82,24 @@ def find_forms(text: Text, mentions: list[Mention], speakers: set[int]) -> list[
         bearer.sentences.update([text.sentence[mention.place]] * (mention.quotation < 0))
         bearer.votes += _vote(text, mention) + 3 * (mention.number in speakers)
         bearer.telling += bool(noun and noun.head in words.PERSON_NOUNS) or _lives(text, mention)
+    for bearer in forms.values():
+        if not bearer.gender and (gender := _pronouns_gender(text, mentions, bearer)):
+            bearer.gender = bearer.hint = gender
     return list(forms.values())
+
+
+def _pronouns_gender(text: Text, mentions: list[Mention], bearer: Bearer) -> str:
+    """Of a name that is often a subject, as in "Holt shook her head": that is not Mr. Holt."""
+    genders = Counter(
+        after.gender
+        for name in bearer.mentions
+        for after in mentions[name.number + 1 : name.number + 2]
+        if after.kind in ("he", "she")
+        and text.relation[name.place] == "nsubj"
+        and text.relation[after.place] == "nmod:poss"
+        and text.sentence[after.place] == text.sentence[name.place]
+    )
+    return next((one for one, count in genders.items() if count >= max(5, 0.8 * genders.total())), "")
 
 
 def _vote(text: Text, mention: Mention) -> float:

@@ -1,6 +1,6 @@
 """From the scores of pairs to persons: first the narration, then who speaks, and then what is said."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from verbmotif.graph.names import FEMALE, MALE
 from verbmotif.learning.people.epithets import find_epithets
 from verbmotif.learning.people.family import Family
 from verbmotif.learning.people.mentions import Mention
+from verbmotif.learning.people.narrator import introduce_narrator, narrator_names
 from verbmotif.learning.people.pairs import MentionPairs
 from verbmotif.learning.people.persons import Persons
 from verbmotif.learning.people.speakers import NOBODY, Choices, Voice, find_voices
@@ -70,13 +71,13 @@ def decide(pairs: MentionPairs, scores: Scores) -> Decision:
     genders, turns = _genders(story, choices), defaultdict[int, list[int]](list)
     for number, turn in enumerate(story.turns):
         turns[turn.outer].append(number)
-    decision = _narration(story, choices, genders, {}, [])
+    narrator = narrator_names(story)
+    epithets = find_epithets(story, choices, narrator)
+    decision = _narration(story, choices, genders, {}, narrator, epithets)
     if narrated := turns.pop(-1, []):
-        if epithets := find_epithets(story, decision.persons):
-            decision = _narration(story, choices, genders, {}, epithets)
         # The conversation knows better than the ranker who the "he" of "he said" is.
         voices = find_voices(story, decision.persons, choices, narrated)
-        decision = _narration(story, choices, genders, voices, epithets)
+        decision = _narration(story, choices, genders, voices, narrator, epithets)
         _speech(decision, voices)
     for numbers in turns.values():
         _speech(decision, find_voices(story, decision.persons, choices, numbers))
@@ -118,21 +119,24 @@ def _narration(
     choices: Choices,
     genders: dict[int, str],
     voices: dict[int, Voice],
+    narrator: list[int],
     epithets: list[tuple[list[int], int]],
 ) -> Decision:
     decision, narrators = Decision(story, Persons(story, genders), choices), dict[str, int]()
     for mention in story.mentions:
-        if mention.describes >= 0:
-            decision.join(mention.number, mention.describes, "syntax")
-        elif mention.kind == "i" and mention.quotation < 0:
+        if mention.kind == "i" and mention.quotation < 0:
             voice = story.text.voices.get(story.text.sentence[mention.place], "")
             decision.join(mention.number, narrators.setdefault(voice, mention.number), "narrator")
-    if "" in narrators and (name := _narrator_name(story)) >= 0:
-        decision.persons.join(narrators[""], name)
+    if "" in narrators:
+        introduce_narrator(story, decision.persons, narrators[""], narrator)
     for mentions, person in epithets:
         for number in mentions:
             decision.join(number, mentions[0] if person < 0 else person, "epithet")
-        decision.persons.add_epithet(mentions)
+        decision.persons.settle(mentions[0])
+        decision.persons.epithets.update(mentions)
+    for mention in story.mentions:
+        if mention.describes >= 0:
+            decision.join(mention.number, mention.describes, "syntax")
     for mention in story.mentions:
         if mention.quotation < 0:
             own = (
@@ -147,22 +151,6 @@ def _narration(
             ):
                 _link(decision, mention)
     return decision
-
-
-def _narrator_name(story: Story) -> int:
-    """A name that the narration hardly has, and that others call out just before or after "said I". Or -1."""
-    mentions, turns, calls = story.mentions, story.turns, Counter[int]()
-    is_own = [turn.tag >= 0 and mentions[turn.tag].kind == "i" for turn in turns]
-    for number, turn in enumerate(turns):
-        for called in turn.inside:
-            if mentions[called].vocative and called in story.bearer:
-                near = any(is_own[max(number - 1, 0) : number + 2])
-                calls[story.bearer[called].first] += -3 if is_own[number] else near
-    for first, count in calls.most_common(5):
-        own = story.bearer[first].mentions
-        if count >= len(own) / 20 and sum(mention.quotation < 0 for mention in own) <= len(own) / 4:
-            return first
-    return -1
 
 
 def _speech(decision: Decision, voices: dict[int, Voice]) -> None:

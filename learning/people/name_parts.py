@@ -9,6 +9,7 @@ from verbmotif.loaders.syntax import english
 
 _NOT_PEOPLE = english.words("NORP GPE ORG LOC DATE FAC EVENT LANGUAGE WORK_OF_ART")
 _SHORT_TITLES = english.words("mr mrs dr ms")
+_VERSUS = english.words("v vs")
 _LONGEST = 12
 
 
@@ -30,6 +31,10 @@ def name_end(text: Text, in_name: list[bool], start: int) -> int:
         if text.sentence[stop] != text.sentence[stop - 1] and not (titled or len(before) < 3):
             break
         bare, capital = _bare(text, stop), text.forms[stop][:1].isupper()
+        # Letters after a name are honours, as in "Ann Lee FRS", and "Lee v. Holt" has two names.
+        is_honour = text.forms[stop].isupper() and len(bare) > 1 and text.forms[stop - 1][1:].islower()
+        if (is_honour and not titled and bare not in words.SUFFIXES) or (bare in _VERSUS and not capital):
+            break
         is_word = in_name[stop] or (capital and titled and text.upos[stop] != "PRON" and len(word) > 1)
         is_initial = word == f"{bare[:1]}." and in_name[stop + 1]
         if is_word or (capital and (bare in words.SUFFIXES or is_initial)):

@@ -8,26 +8,34 @@ from itertools import islice
 from verbmotif.graph.names import FEMALE, MARRIED, TITLES
 from verbmotif.learning.features.text import Text
 from verbmotif.learning.people import words
-from verbmotif.learning.people.bearers import Bearer, find_forms
+from verbmotif.learning.people.bearers import Bearer, find_forms, meet
 from verbmotif.learning.people.mentions import Mention
 
 _ALIAS = re.compile(r"(?:\bknown (?:\w+ )?as|\( born|\bn[eé]e|\balias|(?:stage|pen|ring) name|\bpseudonym)$")
 _OF_WOMEN = MARRIED | words.UNMARRIED
 _FORMAL = _OF_WOMEN | {"mr", "mister", "ms", "signor", "monsieur", "herr", "dr"}
 _RANKS = frozenset(title for title, gender in TITLES.items() if not gender and title != "cousin")
-_UNLIKE_TITLES = [(MARRIED, words.UNMARRIED), (_OF_WOMEN, _RANKS), (frozenset({"mr"}), frozenset({"master"}))]
+_UNLIKE_TITLES = [
+    (MARRIED | {"lady"}, words.UNMARRIED),
+    (_OF_WOMEN, _RANKS),
+    (frozenset({"mr"}), frozenset({"master"})),
+]
 # So many bearers of one word are compared with a name, which keeps the time linear.
 _NAMESAKES = 12
 # In mentions: a name among the first is that of a life's subject, and a name this soon after another goes with it.
 _OPENING, _SOON = 3, 25
+# A narrator who uses two names in so many sentences each more likely means two people.
+_HABIT = 15
 
 
 def group_names(text: Text, mentions: list[Mention], speakers: set[int]) -> list[Bearer]:
     """The fullest names come first, and each shorter one joins the bearer that it fits best."""
     forms, bearer_of = find_forms(text, mentions, speakers), dict[int, Bearer]()
     by_word: dict[str, dict[Bearer, None]] = defaultdict(dict)
+    full = [form.name for own in forms for form in own.forms if len(form.name) > 1]
+    given = {name[0] for name in full} - ({name[-1] for name in full} - words.GIVEN_NAMES.keys())
     subject = next((own for own in forms if own.personhood > 0 and own.first < _OPENING), None)
-    for own in sorted(forms, key=_in_order):
+    for own in sorted(forms, key=lambda own: _in_order(own, given)):
         name = own.forms[0].name
         keys = _plain(name[0]), name[-1]
         namesakes = dict.fromkeys(bearer for key in keys for bearer in islice(by_word[key], _NAMESAKES))
@@ -51,10 +59,20 @@ def group_names(text: Text, mentions: list[Mention], speakers: set[int]) -> list
     return bearers
 
 
-def _in_order(own: Bearer) -> tuple[object, ...]:
+def _in_order(own: Bearer, given: set[str]) -> tuple[object, ...]:
+    """A family shares its surname, so the `given` names first show how much each member is spoken of."""
     (form,) = own.forms
+    is_shared = len(form.name) == 1 and (bool(form.title) or form.name[0] not in given)
     is_surname = form.title in _FORMAL or form.name[0] not in words.GIVEN_NAMES
-    return form.relative, len(form.name) == 1, not form.title, is_surname, -len(form.name), own.first
+    return (
+        form.relative,
+        len(form.name) == 1,
+        is_shared,
+        not form.title,
+        is_surname,
+        -len(form.name),
+        own.first,
+    )
 
 
 def _aliases(text: Text, mentions: list[Mention]) -> Iterator[tuple[int, int]]:
@@ -104,18 +122,22 @@ def _fits_in_full(own: Bearer, bearer: Bearer) -> bool:
 
 def _fit_of_word(own: Bearer, bearer: Bearer, *, is_subject: bool) -> float:
     title, (word,), *_ = own.forms[0]
+    in_use = min(len(own.sentences), len(bearer.sentences)) > _HABIT
+    titles = {title, *(other.title for other in bearer.forms if len(other.name) == 1)} - {"st"}
+    if in_use and title and "mr" in titles and titles & _RANKS:
+        return 0
     if any(other.name == (word,) for other in bearer.forms):
         is_given = word in words.GIVEN_NAMES and not bearer.has_title(_FORMAL)
         return 3 * (1 if is_given else _fit_of_surname(own, bearer, is_subject=is_subject))
+    if meet(own.sentences, bearer.sentences) and not is_subject:
+        return 0
     # A town may be called after a person.
     if bearer.personhood < 0 or (own.personhood < -0.7 and len(own.mentions) > 2 * len(bearer.mentions) + 8):
         return 0
     if any(other.name[-1] == word for other in bearer.forms):
-        # Two people who meet in the narration are two, however alike their names.
-        meet = len(own.sentences & bearer.sentences) > 1 + 0.08 * min(
-            len(own.sentences), len(bearer.sentences)
-        )
-        return 0 if meet and not is_subject else _fit_of_surname(own, bearer, is_subject=is_subject)
+        return _fit_of_surname(own, bearer, is_subject=is_subject) * (0.1 if title and in_use else 1)
+    if in_use and not any(word in other.name for other in bearer.forms):
+        return 0
     givers = [other for other in bearer.forms if _plain(other.name[0]) == _plain(word)]
     if any(len(other.name) > 1 and other.title not in MARRIED for other in givers):
         return 0.5 if title in _FORMAL else 1

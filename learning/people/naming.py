@@ -45,6 +45,19 @@ def _is_person(story: Story, mentions: list[Mention]) -> bool:
     return pronouns > 0
 
 
+def _odd_names(named: list[Mention]) -> set[tuple[str, ...]]:
+    """Such as "Mithter Holt": late and rare, with a first word that is no known name and never stands alone."""
+    counts, early = Counter(one.name for one in named), {one.name for one in named[:3]}
+    return {
+        name
+        for name, count in counts.items()
+        if count < len(named) / 20
+        and name not in early
+        and name[0] not in words.GIVEN_NAMES
+        and counts[name[:1]] <= 2 * count
+    }
+
+
 def _person(story: Story, mentions: list[Mention]) -> Person:
     text, genders = story.text, Counter[str]()
     for mention in mentions:
@@ -54,11 +67,11 @@ def _person(story: Story, mentions: list[Mention]) -> Person:
     nouns = [one for one in mentions if one.kind == "noun" and not one.vocative]
     is_animal = 2 * sum(one.head in words.ANIMALS for one in nouns) > len(nouns)
     # A comma or a mark around a nickname would not pass through a list in GraphML.
-    names = [
-        text.written(one.start, one.stop).replace(" ,", ",").replace(",", "") for one in mentions if one.name
-    ]
+    named = [one for one in mentions if one.name]
+    names = [text.written(one.start, one.stop).replace(" ,", ",").replace(",", "") for one in named]
     if names:
-        name = usual_name(names)
+        odd = _odd_names(named)
+        name = usual_name([own for own, one in zip(names, named, strict=True) if one.name not in odd])
         return Person(name, tuple(dict.fromkeys(own for own in names if own != name)), gender, "person")
     if not nouns or any(one.kind == "i" and one.quotation < 0 for one in mentions):
         kind = min((one.kind for one in mentions), key=("i", "he", "she", "you", "noun").index)

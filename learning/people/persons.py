@@ -5,7 +5,7 @@ from verbmotif.learning.people.story import Story
 
 
 class Persons(Clusters):
-    """A named person's root is its first name."""
+    """A named person's root is the first mention of its name."""
 
     def __init__(self, story: Story, genders: dict[int, str]) -> None:
         """`genders` are known of some names, by their bearer's first mention."""
@@ -29,10 +29,16 @@ class Persons(Clusters):
     def is_named(self, mention: int) -> bool:
         return self[mention] in self._named
 
-    def add_epithet(self, mentions: list[int]) -> None:
-        """Their person takes no other name from now on."""
-        self._named.add(self[mentions[0]])
-        self.epithets.update(mentions)
+    def add_name(self, mention: int, name: int) -> None:
+        """Even if its person has another, unless their genders differ."""
+        was_named = self.is_named(mention)
+        self._named.discard(self[mention])
+        if not self.join(mention, name, anyway=True) and was_named:
+            self.settle(mention)
+
+    def settle(self, mention: int) -> None:
+        """Its person takes no other name from now on."""
+        self._named.add(self[mention])
 
     def join(self, one: int, other: int, *, anyway: bool = False) -> bool:
         """Whether the two are one person now. Not even `anyway` makes one of two names or two genders."""

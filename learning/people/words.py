@@ -26,7 +26,7 @@ NO_PERSON = words(
 )
 NO_NAMES = words(
     "monday tuesday wednesday thursday friday saturday sunday january february july september october november "
-    "december christmas easter heaven english french spanish irish british latin chapter"
+    "december christmas easter heaven english french spanish irish british latin chapter eh ay aye nay alas thankee"
 )
 # With an article, each is a person.
 NATIONALS = words(

@@ -80,3 +80,29 @@ def test_type_and_gender_are_the_whole_persons_and_need_evidence():
     assert found["open"].predicted_name == "Helen Paris" and found["teach"].predicted_aliases == ("Paris",)
     assert (found["open"].predicted_type, found["open"].predicted_gender) == ("person", "female")
     assert (found["sell"].predicted_type, found["sell"].predicted_gender) == ("person", "")
+
+
+def names_in(text):
+    story = story_of(text)
+    return [{story.text.written(one.start, one.stop) for one in bearer.mentions} for bearer in story.bearers]
+
+
+@pytest.mark.usefixtures("parser")
+@pytest.mark.parametrize(
+    ("opening", "refrain", "one", "other"),
+    [
+        ("Tom Holt came.", "Tom walked with Mr. Holt. Tom smiled.", "Tom", "Mr. Holt"),
+        ("Mr. Simon Tull came.", "Mr. Tull sat down. Dr. Tull stood up.", "Mr. Tull", "Dr. Tull"),
+        ("Lady Catherine Dacre came.", "Lady Catherine frowned. Kitty laughed.", "Lady Catherine", "Kitty"),
+        ("Mr. Barrow came.", "Barrow shook her head. Mr. Barrow left.", "Barrow", "Mr. Barrow"),
+        ("He read Maddox v. Holt.", "Mr. Maddox sat down. Mr. Holt stood up.", "Mr. Maddox", "Mr. Holt"),
+    ],
+)
+def test_two_whom_the_narrator_keeps_apart_are_two(opening, refrain, one, other):
+    found = names_in(" ".join(["Ann Lee woke. Ann rose. Ann dressed.", opening, *[refrain] * 20]))
+    assert [len(names & {one, other}) for names in found if names & {one, other}] == [1, 1]
+
+
+@pytest.mark.usefixtures("parser")
+def test_honours_are_no_part_of_a_name():
+    assert {"Edwin Tull", "Tull"} in names_in("Edwin Tull FRS FRSE was a chemist. Tull died in Leeds.")

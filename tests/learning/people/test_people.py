@@ -98,3 +98,43 @@ def test_the_shared_cases_pass(shared_data):
     check = [sys.executable, shared_data.parent / "tools" / "check_cases.py", *cases]
     said = subprocess.run(check, capture_output=True, text=True, check=False).stdout
     assert said.startswith(f"0 of {len(cases)} fail")
+
+
+def test_the_narrator_has_every_name_that_is_often_called():
+    talk = '"Come here, Robert," said Mr. Dacre.\n\n"No," said I.\n\n'
+    talk += '"Do, Sprat," said Mrs. Holt.\n\n"Well," said I.\n\n'
+    (document,) = resolved(parsed(talk * 12 + "I sold the farm."))
+    ports = [
+        port for verb in document.verbs for port in verb.ports if port.predicted_name in ("Robert", "Sprat")
+    ]
+    assert {name for port in ports for name in (port.predicted_name, *port.predicted_aliases)} == {
+        "Robert",
+        "Sprat",
+    }
+    assert len({port.predicted_name for port in ports}) == 1 and len(ports) > 24
+
+
+def test_one_sentence_does_not_name_the_narrator_of_a_long_story():
+    assert (
+        who("I walked and I sang. " * 80 + "For a week I was Tom Maddox. I sold the farm.")["sell.S"] == "I"
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_scores_make_the_narrator_a_he(seed):
+    pairs = MentionPairs.of(story := story_of("I met Mr. Dacre. He bowed. I nodded. He left. I slept."))
+    persons = decide(pairs, np.random.default_rng(seed).random(len(pairs))).persons
+    own, others = ({persons[m.number] for m in story.mentions if m.kind == kind} for kind in ("i", "he"))
+    assert len(own) == 1 and not own & others
+
+
+def test_a_description_goes_to_the_name_with_its_title_and_not_to_a_companion():
+    talk = (
+        'Dr. Garland came in. "Rest," said the doctor.\n\nJanet looked at my aunt. "Tea," said my aunt.\n\n'
+    )
+    found = who(talk * 8 + "The doctor mounted. I waved. My aunt knitted.")
+    assert (found["mount.S"], found["knit.S"]) == ("Dr. Garland", "my aunt")
+
+
+def test_a_name_in_dialect_is_not_the_usual_one():
+    assert who("Mr. Garland smiled. " * 30 + "Mithter Garland bowed.")["bow.S"] == "Mr. Garland"
