@@ -11,6 +11,7 @@ from verbmotif.support.errors import VerbmotifError
 _CONDITION = re.compile(r"\s*([^<>=!]*[^<>=!\s])\s*(<=|>=|!=|==?|<|>)\s*([^<>=\s].*?)\s*")
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2}.*)?")
+_FORMATTED = re.compile(r"[-+]?[$£€]? ?\d+(?:[.,'\s]\d{3})*(?:[.,]\d+)? ?[$£€%]?")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -31,9 +32,10 @@ class Condition(NamedTuple):
     def on(self, cells: Collection[Any]) -> Callable[[Mapping[str, Any]], bool]:
         """`holds` for documents that have these cells in the column, which tell how its dates are written."""
         dates = column_dates(self.column, cells)
-        if not dates and not any(_DATE.fullmatch(cell) for cell in cells if isinstance(cell, str)):
-            return self.holds
         parts = [part.strip() for part in re.split(r"(\||\.\.)", self.value)]
+        if not dates and not any(_DATE.fullmatch(cell) for cell in cells if isinstance(cell, str)):
+            self._check_numbers(cells, parts)
+            return self.holds
         if unclear := [part for part in parts if part[:1].isdigit() and not _iso(part, dates)]:
             raise VerbmotifError(
                 f"{self.column!r} holds dates: write {unclear[0]} as 2021, 2021-06 or 2021-06-30"
@@ -48,6 +50,21 @@ class Condition(NamedTuple):
             return bool(is_date) and iso.holds({self.column: cell})
 
         return holds
+
+    def _check_numbers(self, cells: Collection[Any], parts: list[str]) -> None:
+        """Such cells would meet no comparison, and their documents be left out in silence."""
+        if any(map(_NUMBER.fullmatch, parts)):
+            texts = (cell for cell in cells if isinstance(cell, str) and not _NUMBER.fullmatch(cell))
+            if formatted := min(filter(_FORMATTED.fullmatch, texts), default=""):
+                raise VerbmotifError(
+                    f"column {self.column!r} has numbers with separators or signs, such as {formatted}: "
+                    "save them as 1234.5 is written"
+                )
+        if any(map(_DATE.fullmatch, parts)) and any(type(cell) in (int, float) for cell in cells):
+            raise VerbmotifError(
+                f"column {self.column!r} has numbers, not dates: compare it with a number, or save them as "
+                "2021-06-30 is written"
+            )
 
     def holds(self, columns: Mapping[str, Any]) -> bool:
         """Never for a document without a value in the column."""

@@ -103,9 +103,12 @@ def test_dates_compare_as_dates(embedded, dates):
         (("01/02/2019", "03/04/2021", "x"), "date>2020", "day-first or month-first"),
         (("13/02/2019", "03/14/2021", "x"), "date>2020", "partly"),
         (("2019-02-01", "2021-04-03", "x"), "date>1/6/2020", "write 1/6/2020 as"),
+        ((43915, 44502, 43472), "date>=2020-01-01", "has numbers, not dates"),
+        (("12", "1,300", "7"), "date>10", "separators or signs, such as 1,300"),
+        (("$2", "$5", "n/a"), "date=1..3", "separators or signs, such as .2"),
     ],
 )
-def test_a_doubtful_date_is_an_error_only_when_it_is_filtered_on(embedded, dates, condition, cause):
+def test_a_doubtful_date_or_number_is_an_error_only_when_it_is_filtered_on(embedded, dates, condition, cause):
     with pytest.raises(verbmotif.VerbmotifError, match=cause):
         chosen(embedded, dates, condition)
     assert verbmotif.events(embedded)["date"].tolist() == list(dates)
