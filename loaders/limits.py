@@ -67,7 +67,7 @@ GRAPHML_KEYS = Limit(1000, "<key> declarations", "remove those that are not used
 ARCHIVE_DEPTH = Limit(5, "layers of packing", _UNPACK)
 # Corpora shrink to a fiftieth at best. Deflate reaches a thousandth on a run of one byte.
 EXPANSION = Limit(500, "times its packed size when unpacked", f"if you trust it, {_UNPACK}")
-EXPANSION_ALLOWANCE = 128_000_000
+EXPANSION_ALLOWANCE = 8_000_000
 TAR_HEADER_BYTES = Limit(32_000, "bytes in a tar member's name and attributes", _UNPACK)
 
 

@@ -37,7 +37,7 @@ BUFFER = 1 << 16
 # Of so many annotated members of a tar file, the start is kept to compare texts with.
 _HEADS = 1000
 # A file is suspect once so many bytes have come out, and so many for each that went in.
-_SUSPECT_FROM, _SUSPECT_RATIO = 1 << 22, 50
+_SUSPECT_FROM, _SUSPECT_RATIO = 1 << 20, 16
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 Stream = io.BufferedReader
