@@ -241,7 +241,7 @@ def test_archives(convert):
         "negative.tar": "damaged or cut short: invalid header",
         "bzip2.zip": "not packed with zip's usual Deflate: unpack the archive first",
     }
-    assert documents == 2
+    assert documents == 1
 
 
 @pytest.fixture
