@@ -124,7 +124,7 @@ def _fit_of_word(own: Bearer, bearer: Bearer, *, is_subject: bool) -> float:
     title, (word,), *_ = own.forms[0]
     in_use = min(len(own.sentences), len(bearer.sentences)) > _HABIT
     titles = {title, *(other.title for other in bearer.forms if len(other.name) == 1)} - {"st"}
-    if in_use and title and "mr" in titles and titles & _RANKS:
+    if in_use and title and "mr" in titles and titles & (_RANKS | {"sir", "lord"}):
         return 0
     if any(other.name == (word,) for other in bearer.forms):
         is_given = word in words.GIVEN_NAMES and not bearer.has_title(_FORMAL)

@@ -93,6 +93,7 @@ def names_in(text):
     [
         ("Tom Holt came.", "Tom walked with Mr. Holt. Tom smiled.", "Tom", "Mr. Holt"),
         ("Mr. Simon Tull came.", "Mr. Tull sat down. Dr. Tull stood up.", "Mr. Tull", "Dr. Tull"),
+        ("Sir Hugh Porter came.", "Sir Hugh sat down. Mr. Porter stood up.", "Sir Hugh", "Mr. Porter"),
         ("Lady Catherine Dacre came.", "Lady Catherine frowned. Kitty laughed.", "Lady Catherine", "Kitty"),
         ("Mr. Barrow came.", "Barrow shook her head. Mr. Barrow left.", "Barrow", "Mr. Barrow"),
         ("He read Maddox v. Holt.", "Mr. Maddox sat down. Mr. Holt stood up.", "Mr. Maddox", "Mr. Holt"),
