@@ -26,7 +26,7 @@ def locked(store: Path, *, write: bool) -> Iterator[bool]:
         ):
             share_lock(store)
             yield True
-    elif path.exists() and os.access(path, os.R_OK):
+    elif os.access(path, os.R_OK):
         # filelock's lock is an SQLite transaction, which a reader can also begin on a file that it may not write.
         with closing(
             sqlite3.connect(f"{path.as_uri()}?mode=ro", 0, uri=True, check_same_thread=False)

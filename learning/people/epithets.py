@@ -26,15 +26,21 @@ def find_epithets(story: Story, choices: Choices, narrator: list[int]) -> list[t
             is_own = text.words[start] == "my" and mention.quotation < 0
             if (is_own or text.words[start] == "the") and text.word(mention.stop) != "of":
                 groups[text.words[start], *text.forms[start + 1 : mention.stop]].append(mention)
+    apposed = {own for one in story.mentions if one.describes >= 0 for own in (one.number, one.describes)}
     found = []
     for key, own in groups.items():
         least = _TAGS[0] if key[-1].istitle() else _TAGS[2] if key[-1] in _VAGUE else _TAGS[1]
         if sum(mention.number in story.tags for mention in own) >= least:
-            found.append(([mention.number for mention in own], _name(story, choices, own, narrator)))
+            # In "my sister, Mrs. Holt" the two do not meet.
+            sentences = {text.sentence[one.place] for one in own}
+            sentences -= {text.sentence[one.place] for one in own if one.number in apposed}
+            found.append(([one.number for one in own], _name(story, choices, own, sentences, narrator)))
     return found
 
 
-def _name(story: Story, choices: Choices, mentions: list[Mention], narrator: list[int]) -> int:
+def _name(
+    story: Story, choices: Choices, mentions: list[Mention], sentences: set[int], narrator: list[int]
+) -> int:
     """By pairs with the name itself. Along chains, one wrong link would decide for all later mentions."""
     scores: dict[Bearer, float] = defaultdict(float)
     noun = mentions[0]
@@ -43,14 +49,6 @@ def _name(story: Story, choices: Choices, mentions: list[Mention], narrator: lis
         names = {story.bearer[target]: score for target, score in pairs if target in story.bearer}
         for bearer, score in names.items():
             scores[bearer] += score / len(mentions)
-    numbers = {one.number for one in mentions}
-    sentences = {story.text.sentence[one.place] for one in mentions}
-    # In "my sister, Mrs. Holt" the two do not meet.
-    sentences -= {
-        story.text.sentence[one.place]
-        for one in story.mentions
-        if one.describes >= 0 and numbers & {one.number, one.describes}
-    }
     titles = noun.head, _SHORT_TITLES.get(noun.head, noun.head)
     if story.text.forms[noun.place].istitle():
         # "The King" is as good as a name, so it is not the Hatter's, but may be King Edward's.

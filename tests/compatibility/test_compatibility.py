@@ -164,7 +164,7 @@ def test_an_old_store_that_cannot_be_changed_is_read_from_a_copy(hindrance, tmp_
         before = path.read_bytes()
         if hindrance == "read-only":
             # Permissions do not bind root, who may be running the tests.
-            monkeypatch.setattr("os.access", lambda _, mode: mode != os.W_OK)
+            monkeypatch.setattr("os.access", lambda own, mode: mode != os.W_OK and Path(own).exists())
         else:
             held.enter_context(filelock.ReadWriteLock(f"{path}.lock", is_singleton=False).read_lock())
         check_migrated(graph)

@@ -3,6 +3,7 @@
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from builders import put, random_stories, story, with_predictions
@@ -160,7 +161,7 @@ def test_a_reader_needs_no_right_to_write_anywhere(embedded, tmp_path, monkeypat
     embedded.close()
     # Modes do not stop root, but no folder can be made below a file.
     monkeypatch.setenv("VERBMOTIF_CACHE", str(tmp_path / "embedded.db" / "cache"))
-    monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and Path(path).exists())
     assert_frame_equal(top_motifs(embedded), answer)
     assert (tmp_path / "embedded.db").stat().st_ctime_ns == file.st_ctime_ns
 

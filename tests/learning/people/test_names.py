@@ -8,8 +8,8 @@ from verbmotif.graph.entities import name_of
 from verbmotif.graph.names import usual_name
 
 
-def groups(names):
-    story = story_of(" ".join(f"Then {name} smiled." for name in names))
+def names_in(text):
+    story = story_of(text)
     return [[story.text.written(one.start, one.stop) for one in bearer.mentions] for bearer in story.bearers]
 
 
@@ -28,7 +28,7 @@ def groups(names):
     ],
 )
 def test_the_names_of_one_person_are_grouped(people):
-    assert groups([name for names in people for name in names]) == people
+    assert names_in(" ".join(f"Then {name} smiled." for names in people for name in names)) == people
 
 
 @pytest.mark.usefixtures("parser")
@@ -82,11 +82,6 @@ def test_type_and_gender_are_the_whole_persons_and_need_evidence():
     assert (found["sell"].predicted_type, found["sell"].predicted_gender) == ("person", "")
 
 
-def names_in(text):
-    story = story_of(text)
-    return [{story.text.written(one.start, one.stop) for one in bearer.mentions} for bearer in story.bearers]
-
-
 @pytest.mark.usefixtures("parser")
 @pytest.mark.parametrize(
     ("opening", "refrain", "one", "other"),
@@ -100,10 +95,10 @@ def names_in(text):
     ],
 )
 def test_two_whom_the_narrator_keeps_apart_are_two(opening, refrain, one, other):
-    found = names_in(" ".join(["Ann Lee woke. Ann rose. Ann dressed.", opening, *[refrain] * 20]))
+    found = map(set, names_in(" ".join(["Ann Lee woke. Ann rose. Ann dressed.", opening, *[refrain] * 20])))
     assert [len(names & {one, other}) for names in found if names & {one, other}] == [1, 1]
 
 
 @pytest.mark.usefixtures("parser")
 def test_honours_are_no_part_of_a_name():
-    assert {"Edwin Tull", "Tull"} in names_in("Edwin Tull FRS FRSE was a chemist. Tull died in Leeds.")
+    assert ["Edwin Tull", "Tull"] in names_in("Edwin Tull FRS FRSE was a chemist. Tull died in Leeds.")
