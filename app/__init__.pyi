@@ -1,4 +1,5 @@
 # The public API. Other names may change with any release.
+from .api.comparing import compare as compare, compare_sentences as compare_sentences, trend as trend
 from .api.corpora import (
     Conversion as Conversion,
     Download as Download,
@@ -6,6 +7,7 @@ from .api.corpora import (
     download as download,
     read as read,
 )
+from .api.entities import entities as entities, entity_profile as entity_profile
 from .api.events import events as events, write_events as write_events
 from .api.graph import Graph as Graph
 from .api.importing import bulk_import as bulk_import
@@ -51,7 +53,11 @@ from .api.motifs.significance import (
 from .api.motifs.sketches import list_verbs as list_verbs, verb_sketch as verb_sketch
 from .api.motifs.threads import count_threads as count_threads
 from .api.passages import list_documents as list_documents, read_passage as read_passage
-from .api.pictures import draw_document as draw_document, write_report as write_report
+from .api.pictures import (
+    draw_document as draw_document,
+    provenance as provenance,
+    write_report as write_report,
+)
 from .api.queries import (
     csv_text as csv_text,
     graph_schema as graph_schema,
@@ -68,6 +74,7 @@ from .learning.resolver.model import Model as Model
 from .learning.scoring.evaluation import Evaluation as Evaluation
 from .loaders.ingest import LoadResult as LoadResult
 from .motifs.browsing.passages import Passage as Passage
+from .motifs.browsing.profile import Profile as Profile
 from .support.errors import (
     InputError as InputError,
     QueryError as QueryError,

@@ -1,12 +1,13 @@
 """Is each event given to the right person? Scores on gold that others have labelled, and how honest `probability` is.
 
-python benchmarks/people.py SHARED [--model bundled|encoder|FILE] [--out DIR]
+python benchmarks/people.py SHARED [--model bundled|encoder|FILE] [--out DIR] [--keep]
 
 SHARED has data/people, with a folder for each set, and tools/score_people.py. `--out` keeps the events tables, and
-the parses for another run.
+the parses for another run. `--keep` puts a shipped model's figures where `run` finds them for its provenance.
 """
 
 import argparse
+import json
 import runpy
 import tempfile
 from collections import Counter, defaultdict
@@ -16,6 +17,7 @@ import pandas as pd
 
 import verbmotif
 
+KEPT = Path(__file__).parents[1] / "learning" / "resolver" / "data" / "accuracy.json"
 FIGURES = {
     "novels": ["named_f1", "gender"],
     "passages": ["b3_f1"],
@@ -40,11 +42,18 @@ def by_probability(scorer, events, gold):
     return bins.mean().assign(arguments=bins.size()).round(2)
 
 
+def keep(name, accuracy):
+    kept = {key: model for key, model in json.loads(KEPT.read_text()).items() if model["name"] != name}
+    kept[verbmotif.Model.load(name).fingerprint] = {"name": name, "accuracy": accuracy}
+    KEPT.write_text(json.dumps(kept, indent=2, sort_keys=True) + "\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--model", default="bundled")
     parser.add_argument("--out", type=Path)
+    parser.add_argument("--keep", action="store_true")
     arguments = parser.parse_args()
     scorer, rows, honesty = runpy.run_path(str(arguments.shared / "tools" / "score_people.py")), [], {}
     with tempfile.TemporaryDirectory() as scratch:
@@ -61,6 +70,8 @@ def main():
             rows += [(name, scores["arguments"], figure, scores[figure]) for figure in figures]
     print(pd.DataFrame(rows, columns=["set", "arguments", "figure", arguments.model]).to_string(index=False))
     print(f"\n{pd.concat(honesty).to_string()}")
+    if arguments.keep:
+        keep(arguments.model, {figure: score for _, _, figure, score in rows})
 
 
 if __name__ == "__main__":

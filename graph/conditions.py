@@ -1,4 +1,4 @@
-"""Conditions on a document's columns, such as `year>=1990`, `year=1990..1999` and `source=afp|nyt`."""
+"""Conditions on a document's columns or an entity's: `year>=1990`, `year=1990..1999`, `source=afp|nyt`, `main=true`."""
 
 import operator
 import re
@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from verbmotif.graph.dates import column_dates, written_date
 from verbmotif.support.errors import VerbmotifError
+
+# A document's column of one of these names needs the prefix "document.". Any column of an entity may have "entity.".
+ENTITY_COLUMNS = ("gender", "main", "name", "entity_type")
 
 _CONDITION = re.compile(r"\s*([^<>=!]*[^<>=!\s])\s*(<=|>=|!=|==?|<|>)\s*([^<>=\s].*?)\s*")
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
@@ -29,7 +32,23 @@ class Condition(NamedTuple):
             )
         return cls(found[1], found[2].replace("==", "="), found[3])
 
-    def on(self, cells: Collection[Any]) -> Callable[[Mapping[str, Any]], bool]:
+    def __str__(self) -> str:
+        return "".join(self)
+
+    @property
+    def is_on_entity(self) -> bool:
+        return is_entity_column(self.column)
+
+    @property
+    def name(self) -> str:
+        """Of an entity's column."""
+        return self.column.removeprefix("entity.")
+
+    @property
+    def choices(self) -> list[str]:
+        return [choice.strip() for choice in self.value.split("|")]
+
+    def on(self, cells: Collection[Any]) -> Callable[[Any], bool]:
         """`holds` for documents that have these cells in the column, which tell how its dates are written."""
         dates = column_dates(self.column, cells)
         parts = [part.strip() for part in re.split(r"(\||\.\.)", self.value)]
@@ -42,37 +61,44 @@ class Condition(NamedTuple):
             )
         iso = self._replace(value="".join(_iso(part, dates) or part for part in parts))
 
-        def holds(columns: Mapping[str, Any]) -> bool:
-            cell: Any = columns.get(self.column)
+        def holds(cell: Any) -> bool:
             cell = dates.get(cell, cell)
             # "Unknown" is neither before nor after a date.
             is_date = re.match("[0-9]{4}", str(cell)) or (iso.sign not in _ORDERS and ".." not in iso.value)
-            return bool(is_date) and iso.holds({self.column: cell})
+            return bool(is_date) and iso.holds(cell)
 
         return holds
 
     def _check_numbers(self, cells: Collection[Any], parts: list[str]) -> None:
         """Such cells would meet no comparison, and their documents be left out in silence."""
         if any(map(_NUMBER.fullmatch, parts)):
-            texts = (cell for cell in cells if isinstance(cell, str) and not _NUMBER.fullmatch(cell))
-            if formatted := min(filter(_FORMATTED.fullmatch, texts), default=""):
-                raise VerbmotifError(
-                    f"column {self.column!r} has numbers with separators or signs, such as {formatted}: "
-                    "save them as 1234.5 is written"
-                )
+            check_unformatted(self.column, cells)
         if any(map(_DATE.fullmatch, parts)) and any(type(cell) in (int, float) for cell in cells):
             raise VerbmotifError(
                 f"column {self.column!r} has numbers, not dates: compare it with a number, or save them as "
                 "2021-06-30 is written"
             )
 
-    def holds(self, columns: Mapping[str, Any]) -> bool:
+    def holds(self, cell: Any) -> bool:
         """Never for a document without a value in the column."""
-        if (cell := columns.get(self.column)) is None:
+        if cell is None:
             return False
         if self.sign in _ORDERS:
             return _compare(cell, _ORDERS[self.sign], self.value)
-        return any(_is_among(cell, choice.strip()) for choice in self.value.split("|")) == (self.sign == "=")
+        return any(_is_among(cell, choice) for choice in self.choices) == (self.sign == "=")
+
+
+def check_unformatted(column: str, cells: Collection[Any]) -> None:
+    texts = (cell for cell in cells if isinstance(cell, str) and not _NUMBER.fullmatch(cell))
+    if formatted := min(filter(_FORMATTED.fullmatch, texts), default=""):
+        raise VerbmotifError(
+            f"column {column!r} has numbers with separators or signs, such as {formatted}: "
+            "save them as 1234.5 is written"
+        )
+
+
+def is_entity_column(column: str) -> bool:
+    return column in ENTITY_COLUMNS or column.startswith("entity.")
 
 
 def _iso(value: str, dates: Mapping[str, str]) -> str:

@@ -53,6 +53,7 @@ class Port:
     sem_class: str = ""  # gold annotation: it comes from the coreference layer
     extra: Extra | None = None
     preposition: str = ""  # of a P port
+    cast: str = ""  # what a cast list says of the port's entity, as JSON
     # What a resolver says of the port's entity. It names only people, whom it also sees where they are no argument.
     predicted_name: str = ""
     predicted_aliases: tuple[str, ...] = ()  # on the entity's first port alone

@@ -12,8 +12,9 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from verbmotif.graph.conditions import Condition
+from verbmotif.graph.conditions import ENTITY_COLUMNS, Condition, is_entity_column
 from verbmotif.graph.document import Document
+from verbmotif.graph.entity_choice import EntityChoice
 from verbmotif.graph.tables import CONTENT, Columns, Tables, extras_of, to_documents
 from verbmotif.support.cache import Cache
 from verbmotif.support.errors import VerbmotifError
@@ -56,6 +57,7 @@ class DocumentSet(ABC):
     remembered: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
     # Those of the whole corpus: "mixed", if GraphML with basic ones stands beside documents with propagated ones.
     arguments: str = field(default="", kw_only=True)
+    entities: EntityChoice | None = field(default=None, kw_only=True)  # those that count, unless all do
 
     def __post_init__(self) -> None:
         if not self.arguments and len(kinds := self.catalog["arguments"].unique()):
@@ -83,8 +85,8 @@ class DocumentSet(ABC):
         """The `seq` of each use of these lemmas, perhaps in other documents too. It may stop at `most`."""
 
     @abstractmethod
-    def open_cache(self) -> AbstractContextManager[Cache]:
-        """For what follows from the corpus as it is now. No text may go there."""
+    def open_cache(self, *, for_text: bool = False) -> AbstractContextManager[Cache]:
+        """For what follows from the corpus as it is now. Text is kept only in a folder that holds the text anyway."""
 
     def tables(self, columns: Columns) -> Tables:
         """Give it one of `ranges` to bound memory."""
@@ -162,6 +164,11 @@ class DocumentSet(ABC):
         found.where(~found.catalog["annotated"])._warn_of_several_models()
         return found
 
+    def knows_modality(self) -> bool:
+        """Whether any of their verbs has one."""
+        verbs = (tables["Verb"] for tables in self.scan({"Verb": ["modality"]}))
+        return any(part["modality"].null_count < len(part) for part in verbs)
+
     def with_modality(self) -> Self:
         """The documents whose verbs have one. To take the others' for actual, or for not, would be a guess."""
         verbs = (tables["Verb"] for tables in self.scan({"Verb": ["modality"]}))
@@ -179,24 +186,38 @@ class DocumentSet(ABC):
             raise VerbmotifError(f"{self.owner} has no genre {unknown[0]!r}; its genres: {have}")
         return replace(self.where(self.catalog["genre"].isin(genres)), filtered=True) if genres else self
 
-    def having(self, conditions: Sequence[str]) -> Self:
-        """The documents whose columns meet all conditions."""
-        if not conditions:
-            return self
-        parsed, keep, known = list(map(Condition.parse, conditions)), [], {"genre"}
+    def columns(self) -> dict[str, list[Any]]:
+        """Each document's `document`, `genre` and metadata, with None where it has no value."""
         extras = extras_of(self.tables({"Metadata": None}))
-        tests = [one.on([extra.get(one.column) for extra in extras.values()]) for one in parsed]
-        for seq, genre in zip(self.seq.tolist(), self.catalog["genre"], strict=True):
-            columns = extras.get(seq, {}) | {"genre": genre or None}
-            known.update(columns)
-            keep.append(all(holds(columns) for holds in tests))
-        if unknown := [condition.column for condition in parsed if condition.column not in known]:
+        own = [extras.get(seq, {}) for seq in self.seq.tolist()]
+        names = sorted({name for extra in own for name in extra})
+        metadata = {name: [extra.get(name) for extra in own] for name in names}
+        genres = [genre or None for genre in self.catalog["genre"]]
+        return {"document": self.catalog["name"].tolist()} | metadata | {"genre": genres}
+
+    def column(self, name: str, columns: Mapping[str, list[Any]]) -> list[Any] | None:
+        """That of `columns` which a user means, or None if it is an entity's."""
+        if name in ENTITY_COLUMNS and (own := next((own for own in columns if own.lower() == name), None)):
             raise VerbmotifError(
-                f"{self.owner} has no column {unknown[0]!r}; its columns: {', '.join(sorted(known))}"
+                f"both the documents and their entities have a {name}: write entity.{name} or document.{own}"
             )
-        if not any(keep):
-            raise VerbmotifError(f"no document of {self.owner} has {' and '.join(conditions)}")
-        return replace(self.where(keep), filtered=True)
+        if is_entity_column(name):
+            return None
+        if (cells := columns.get(name, columns.get(name.removeprefix("document.")))) is None:
+            known = f"{', '.join(sorted(columns))}; an entity's: {', '.join(ENTITY_COLUMNS)}, entity.person"
+            raise VerbmotifError(f"{self.owner} has no column {name!r}; its columns: {known}")
+        return cells
+
+    def having(self, conditions: Sequence[str]) -> Self:
+        """The documents that meet all conditions on their own columns."""
+        columns, keep, asked = self.columns() if conditions else {}, np.ones(len(self), bool), []
+        for condition in map(Condition.parse, conditions):
+            if (cells := self.column(condition.column, columns)) is not None:
+                keep &= list(map(condition.on(cells), cells))
+                asked.append(str(condition))
+        if asked and not keep.any():
+            raise VerbmotifError(f"no document of {self.owner} has {' and '.join(asked)}")
+        return replace(self.where(keep), filtered=True) if asked else self
 
     def sample(self, documents: int | None, seed: int = 0) -> Self:
         """A random sample that depends on the names and the seed alone, not on the order of loading. None is all."""

@@ -1,15 +1,17 @@
 """Entities: what a chain is called, what it is, and what happens to it."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
+from typing import Any
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge, Port
 from verbmotif.graph.lexicon import entity_type
-from verbmotif.graph.names import FEMALE, MALE, PARTICLES, TITLES, title_of, usual_name
+from verbmotif.graph.names import FEMALE, MALE, PARTICLES, TITLES, full_name, title_of, usual_name
 
 # How little a word says about its entity.
 NAME, NOUN, PRONOUN = range(3)
@@ -19,6 +21,8 @@ _PRONOUN_GENDERS = dict.fromkeys(("he", "him", "himself"), MALE) | dict.fromkeys
 _WITHIN_NAME = PARTICLES | {"of", "-", "&"}
 _SETS_OFF = (",", "(", "[", ";", ":", "--", "\N{EM DASH}")
 _OPENS_CLAUSE = ("who", "whom", "whose", "which", "that", "where")
+# The fields of an entity that a cast list may set.
+_CAST = {"name": str, "aliases": list, "entity_type": str, "gender": str, "main": bool, "person": str}
 
 
 @dataclass(slots=True)
@@ -30,44 +34,83 @@ class Entity:
     events: tuple[str, ...]
     gender: str = ""  # male or female, by its pronouns and titles
     main: bool = False  # the document is mostly about it
+    person: str = ""  # what the same person has in other documents too: a full name, or a cast list's id
+
+
+def follows_predictions(document: Document, chains: str | None = None) -> bool:
+    """Unless `chains` asks for one kind, a document has its gold chains, else its predicted ones."""
+    return chains == "predicted" or (chains != "gold" and not document.annotated)
 
 
 def entities_of(
     document: Document, edges: list[Edge], *, predicted: bool, lone: bool = False
 ) -> list[Entity]:
-    """Those with several ports, unless `lone`. Most ports stand alone, and a node for each would only repeat it."""
-    if not edges and not lone:
-        return []
+    """Those with several ports or in a cast list, unless `lone`. Most ports stand alone, and need no node."""
     ports, members = document.ports, defaultdict[int, list[int]](list)
+    is_cast = predicted == follows_predictions(document) and any(port.cast for port in ports)
+    if not (edges or lone or is_cast):
+        return []
     verbs = [verb for verb in document.verbs for _ in verb.ports]
     for idx, first in enumerate(entities(len(ports), edges)):
         members[first].append(idx)
     found, weights = [], {}
     for first, own in members.items():
-        if len(own) > 1 or lone:
+        if len(own) > 1 or lone or (is_cast and ports[first].cast):
             events = tuple(_event(verbs[idx].label, ports[idx]) for idx in own)
             found.append(_entity(first, [ports[idx] for idx in own], events, predicted=predicted))
         if len(own) > 1 and _may_be_main(found[-1], [ports[idx] for idx in own]):
             weights[len(found) - 1] = len({(verbs[idx].sent_idx, ports[idx].tok_idx or ~idx) for idx in own})
-    if max(weights.values(), default=0) > 1:
+    said = [cast_of(max(ports[idx].cast for idx in members[one.idx])) for one in found] if is_cast else []
+    if max(weights.values(), default=0) > 1 and not any(own.get("main") for own in said):
         found[max(weights, key=weights.__getitem__)].main = True
-    return found
+    return list(map(corrected, found, said)) if is_cast else found
+
+
+def lone_entity(port: Port, *, predicted: bool) -> Entity:
+    """That of a port that stands alone, without its place and its event."""
+    return _entity(0, [port], (), predicted=predicted)
+
+
+def cast_of(cast: str) -> dict[str, Any]:
+    """What a port's `cast` says. GraphML from elsewhere may have anything under that name."""
+    try:
+        said = json.loads(cast or "{}")
+    except ValueError:
+        return {}
+    return said if isinstance(said, dict) else {}
+
+
+def corrected(entity: Entity, said: dict[str, Any]) -> Entity:
+    values = {name: said[name] for name, kind in _CAST.items() if isinstance(said.get(name), kind)}
+    values["aliases"] = tuple(map(str, values.get("aliases", entity.aliases)))
+    entity = replace(entity, **values)
+    return entity if "person" in values else _with_person(entity)
+
+
+def gender_shown(port: Port, *, predicted: bool) -> str:
+    """By a resolver's person, else by the port's own title or pronoun."""
+    if predicted and port.predicted_name:
+        return port.predicted_gender
+    title = title_of(name_of(port)) if " " in port.phrase and vagueness(port.upos, port.pos) == NAME else ""
+    return TITLES.get(title) or _PRONOUN_GENDERS.get(port.tok.lower(), "")
 
 
 def _entity(first: int, ports: list[Port], events: tuple[str, ...], *, predicted: bool) -> Entity:
     """A resolver has also seen the mentions that are no ports, so what it says of a person comes first."""
     kind = usual_type(entity_type(port, predicted=predicted) for port in ports)
     if known := next((port for port in ports if port.predicted_name), None) if predicted else None:
-        return Entity(
-            first, known.predicted_name, known.predicted_aliases, kind, events, known.predicted_gender
-        )
-    names = [name_of(port) for port in ports if vagueness(port.upos, port.pos) == NAME]
-    name = usual_name(names) if names else name_of(naming_port(ports))
-    genders = [TITLES.get(title_of(own), "") for own in names]
-    genders += [_PRONOUN_GENDERS.get(port.tok.lower(), "") for port in ports]
-    gender = _commonest(filter(None, genders))
-    aliases = tuple(dict.fromkeys(own for own in names if own != name))
-    return Entity(first, name, aliases, kind or "person" * bool(gender), events, gender)
+        name, aliases, gender = known.predicted_name, known.predicted_aliases, known.predicted_gender
+    else:
+        names = [name_of(port) for port in ports if vagueness(port.upos, port.pos) == NAME]
+        name = usual_name(names) if names else name_of(naming_port(ports))
+        aliases = tuple(dict.fromkeys(own for own in names if own != name))
+        gender = _commonest(filter(None, (gender_shown(port, predicted=False) for port in ports)))
+    return _with_person(Entity(first, name, aliases, kind or "person" * bool(gender), events, gender))
+
+
+def _with_person(entity: Entity) -> Entity:
+    entity.person = full_name(entity.name) if entity.entity_type == "person" else ""
+    return entity
 
 
 def _may_be_main(entity: Entity, ports: list[Port]) -> bool:
@@ -134,8 +177,10 @@ def vagueness(upos: str, pos: str) -> int:
 
 
 def _commonest(values: Iterable[str]) -> str:
-    counts = Counter(values)
-    return max(counts, key=counts.__getitem__) if counts else ""
+    if len(found := list(values)) < 2:
+        return "".join(found)
+    counts = Counter(found)
+    return max(counts, key=counts.__getitem__)
 
 
 def _event(label: str, port: Port) -> str:

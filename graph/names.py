@@ -1,5 +1,6 @@
 """What to call an entity that has several names. The titles are English, with the foreign ones that English keeps."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -46,6 +47,10 @@ PARTICLES = frozenset(
     }
 )
 
+# Before a single name, these make no full one.
+_NO_GIVEN_NAMES = PARTICLES - {"al", "bin"} | {"the", "my", "old", "young", "little", "big", "poor", "dear"}
+_GENERATION = re.compile(r",? (jr|sr|junior|senior|esq)\.?$", re.IGNORECASE)
+
 
 def title_of(name: str) -> str:
     first, _, rest = name.partition(" ")
@@ -65,6 +70,21 @@ def usual_name(names: Sequence[str]) -> str:
         if " " in (own := _untitled(name)) and not own[0].islower() and words & set(own.lower().split()):
             full[name if title_of(name) in MARRIED else own] += count
     return full.most_common(1)[0][0] if full else commonest
+
+
+def full_name(name: str) -> str:
+    """The form by which one person is known in any document, or "" for "Ann", "Mr. Holt" and "Duke of York"."""
+    name = name.title() if name.isupper() else name
+    title, bare = title_of(name), _untitled(name)
+    words = _GENERATION.sub("", bare).replace(".", ". ").split()
+    if len(words) < 2 or title_of(bare) or words[0].lower() in _NO_GIVEN_NAMES:
+        return ""
+    is_name = all(word[0].isupper() or word.split("-")[0] in PARTICLES | {"of", "the"} for word in words)
+    # One initial tells no more than a surname does.
+    if not (is_name and words[0][0].isupper()) or (len(words) == 2 and len(words[0].rstrip(".")) == 1):
+        return ""
+    bare = " ".join(bare.replace(".", ". ").split())
+    return f"{title.capitalize()} {bare}" if title in MARRIED else bare
 
 
 def _untitled(name: str) -> str:

@@ -24,7 +24,7 @@ import pyarrow.compute as pc
 from verbmotif.graph.attributes import Attribute, attributes
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
-from verbmotif.graph.entities import Entity, entities_of
+from verbmotif.graph.entities import Entity, entities_of, gender_shown
 from verbmotif.graph.identity import content_hashes, fingerprint
 from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
 from verbmotif.graph.metadata import Metadata, extra_of, metadata_of
@@ -49,6 +49,7 @@ _TYPES = {
     "boolean": _BOOL,
     "list": pa.list_(_STRING),
 }
+_OF_PREDICTIONS = 16  # the last characters of a checksum
 _ROLE = {role: place for place, role in enumerate(ROLES)}
 
 
@@ -168,6 +169,10 @@ KINDS = {
                 lambda d, ports: [entity_type(p, predicted=not d.annotated) for p in ports],
             ),
             "animacy": (_STRING, lambda d, ports: [animacy(p, predicted=not d.annotated) for p in ports]),
+            "personGender": (
+                _STRING,
+                lambda d, ports: [gender_shown(p, predicted=not d.annotated) for p in ports],
+            ),
             "start": _offsets(0, _port_tokens),
             "stop": _offsets(1, _port_tokens),
         },
@@ -257,15 +262,16 @@ def extras_of(tables: Tables) -> dict[int, Any]:
 def hashes_of(tables: Tables) -> dict[str, list[str]]:
     """Each document's `digest` and `checksum`. Neither covers its name or its origin.
 
-    The digest leaves out the predictions, so that loading the input again does not wipe them. Its second half covers
-    the source text, negation and modality, which earlier formats lack or have less of: a migration leaves it out.
+    The digest leaves out predictions and a cast list's corrections, so that loading the input again wipes neither. Its
+    second half covers the source text, negation and modality, which earlier formats lack or have less of: a migration
+    leaves it out.
     """
 
     def hashed(**columns: Iterable[str]) -> list[str]:
         parts = (tables[label].select(schema_of(label, list(own)).names) for label, own in columns.items())
         return content_hashes(tables["Document"]["doc"].to_numpy(), parts)
 
-    read = {label: KINDS[label].fields.keys() - PREDICTIONS.get(label, ()) for label in KINDS}
+    read = {label: KINDS[label].fields.keys() - {"cast", *PREDICTIONS.get(label, ())} for label in KINDS}
     whole = {label: read[label] for label in ("Metadata", "Port", "Mention", "COREF")}
     own, said = KINDS["Document"].fields.keys() - {"name", "resolver", "parser"}, {"negated", "modality"}
     content = hashed(Document=own, Sentence=["tokens"], Verb=read["Verb"] - said, **whole)
@@ -273,10 +279,15 @@ def hashes_of(tables: Tables) -> dict[str, list[str]]:
     rest = hashed(
         Document=["resolver", "parser"], Sentence=["tree"], PREDICTED=read["PREDICTED"], **PREDICTIONS
     )
+    parts = zip(content, later, hashed(Port=["cast"]), rest, strict=True)
     return {
         "digest": [a + b for a, b in zip(content, later, strict=True)],
-        "checksum": [a[:16] + b[:8] + c[:16] for a, b, c in zip(content, later, rest, strict=True)],
+        "checksum": [a[:16] + b[:8] + c[:8] + d[:_OF_PREDICTIONS] for a, b, c, d in parts],
     }
+
+
+def alike_but_for_predictions(checksum: str, other: str) -> bool:
+    return checksum[:-_OF_PREDICTIONS] == other[:-_OF_PREDICTIONS]
 
 
 def with_columns(tables: Tables, **values: Sequence[Any]) -> Tables:

@@ -27,7 +27,7 @@ _COLUMNS: Columns = {
         "preposition",
         *KINDS["Verb"].fields.keys() - {"extra", *PREDICTIONS["Verb"]},
     ],
-    "Port": ["role", "participant", *KINDS["Port"].fields.keys() - {"extra", *PREDICTIONS["Port"]}],
+    "Port": ["role", "participant", *KINDS["Port"].fields.keys() - {"extra", "cast", *PREDICTIONS["Port"]}],
     "COREF": ["isSameArg"],
 }
 

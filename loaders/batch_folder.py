@@ -88,7 +88,7 @@ class BatchFolder(DocumentSet):
     def inputs(self) -> set[str]:
         return set(self.catalog["input"].dropna())
 
-    def open_cache(self) -> AbstractContextManager[cache.Cache]:
+    def open_cache(self, *, for_text: bool = False) -> AbstractContextManager[cache.Cache]:
         return cache.open_cache(counts_folder(self.work), "documents", (self.edition, cache.code_version()))
 
     def save(self, places: Sequence[tuple[Path, int]], *, apart: bool) -> None:

@@ -14,7 +14,15 @@ from verbmotif.graph.identity import document_id
 from verbmotif.graph.packing import unpacked
 from verbmotif.graph.store.motif_nodes import discard_motifs
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unfinished_tasks, unmark
-from verbmotif.graph.tables import KINDS, ORIGIN, VERSION, Tables, join, with_columns
+from verbmotif.graph.tables import (
+    KINDS,
+    ORIGIN,
+    VERSION,
+    Tables,
+    alike_but_for_predictions,
+    join,
+    with_columns,
+)
 from verbmotif.loaders.pipeline.listing import DuplicateCheck, Listing
 from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline, rows_of
 from verbmotif.loaders.target_corpus import TargetCorpus
@@ -180,8 +188,9 @@ def _holds(row: Any, listing: Listing) -> bool:
 
 def _equals(row: Any, listing: Listing) -> bool:
     """As `_holds`, but also in all that a first run would store."""
-    with_predictions = row.resolver and not listing.resolver and row.digest == listing.digest
-    return row.version == VERSION and bool(row.checksum == listing.checksum or with_predictions)
+    if row.resolver and not listing.resolver and row.digest == listing.digest:
+        return row.version == VERSION and alike_but_for_predictions(row.checksum, listing.checksum)
+    return bool(row.version == VERSION and row.checksum == listing.checksum)
 
 
 def _note_origins(into: TargetCorpus, documents: list[tuple[Any, Listing]]) -> None:

@@ -6,20 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from verbmotif.graph.document import Document
-from verbmotif.loaders import limits
 from verbmotif.loaders.formats.texts import columns, values
-from verbmotif.loaders.formats.texts.csv_rows import csv_grid
 from verbmotif.loaders.formats.texts.rows import Row, typed
-from verbmotif.loaders.formats.texts.xlsx_rows import xlsx_grids
 from verbmotif.loaders.inputs import Read, documents_of, read_pieces
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.loaders.sources.archives import damaged
-from verbmotif.loaders.sources.decoding import WINDOWS, encoding_of
+from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.loaders.side_tables import read_side_table
 from verbmotif.loaders.sources.files import InputFile
 from verbmotif.loaders.sources.selection import without_extension
 from verbmotif.loaders.syntax.pieces import Piece, RawText, UnreadPart
@@ -98,29 +93,12 @@ def _rows(path: Path, options: ReadOptions, report: ReadReport) -> list[Row]:
     def is_header(cells: list[str]) -> bool:
         return columns.column(cells, None, _KEYS) is not None
 
-    try:
-        with path.open("rb") as stream:
-            limits.OFFICE_BYTES.check(path.stat().st_size, str(path), None)
-            source = Source(str(path), path.stem, stream)
-            if stream.peek(4).startswith(b"PK\3\4"):
-                grids = xlsx_grids(source, report, is_header)
-            else:
-                source = replace(source, encoding=encoding_of(path.read_bytes(), options, WINDOWS))
-                grids = iter([csv_grid(source, report, ",;\t|", is_header)])
-            found = []
-            for grid in islice(grids, 1):
-                for row in grid.rows:
-                    if isinstance(row, InputError):
-                        raise row
-                    cells = {name: values.plain(cell) for name, cell in row.cells.items()}
-                    found.append(Row(row.line, typed(cells, grid.separator, f"{path}:{row.line}", report)))
-    except OSError as error:
-        raise damaged(str(path), error) from None
-    if not found:
+    grid, rows = read_side_table(path, options, report, is_header)
+    if not rows:
         raise InputError(
             str(path), 1, "--metadata is a CSV, TSV or Excel table with a header and a row for each file"
         )
-    return found
+    return [Row(line, typed(cells, grid.separator, f"{path}:{line}", report)) for line, cells in rows]
 
 
 def _key_column(rows: list[Row], files: Sequence[InputFile], file: str) -> str:

@@ -200,6 +200,7 @@ class ReadReport:
     failures: list[InputError] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     cleaned: Counter[str] = field(default_factory=Counter)  # texts, by what was taken out
+    duplicates: int = 0  # documents that were dropped
     _tallies: dict[str, _Tally] = field(default_factory=dict, repr=False, compare=False)
     _withdrawn: set[str] = field(default_factory=set, repr=False, compare=False)
 
@@ -223,9 +224,8 @@ class ReadReport:
     @classmethod
     def from_json(cls, text: str) -> "ReadReport":
         warnings, tallies, withdrawn = json.loads(text)
-        return cls(
-            [], warnings, Counter(), {what: _Tally(*tally) for what, tally in tallies.items()}, set(withdrawn)
-        )
+        tallied = {what: _Tally(*tally) for what, tally in tallies.items()}
+        return cls(warnings=warnings, _tallies=tallied, _withdrawn=set(withdrawn))
 
     def fail(self, error: InputError) -> None:
         # A traceback would keep the whole document alive, also that of an error behind this one.

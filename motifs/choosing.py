@@ -3,14 +3,13 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from verbmotif.graph.document_set import DocumentSet
+from verbmotif.graph.entity_table import Documents, meeting_conditions
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import without_none
-
-Documents = TypeVar("Documents", bound=DocumentSet)
 
 log = logging.getLogger("verbmotif")
 
@@ -37,13 +36,29 @@ def countable(documents: Documents, settings: CountSettings) -> tuple[Documents,
 
     By default a document has its gold chains, else its predicted ones.
     """
-    documents = documents.having(settings.where)
+    documents = meeting_conditions(documents, settings.where, settings.chains)
     if settings.prepositions and documents.port_set == "core":
         raise VerbmotifError(f"--prepositions needs P ports: read {documents.owner} with --ports extended")
     documents = documents.with_modality() if settings.modality else documents
     settings = replace(settings, chains=settings.chains or usual_chains(documents))
     choose = {"gold": documents.annotated, "predicted": documents.resolved, "mixed": documents.chained}
     return choose[str(settings.chains)](), settings
+
+
+def with_any_chains(documents: Documents, settings: CountSettings) -> Documents:
+    """As `countable`, but unless one kind of chains is asked for, a document without any stays."""
+    if settings.chains in ("gold", "predicted"):
+        return countable(documents, settings)[0]
+    documents = meeting_conditions(documents, settings.where, settings.chains)
+    return documents.with_modality() if settings.modality else documents
+
+
+def stated_events(documents: DocumentSet) -> list[str]:
+    """The `modality` by which events are counted unless another is asked for."""
+    if documents.knows_modality():
+        return ["actual"]
+    log.info("%s has no modality, so events count whether they are actual or not", documents.owner)
+    return []
 
 
 def usual_chains(documents: DocumentSet) -> str:

@@ -21,6 +21,7 @@ MAX_WINDOW = 50
 RELATIONS = ("coref", "entity")
 CHAINS = ("gold", "predicted", "mixed")
 VOICES = ("active", "passive")
+_ANY = "any"  # modality, where the default is another
 # Which verb pairs are linked, the later verb first.
 SHAPES = {
     "chain": ("ba", "cb"),
@@ -105,10 +106,10 @@ class CountSettings:
     )
     where: Sequence[str] = setting(
         (),
-        "Only documents with such a column: 'year>=1990', 'year=1990..1999'.",
+        "Only documents or entities with such a column: 'year>=1990', 'gender=female', 'main=true', 'name=Ann Lee'.",
         metavar="CONDITION",
-        label="Documents with",
-        unset="such as year>=1990",
+        label="Documents or entities with",
+        unset="such as year>=1990; gender=female",
         separator=";",
     )
     merge_negated: bool = setting(
@@ -121,7 +122,7 @@ class CountSettings:
     modality: Sequence[str] = setting(
         (),
         "Only verbs of this modality: actual is what the text states.",
-        choices=MODALITIES,
+        choices=(*MODALITIES, _ANY),
         label="Modalities",
     )
 
@@ -130,8 +131,8 @@ class CountSettings:
         lists = {
             "skip_verbs": _stop_list(self.skip_verbs),
             "entity_types": _listed(self.entity_types),
-            "modality": _listed(self.modality),
-            "where": ["".join(Condition.parse(text)) for text in _listed(self.where)],
+            "modality": [] if _ANY in _listed(self.modality) else _listed(self.modality),
+            "where": [str(Condition.parse(text)) for text in _listed(self.where)],
         }
         for name, values in lists.items():
             object.__setattr__(self, name, tuple(sorted(set(values))))
@@ -157,7 +158,11 @@ class CountSettings:
 
     @property
     def filters_ports(self) -> bool:
-        return bool(self.entity_types or self.animacy)
+        return bool(self.entity_types or self.animacy or self.chooses_entities)
+
+    @property
+    def chooses_entities(self) -> bool:
+        return any(Condition.parse(text).is_on_entity for text in self.where)
 
     @property
     def predicted(self) -> bool:

@@ -67,7 +67,7 @@ class Stamp:
             left_out=documents.left_out,
             min_count=min_count,
             ports=documents.port_set,
-            names=_named(documents.catalog),
+            names=named_hashes(documents.catalog),
             predicted=predicted_share(documents, settings),
         )
 
@@ -83,7 +83,7 @@ class Stamp:
         """Which documents were counted themselves. Without `names`, their exact reprints too."""
         if self.names is None:
             return np.isin(catalog["fingerprint"], self.fingerprints)
-        return np.isin(_named(catalog), self.names)
+        return np.isin(named_hashes(catalog), self.names)
 
     def to_json(self, format: int = FORMAT) -> str:
         settings = hashed_fields(self.settings, "window relation skip_participants particles")
@@ -229,7 +229,7 @@ def recurrences_beside(table: Path) -> Path:
     return table.with_suffix(".recurrences.parquet")
 
 
-def _named(catalog: pd.DataFrame) -> NDArray[np.int64]:
+def named_hashes(catalog: pd.DataFrame) -> NDArray[np.int64]:
     hashes = "".join(hex_digest(name, 8) for name in catalog["name"].tolist())
     return np.asarray(np.frombuffer(bytes.fromhex(hashes), "<i8") ^ catalog["fingerprint"].to_numpy())
 

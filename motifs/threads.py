@@ -25,7 +25,7 @@ from verbmotif.support.cache import Cache
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.workers import Workers
 
-LENGTHS = range(2, 7)
+LENGTHS, DEFAULT_LENGTH = range(2, 7), 3
 FILE_NAME = "threads{}.parquet"
 FORMAT = 1
 # Not that of motif tables, so that neither is taken for the other.

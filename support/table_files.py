@@ -45,6 +45,11 @@ def write_table(parts: Iterable[pa.Table | pd.DataFrame], path: Path) -> int:
     return rows
 
 
+def as_typed(cell: str) -> str:
+    """Without the apostrophe that `write_csv` has put in front."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+
+
 def write_csv(stream: TextIO, columns: list[str], rows: Iterable[Iterable[Any]], delimiter: str = ",") -> int:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
     writer = csv.writer(stream, delimiter=delimiter)

@@ -99,3 +99,43 @@ def write_files(documents, folder):
     for document in documents:
         (folder / f"{stems.of(document.doc_id)}.graphml").write_bytes(graphml_bytes(document))
     return folder
+
+
+def lives(seed=0, count=30, **fields):
+    """Short annotated lives. Women marry thrice as often as men, and a few arguments stand alone."""
+    rng, documents = random.Random(seed), []
+    for number in range(count):
+        female, surname = number % 2 == 0, f"Lee{'abcdefghij'[number // 10]}{'abcdefghij'[number % 10]}"
+        own, other = ("she", "he") if female else ("he", "she")
+        clauses = [f"bear D:{'Ann' if female else 'Tom'}_{surname}#1"]
+        for _ in range(rng.randrange(15, 40)):
+            verb = rng.choices(["marry", "write", "see", "win"], [3 if female else 1, 3, 3, 2])[0]
+            objects = [
+                "",
+                "",
+                f"D:{other}#2",
+                "D:book#3",
+                f"D:{other}",
+                "D:Max_Roth",
+                "D:Mrs._Holt",
+                f"D:{own}#1",
+            ]
+            clauses.append(f"{verb} S:{rng.choice([f'{own}#1'] * 4 + [f'{other}#2'])} {rng.choice(objects)}")
+        documents.append(
+            with_names(story(f"life{number}", *clauses, extra={"year": 1900 + 3 * number}, **fields))
+        )
+        for verb in documents[-1].verbs:
+            verb.modality = rng.choice(["actual"] * 5 + ["wished"])
+    return documents
+
+
+def with_names(document):
+    """A word such as Ann_Lee becomes a person's name."""
+    for port in document.ports:
+        port.phrase, port.pos = port.tok.replace("_", " "), "PRP" if port.tok in ("he", "she") else "NN"
+        if port.tok[0].isupper():
+            port.pos, port.ner = "NNP", "PERSON"
+            port.tok = port.lemma = port.tok.rpartition("_")[2]
+    lines = (" ".join([verb.tok, *(port.tok for port in verb.ports)]) for verb in document.verbs)
+    document.text = "\n".join(lines)
+    return document

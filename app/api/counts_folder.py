@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from verbmotif.graph.document_set import Numbers
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.loaders.batch_folder import FORMER_CATALOG, BatchFolder
+from verbmotif.loaders.cast_list import CastList
 from verbmotif.loaders.pipeline.listing import CATALOGUED
 from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline
 from verbmotif.loaders.pipeline.steps import DOCUMENTS
@@ -31,7 +32,7 @@ from verbmotif.support.files import atomic_write
 from verbmotif.support.outputs import WORK_FOLDER, OutputFolder, open_output
 
 TABLES = [f"motifs{order}{kind}.parquet" for order in ORDERS for kind in ("", ".recurrences")]
-REPORT = "report.html"
+REPORT, PROVENANCE = "report.html", "provenance.json"
 LEARNT = ["features.parquet", "model.zip", "scores.json"]
 
 _UNREADABLE = "unreadable.txt"
@@ -48,12 +49,12 @@ def open_counts_folder(
     return open_output(out, "counts", names, spared, _of_earlier_releases)
 
 
-def own_inputs(output: OutputFolder, files: list[InputFile]) -> list[InputFile]:
+def own_inputs(output: OutputFolder, files: list[InputFile], cast: CastList | None = None) -> list[InputFile]:
     if any(
         file.named and file.path.resolve().parent == output.path.resolve() / WORK_FOLDER for file in files
     ):
         raise VerbmotifError(f"--out would overwrite the input {output.path}: choose another --out")
-    return output.inputs(files)
+    return [file for file in output.inputs(files) if not cast or file.path.resolve() != cast.path]
 
 
 def note_failures(output: OutputFolder, report: ReadReport) -> None:

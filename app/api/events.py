@@ -11,9 +11,11 @@ import pyarrow as pa
 from verbmotif.api.graph import documents_of, files_of
 from verbmotif.api.paths import PathLike
 from verbmotif.api.sources import Source
-from verbmotif.motifs.browsing.events import COMPARING, event_tables
+from verbmotif.graph import entity_choice
+from verbmotif.graph.entity_table import meeting_conditions
+from verbmotif.motifs.browsing.events import COMPARING, as_frame, event_tables
 from verbmotif.motifs.browsing.passages import passage
-from verbmotif.motifs.choosing import countable, settings_of
+from verbmotif.motifs.choosing import settings_of, with_any_chains
 from verbmotif.motifs.search.names import named_document
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.privacy import as_private_as
@@ -41,7 +43,7 @@ def events(
     parts = event_parts(
         source, document, corpus, genres, where, modality, chains, min_probability, entity, window
     )
-    return pa.concat_tables(parts).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    return as_frame(parts)
 
 
 def write_events(
@@ -86,13 +88,14 @@ def event_parts(
     if document is None:
         if entity is not None:
             raise VerbmotifError("--entity is the number of a port in one document: name the document")
-        found = countable(found, settings)[0] if chains else found.having(settings.where)
-        return event_tables(found.with_modality() if settings.modality else found, settings)
-    compared = passage(found.having(settings.where), range(found.verbs), entity, settings)
+        return event_tables(with_any_chains(found, settings), settings)
+    chosen = meeting_conditions(found, settings.where, settings.chains)
+    compared = passage(found, range(found.verbs), entity, settings)
     table = pa.concat_tables(event_tables(found, replace(settings, modality=())))
     for name, renamed in COMPARING.items():
         table = table.append_column(renamed, pa.array(compared.mentions[name]))
     keep = np.isin(table["modality"], settings.modality) if settings.modality else np.ones(len(table), bool)
+    keep &= chosen.entities.ports(found.tables(entity_choice.COLUMNS)) if chosen.entities else True
     return iter(
         [table.filter(keep if entity is None else keep & np.isin(table["port"], compared.events["port"]))]
     )

@@ -6,6 +6,8 @@ import pandas as pd
 
 from verbmotif.api.graph import documents_of
 from verbmotif.api.sources import Source
+from verbmotif.graph.entity_table import chosen_entities, meeting_conditions
+from verbmotif.graph.tables import KEY_BITS
 from verbmotif.motifs.browsing.passages import Passage, passage
 from verbmotif.motifs.choosing import settings_of
 from verbmotif.motifs.search.names import named_document
@@ -26,7 +28,12 @@ def list_documents(
 
     The columns are `document`, `genre`, `verbs`, whether it is `annotated` and `resolved`, and its `port_set`.
     """
-    catalog = documents_of(graph, corpus).of_genres(genres).having(CountSettings(where=where).where).catalog
+    documents = meeting_conditions(
+        documents_of(graph, corpus).of_genres(genres), CountSettings(where=where).where, None
+    )
+    catalog = (
+        documents.numbered(chosen_entities(documents) >> KEY_BITS) if documents.entities else documents
+    ).catalog
     found = catalog[catalog["name"].str.lower().str.contains(containing.lower(), regex=False)]
     found = found.assign(document=found["name"], resolved=found["resolver"] != "")
     columns = ["document", "genre", "verbs", "annotated", "resolved", "port_set"]

@@ -10,6 +10,7 @@ from verbmotif.api.keywords import takes
 from verbmotif.api.learning.models import as_model
 from verbmotif.api.learning.training import evaluate
 from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.api.provenance import provenance_of
 from verbmotif.api.sources import Source, chosen
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.resolving import resolve_unseen
@@ -63,10 +64,16 @@ def write_report(
         counted_table(found, 3, counted) as triples,
     ):
         tables = {2: pairs, 3: triples}
+        said: dict[str, Any] = {"note": note, "methods": provenance(graph, corpus)["methods"]}
         Report(
-            corpus=found, tables=tables, genres=tuple(genres), model=loaded, evaluation=evaluation, note=note
+            corpus=found, tables=tables, genres=tuple(genres), model=loaded, evaluation=evaluation, **said
         ).write(path)
     return path
+
+
+def provenance(source: Source, corpus: str | None = None) -> dict[str, Any]:
+    """How a corpus was made: versions, settings, `input` and its resolvers' accuracy. `methods` says it in words."""
+    return provenance_of(documents_of(source, corpus))
 
 
 def draw_document(

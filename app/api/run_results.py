@@ -65,7 +65,7 @@ class Learning:
 
 
 def write_results(
-    corpus: Corpus, settings: CountSettings, learning: Learning | None, note: str, folder: Path
+    corpus: Corpus, settings: CountSettings, learning: Learning | None, note: str, methods: str, folder: Path
 ) -> tuple[dict[int, int], Evaluation | None]:
     """Returns the rows of each motif table, and the scores."""
     with (
@@ -80,11 +80,14 @@ def write_results(
             from verbmotif.report.corpus_report import Report
 
             model = Model.load(folder / "model.zip") if learning else None
-            Report(corpus=corpus, tables=tables, model=model, evaluation=evaluation, note=note).write(out)
+            Report(
+                corpus=corpus, tables=tables, model=model, evaluation=evaluation, note=note, methods=methods
+            ).write(out)
 
         rows = {order: table.save(folder / f"motifs{order}.parquet") for order, table in tables.items()}
         copy_file(
-            cache.file("report", (settings, note, learning and learning.key), write_report), folder / REPORT
+            cache.file("report", (settings, note, methods, learning and learning.key), write_report),
+            folder / REPORT,
         )
     return rows, evaluation
 

@@ -1,5 +1,6 @@
 """The main job from end to end: read, parse, resolve, store, count, train, report."""
 
+import json
 import logging
 from contextlib import ExitStack
 from dataclasses import dataclass, replace as updated
@@ -13,6 +14,7 @@ import pandas as pd
 
 from verbmotif.api.counts_folder import (
     LEARNT,
+    PROVENANCE,
     REPORT,
     TABLES,
     as_batch_folder,
@@ -25,15 +27,17 @@ from verbmotif.api.graph import Graph, corpus_of, store_of
 from verbmotif.api.keywords import takes
 from verbmotif.api.learning import models
 from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.api.provenance import input_note, provenance_of
 from verbmotif.api.run_results import Learning, kept_stats, write_results
 from verbmotif.api.run_settings import RunSettings
 from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.store.base import Store
-from verbmotif.graph.store.corpus import remember
+from verbmotif.graph.store.corpus import read_settings, remember
 from verbmotif.learning.recipes import preset_recipe
 from verbmotif.learning.resolver.model import SHIPPED, Model
 from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.loaders.batch_folder import counts_folder
+from verbmotif.loaders.cast_list import CastList
 from verbmotif.loaders.ingest import LoadResult, make_equal
 from verbmotif.loaders.inputs import annotation_of, list_files, nothing_found
 from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline
@@ -84,9 +88,10 @@ def run(
     particles: bool | None = None,
     merge_negated: bool | None = None,
     drop_duplicates: bool | None = None,
+    cast: PathLike | None = None,
     **read: Any,
 ) -> RunResult:
-    """Make a corpus equal to the input, and leave motif tables and report.html in `out`, with `note` under its title.
+    """Make a corpus equal to the input, and leave motif tables, provenance.json and report.html, with `note`, in `out`.
 
     A document without annotation is parsed and resolved, by `model` or else the bundled one. If most are annotated,
     there are also features, a model and its scores, on `test` or else on a fifth of them. The corpus is `train_corpus`,
@@ -95,7 +100,9 @@ def run(
     Copies of a raw text count once. `drop_duplicates` does so for any repeated story, and False for none.
     The thesis's presets read and count as the papers do, unless other settings are given.
 
-    It remembers how to read and count, and the model, for the next run. A corpus that was made from other
+    `cast` is a table from `entities` in which you have corrected names, genders or persons.
+
+    It remembers how to read and count, the model and `cast` for the next run. A corpus that was made from other
     inputs is refused. `replace` makes it anew all the same, and forgets its settings.
     """
     store, folder, paths, test_paths = store_of(graph), Path(out), input_list(train), input_list(test or ())
@@ -105,7 +112,7 @@ def run(
         as_private_as((file.path for file in given_files + test_files), folder, store.file),
         ExitStack() as stack,
     ):
-        output = stack.enter_context(open_counts_folder(folder, [*TABLES, REPORT], [model]))
+        output = stack.enter_context(open_counts_folder(folder, [*TABLES, REPORT, PROVENANCE], [model]))
         own_files, test_files = own_inputs(output, given_files), own_inputs(output, test_files)
         into = _destination(store, train_corpus, inputs, own_files, ReadOptions(**read), must_train)
         tested = [TargetCorpus(store, test_corpus, "--test-corpus")] if test is not None else []
@@ -121,6 +128,8 @@ def run(
         chosen = RunSettings.of(None if replace else into, read, count, asked)
         if drop_duplicates is None and not replace:
             drop_duplicates = into.remembered.get("drop_duplicates")
+        cast_list = _cast_list(cast, None if replace else into)
+        own_files = own_inputs(output, own_files, cast_list) if cast_list else own_files
         recipe = preset_recipe(preset, window=chosen.count.window, seed=seed)
         if must_train and not any(annotation_of(own_files, chosen.read_options())):
             raise VerbmotifError(
@@ -140,6 +149,7 @@ def run(
         pool, work = stack.enter_context(local_workers(workers)), folder.resolve() / WORK_FOLDER
         pipeline = Pipeline(options, pool, ReadReport(), step, work)
         documents, report = _prepared(pipeline, own_files, paths, drop_duplicates)
+        documents = cast_list.applied(documents, pipeline) if cast_list else documents
         note_failures(output, report)
         had_model = not replace and into.remembered.get("model")
         if model is not None and not had_model and all(one.listing.annotated for one in documents):
@@ -155,19 +165,23 @@ def run(
 
         kept = chosen.to_remember() | {"cache": store.path_to(counts_folder(work))}
         kept |= without_none({"drop_duplicates": drop_duplicates})
-        loads = _store(parts, kept, replace=replace)
+        loads = _store(parts, kept, cast_list, replace=replace)
         counts_folder(work).mkdir(0o700, parents=True, exist_ok=True)
         output.spared |= models.remembered_files(store)
-        everything = updated(as_batch_folder(output, documents), remembered={"count": kept["count"]})
+        made = {"read": kept["read"], "input": read_settings(store, into.name)["input"]}
+        everything = updated(as_batch_folder(output, documents), remembered={"count": kept["count"], **made})
         keep = partial(keep_documents, pipeline, everything, everything.seq, own_files)
         try:
-            counted, settings = countable(corpus_of(graph, into.name), chosen.count)
+            counted, settings = countable(whole := corpus_of(graph, into.name), chosen.count)
             testing = corpus_of(graph, test_corpus) if tested else None
             learning = Learning.of(counted, testing, recipe) if trains else None
             if settings.predicted:
                 announce(counted, settings)
             with output.publishing() as staged:
-                rows, evaluation = write_results(counted, settings, learning, note, staged)
+                record = provenance_of(whole)
+                rows, evaluation = write_results(counted, settings, learning, note, record["methods"], staged)
+                record |= {"failures": list(map(str, report.failures)), "warnings": report.warnings}
+                (staged / PROVENANCE).write_text(json.dumps(record, indent=2) + "\n")
         except VerbmotifError:
             log.warning(
                 "the store is up to date (%s), but the results in %s are not", loads[0].summary, folder
@@ -212,6 +226,18 @@ def _destination(
     return usual[_TRAIN if must_train or _mostly_annotated(own, options) else _TEXTS]
 
 
+def _cast_list(given: PathLike | None, corpus: TargetCorpus | None) -> CastList | None:
+    if given is not None or not (corpus and (path := corpus.remembered.get("cast"))):
+        return None if given is None else CastList(given)
+    if not Path(path).is_file():
+        raise VerbmotifError(
+            f"corpus {corpus.name!r} was corrected by {path}, which is gone: "
+            "give it with --cast, or undo it with --replace"
+        )
+    log.info("corpus %r keeps its cast list, %s", corpus.name, path)
+    return CastList(path)
+
+
 def _mostly_annotated(own: list[InputFile], options: ReadOptions) -> bool:
     """By the first documents of some files from all over the input."""
     firsts = (next(annotation_of([file], options), None) for file in own[:: max(1, len(own) // _SAMPLE)])
@@ -243,6 +269,7 @@ def _prepared(
 def _store(
     parts: list[tuple[TargetCorpus, list[FinishedDocument], ReadReport, list[PathLike]]],
     kept: dict[str, Any],
+    cast: CastList | None,
     *,
     replace: bool,
 ) -> list[LoadResult]:
@@ -253,5 +280,7 @@ def _store(
     for destination, documents, report, _ in parts:
         loads.append(load := make_equal(destination, documents))
         load.failures, load.warnings = report.failures, report.said()
-        remember(destination.store, destination.name, kept)
+        made = input_note(documents, report, kept["read"].get("metadata"), cast)
+        remember(destination.store, destination.name, kept | {"cast": cast and str(cast.path), "input": made})
+        cast = None  # It is not of the test documents.
     return loads

@@ -50,6 +50,9 @@ duplicates = click.option(
     default=None,
     help="Count a story once, under however many ids it comes.  [default: drop copies of raw texts only]",
 )
+cast = click.option(
+    "--cast", type=FILE, help="Correct who is who by this table from `entities --out`, which you have edited."
+)
 new_corpus = click.option("--corpus", default="default", help="The name to load the documents under.")
 
 

@@ -40,6 +40,7 @@ from verbmotif.support.settings import without_none
     type=options.FILE,
     help="Resolves input without annotation.  [default: the corpus's, else the bundled one]",
 )
+@options.cast
 @preset
 @options.settings(CountSettings, "window", "particles", "merge_negated")
 @options.duplicates
@@ -50,8 +51,8 @@ def run(inputs: tuple[Path, ...], test: Path | None, db: str, read: dict[str, An
     """From texts to motif tables and a report.
 
     The corpus is made equal to the input: run it again after an edit or an interruption, and only what is new is
-    parsed and resolved. It remembers its settings and its model. If most documents are annotated, a model is also
-    trained on them and scored.
+    parsed and resolved. It remembers its settings, its model and its --cast. If most documents are annotated,
+    a model is also trained on them and scored.
 
     Example: verbmotif run texts/ --out out
     """

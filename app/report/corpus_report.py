@@ -59,6 +59,7 @@ class Report:
     model: Model | None = None
     evaluation: Evaluation | None = None
     note: str = ""
+    methods: str  # how the corpus was made, as a paragraph
 
     def write(self, out: Path) -> None:
         settings = self.tables[2].stamp.settings
@@ -69,6 +70,7 @@ class Report:
             "report",
             out,
             note=self.note,
+            methods=self.methods,
             stats=corpus_stats(self.corpus),
             left_out=self.corpus.left_out,
             genres=self.genres,

@@ -13,11 +13,21 @@ from verbmotif.graph.document import Edge
 from verbmotif.motifs.browsing.verdicts import VERDICTS
 from verbmotif.rendering import write_page
 from verbmotif.report.document_picture import Picture
-from verbmotif.report.figures import BLUE, GREEN, INK, MUTED, PALE, house_style, label_text, svg
+from verbmotif.report.figures import (
+    BLUE,
+    DPI,
+    GREEN,
+    IMAGES,
+    INK,
+    MUTED,
+    PALE,
+    house_style,
+    label_text,
+    save_image,
+    svg,
+)
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write
 
-_IMAGES = (".svg", ".png", ".pdf")
 # page.css has the same, as .c1 to .c8.
 _CHAIN_COLOURS = ("#1d6fa5", "#c8551b", "#2e8555", "#9350a8", "#a37500", "#0e8a92", "#c2407a", "#6b5b45")
 _VERDICT_LINES: dict[str, dict[str, Any]] = {
@@ -30,11 +40,11 @@ _VERDICT_LINES: dict[str, dict[str, Any]] = {
 # In points, from the left and from the top.
 _ROW, _TOP, _VERB_X, _ROLE_X, _WORD_X, _ARCS_X, _ARCS_WIDTH = 16, 26, 92, 116, 130, 226, 92
 # Matplotlib's limit for an image is 2**16 pixels a side. Below the least resolution, words cannot be read.
-_DPI, _LEAST_DPI, _MAX_PIXELS = 150, 60, 65_000
+_LEAST_DPI, _MAX_PIXELS = 60, 65_000
 
 
 def check_picture_path(path: Path) -> None:
-    if path.suffix.lower() not in (".html", *_IMAGES) or path.is_dir():
+    if path.suffix.lower() not in (".html", *IMAGES) or path.is_dir():
         raise VerbmotifError(f"{path}: --out must be a file that ends in .html, .svg, .png or .pdf")
 
 
@@ -42,15 +52,14 @@ def check_picture_path(path: Path) -> None:
 def write_picture(picture: Picture, out: Path) -> None:
     """A page with the text and the diagram, or an image of the diagram."""
     suffix = out.suffix.lower()
-    dpi = min(_DPI, _MAX_PIXELS * 72 / _height(picture)) if suffix == ".png" else _DPI
+    dpi = min(DPI, _MAX_PIXELS * 72 / _height(picture)) if suffix == ".png" else DPI
     if dpi < _LEAST_DPI:
         raise VerbmotifError(
             f"{len(picture.shown)} verbs are too many for a .png: lower --limit, or draw an .svg or .html file"
         )
     figure = _diagram(picture)
-    if suffix in _IMAGES:
-        with atomic_write(out) as partial:
-            figure.savefig(partial, format=suffix[1:], dpi=dpi)
+    if suffix in IMAGES:
+        save_image(figure, out, dpi)
     else:
         colours = len(_CHAIN_COLOURS)
         write_page("picture", out, picture=picture, diagram=svg(figure), verdicts=VERDICTS, colours=colours)

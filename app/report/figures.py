@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib.style
@@ -16,8 +17,11 @@ from matplotlib.patches import FancyArrowPatch
 from verbmotif.graph.document import ROLES
 from verbmotif.motifs.search.notation import LETTERS
 from verbmotif.motifs.settings import SHAPES
+from verbmotif.support.files import atomic_write
 
 INK, MUTED, PALE, BLUE, ORANGE, GREEN = "#1f2933", "#66727f", "#c3cbd4", "#1d6fa5", "#c8551b", "#2e8555"
+IMAGES = (".svg", ".png", ".pdf")
+DPI = 150
 
 _STYLE = {
     "font.size": 10,
@@ -57,10 +61,17 @@ def svg(figure: Figure) -> Markup:
 
 
 @house_style()
+def save_image(figure: Figure, out: Path, dpi: float = DPI) -> None:
+    """In the format that the file's name ends in."""
+    with atomic_write(out) as partial:
+        figure.savefig(partial, format=out.suffix.lower()[1:], dpi=dpi)
+
+
+@house_style()
 def distance_chart(edges: pd.Series, window: int) -> Markup:
     last = max(_DISTANCES_SHOWN, window + 1)
     shown = edges.groupby(edges.index.to_series().clip(upper=last)).sum()
-    figure, axes = _chart(5.6, 2.8, xlabel="distance in verbs", ylabel="edges")
+    figure, axes = chart(5.6, 2.8, xlabel="distance in verbs", ylabel="edges")
     within = (shown.index >= 1) & (shown.index <= window)
     for part, colour, label in ((within, BLUE, "links"), (~within, PALE, "outside the window")):
         if part.any():
@@ -76,7 +87,7 @@ def distance_chart(edges: pd.Series, window: int) -> Markup:
 def role_chart(links: dict[str, int]) -> Markup:
     roles = [role for role in ROLES if role * 2 in links]
     counts = [[links[earlier + later] for later in roles] for earlier in roles]
-    figure, axes = _chart(3.6, 2.8, xlabel="role at the later verb", ylabel="role at the earlier verb")
+    figure, axes = chart(3.6, 2.8, xlabel="role at the later verb", ylabel="role at the earlier verb")
     most = max(1, *links.values())
     axes.pcolormesh(counts, cmap="Blues", vmin=-0.08 * most, vmax=1.15 * most, edgecolors="white")
     for row, of_row in enumerate(counts):
@@ -109,7 +120,7 @@ def shape_drawing(shape: str) -> Markup:
 
 @house_style()
 def threshold_chart(thresholds: pd.DataFrame, chosen: float) -> Markup:
-    figure, axes = _chart(4.8, 3.6, xlabel="least score for a link", ylim=(0, 1.02))
+    figure, axes = chart(4.8, 3.6, xlabel="least score for a link", ylim=(0, 1.02))
     for measure, label, colour in (
         ("precision", "precision", BLUE),
         ("recall", "recall", ORANGE),
@@ -126,7 +137,7 @@ def threshold_chart(thresholds: pd.DataFrame, chosen: float) -> Markup:
 @house_style()
 def importance_chart(importance: pd.DataFrame) -> Markup:
     top = importance.head(_FEATURES_SHOWN)[::-1]
-    figure, axes = _chart(4.8, 3.6, xlabel="importance")
+    figure, axes = chart(4.8, 3.6, xlabel="importance")
     axes.barh(
         range(len(top)), top["importance"], color=BLUE, tick_label=list(map(label_text, top["feature"]))
     )
@@ -141,6 +152,6 @@ def label_text(text: str, longest: int = 32) -> str:
     return shown if len(shown) <= longest else shown[: longest - 1] + "…"
 
 
-def _chart(width: float, height: float, **settings: Any) -> tuple[Figure, Axes]:
+def chart(width: float, height: float, **settings: Any) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(width, height), layout="constrained")
     return figure, figure.add_subplot(**settings)

@@ -125,9 +125,10 @@ class Corpus(DocumentSet):
             parts = self.ranges() if few or not kept.folder else ranges
             yield from map_ahead(threads, read, parts, self.store.parallel_reads)
 
-    def open_cache(self) -> AbstractContextManager[cache.Cache]:
-        edition = self.state and (self.state, cache.code_version())
-        return cache.open_cache(self._cache_root(), (self.store.address, self.name), edition)
+    def open_cache(self, *, for_text: bool = False) -> AbstractContextManager[cache.Cache]:
+        edition, root = self.state and (self.state, cache.code_version()), self._cache_root()
+        kept = None if for_text and root != self.counts_folder else root
+        return cache.open_cache(kept, (self.store.address, self.name), edition)
 
     def checked_documents(self) -> Iterator[Document]:
         """`documents`, each compared with the checksum that it was stored with.

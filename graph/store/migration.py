@@ -19,6 +19,14 @@ from verbmotif.graph.tables import CONTENT, ENTITIES, Tables, hashes_of, keys, t
 
 # What format 1 lacks.
 _OF_PORTS = ["predictedEntity", "entityType", "animacy"]
+_OF_ENTITIES = [
+    "name",
+    "aliases",
+    "entityType",
+    "gender",
+    "main",
+    "person",
+]  # new since format 2, or made otherwise
 
 log = logging.getLogger("verbmotif")
 
@@ -62,9 +70,8 @@ def _add_sentences_and_metadata(part: Corpus, *, with_trees: bool) -> None:
 
 def _derive(part: Corpus, stored: Tables, *, everything: bool) -> None:
     """A user's query may have left gaps among the ports, so places in `made` are taken back to their `idx`."""
-    made = to_tables(
-        to_documents(stored), {"Port": _OF_PORTS, "Verb": ["verbLabel", "light"], **dict.fromkeys(ENTITIES)}
-    )
+    columns = {"Port": [*_OF_PORTS, "personGender"], "Verb": ["verbLabel", "light"]}
+    made = to_tables(to_documents(stored), columns | dict.fromkeys(ENTITIES))
     store, verbs, ports = part.store, stored["Verb"], stored["Port"]
     first_port = np.searchsorted(ports["doc"].to_numpy(), part.seq)
 
@@ -78,10 +85,11 @@ def _derive(part: Corpus, stored: Tables, *, everything: bool) -> None:
     if everything:
         added |= {"light": made["Verb"]["light"], "sentence": verb_sentences(verbs, stored["Sentence"])}
     store.update("Verb", pa.table({"doc": verbs["doc"], "idx": verbs["idx"], **added}))
+    added = {"personGender": made["Port"]["personGender"]}
     if everything:
-        added = {name: made["Port"][name] for name in _OF_PORTS}
+        added |= {name: made["Port"][name] for name in _OF_PORTS}
         added["predictedEntity"] = keys(as_stored(made["Port"], "predictedEntity"))
-        store.update("Port", pa.table({"doc": ports["doc"], "idx": ports["idx"], **added}))
+    store.update("Port", pa.table({"doc": ports["doc"], "idx": ports["idx"], **added}))
     for label in ENTITIES:
         first = as_stored(made[label], "idx")
         entities = made[label].set_column(0, "doc", first["doc"]).set_column(1, "idx", first["idx"])
@@ -89,4 +97,4 @@ def _derive(part: Corpus, stored: Tables, *, everything: bool) -> None:
         if everything:
             store.add_parts(label, entities.append_column("entity", keys(entities)))
         else:
-            store.update(label, entities.select(["doc", "idx", "aliases", "gender", "main"]))
+            store.update(label, entities.select(["doc", "idx", *_OF_ENTITIES]))

@@ -74,7 +74,6 @@ class Pipeline:
     parses_all: bool = True  # else a raw text without chains is left unparsed, and has no verbs
     pieces: int = 0
     pieces_reused: int = 0  # they needed neither reading nor parsing
-    duplicates: int = 0  # that were dropped
 
     def __post_init__(self) -> None:
         self._asked = self.options
@@ -126,7 +125,7 @@ class Pipeline:
         check = DuplicateCheck(self.report, mixes=not self.options.arguments)
         found = [one for bundle in self.run(pieces) for one in bundle if check.admits(one.listing)]
         dropped = copies((one.listing for one in found), self.report, drop=drop_duplicates)
-        self.duplicates = len(dropped)
+        self.report.duplicates = len(dropped)
         return [one for one in found if one.listing.name not in dropped]
 
     def clear(self) -> dict[str, tuple[Path, int]]:

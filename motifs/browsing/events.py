@@ -1,15 +1,19 @@
 """The events table: a row for each port, with who did or underwent what, and where the text says so."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 
+from verbmotif.graph import entity_choice
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.graph.entities import entities_of
+from verbmotif.graph.entities import entities_of, follows_predictions
 from verbmotif.graph.sentences import Span, sentences_of, token_spans
 from verbmotif.graph.tables import CONTENT, to_documents
 from verbmotif.motifs.counting.filters import verb_name
@@ -72,16 +76,28 @@ def event_tables(documents: DocumentSet, settings: CountSettings) -> Iterator[pa
     yield schema.empty_table()
     catalog = documents.catalog.sort_values("name")
     for _, part in catalog.groupby((catalog["verbs"] + 10).cumsum() // _VERBS_AT_ONCE):
-        rows = []
-        for document in sorted(
-            to_documents(documents.numbered(part["seq"]).tables(_READ)), key=lambda d: d.doc_id
-        ):
+        rows, some = [], documents.numbered(part["seq"])
+        read = zip(to_documents(some.tables(_READ)), _chosen_ports(some), strict=False)
+        for document, chosen in sorted(read, key=lambda both: both[0].doc_id):
             given: dict[str, Any] = {"genre": document.genre or None} | (document.extra or {})
             values = [_as(given.get(name), kind) for name, kind in metadata.items()]
-            rows += [(*row, *values) for row in _rows(document, settings)]
+            rows += [(*row, *values) for row in _rows(document, settings, chosen)]
         if rows:
             columns = zip(zip(*rows, strict=True), schema.types, strict=True)
             yield pa.table([pa.array(column, kind) for column, kind in columns], schema=schema)
+
+
+def as_frame(parts: Iterable[pa.Table]) -> pd.DataFrame:
+    return pa.concat_tables(parts).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+
+
+def _chosen_ports(documents: DocumentSet) -> Iterable[Iterator[bool]]:
+    """For each document, whether each port's entity meets the conditions."""
+    if not documents.entities:
+        return repeat(repeat(True))
+    tables = documents.tables(entity_choice.COLUMNS)
+    starts = tables["Port"]["doc"].to_numpy().searchsorted(documents.seq[1:])
+    return map(iter, np.split(documents.entities.ports(tables), starts))
 
 
 def _metadata_types(documents: DocumentSet) -> dict[str, pa.DataType]:
@@ -98,8 +114,8 @@ def _as(value: Any, kind: pa.DataType) -> Any:
     return value if value is None or kind in (_INT, _BOOL) else str(value) if kind == _TEXT else float(value)
 
 
-def _rows(document: Document, settings: CountSettings) -> Iterator[tuple[Any, ...]]:
-    predicted = settings.chains == "predicted" or (settings.chains != "gold" and not document.annotated)
+def _rows(document: Document, settings: CountSettings, chosen: Iterator[bool]) -> Iterator[tuple[Any, ...]]:
+    predicted = follows_predictions(document, settings.chains)
     edges = chosen_edges(document, replace(settings, chains="predicted")) if predicted else document.edges
     described = {own.idx: own for own in entities_of(document, edges, predicted=predicted, lone=True)}
     firsts = iter(entities(len(document.ports), edges))
@@ -111,7 +127,7 @@ def _rows(document: Document, settings: CountSettings) -> Iterator[tuple[Any, ..
         speaker = verb.predicted_speaker or verb.speaker
         for port in verb.ports:
             entity = described[next(firsts)]
-            if not settings.modality or verb.modality in settings.modality:
+            if next(chosen) and (not settings.modality or verb.modality in settings.modality):
                 yield (
                     document.doc_id,
                     *said,

@@ -14,7 +14,7 @@ from verbmotif.graph.tables import keys
 from verbmotif.motifs.counting import kernel
 from verbmotif.motifs.counting.filters import verb_names
 from verbmotif.motifs.counting.skeletons import Skeletons, skeletons_of
-from verbmotif.motifs.search.matching import match
+from verbmotif.motifs.search.matching import fitting_verbs, match
 from verbmotif.motifs.search.names import signature_counts, warn_of_absent_verbs
 from verbmotif.motifs.search.notation import Pattern, VerbPattern, is_preposition, write_motif, write_verb
 from verbmotif.motifs.search.places import with_verbs
@@ -57,9 +57,9 @@ def _read(
 ) -> tuple[pd.DataFrame, ...]:
     """A row for each use of the verb, for each of their ports, and for each two verbs and roles that a link joins."""
     flat = part.flat(settings)
-    uses = match(part, flat, Pattern((VerbPattern((verb,)),)), settings)[:, 0]
-    frames = part.verbs.take(uses)
-    ports = part.ports.filter(is_own := np.isin(flat.verb, uses))
+    frames = part.verbs.take(match(part, flat, Pattern((VerbPattern((verb,)),)), settings)[:, 0])
+    is_own = (fitting_verbs(part, VerbPattern((verb,)), settings) & ~flat.skipped)[flat.verb]
+    ports = part.ports.filter(is_own & ~flat.unfit)
     heads = documents.look_up("Port", ["lemma", "tok"], keys(ports).to_numpy())
     words = {"role": ports["gramFct"], "preposition": ports["preposition"]}
     words["filler"] = pc.coalesce(heads["lemma"], heads["tok"])

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import Verb
+from verbmotif.graph.document_set import DocumentSet
+from verbmotif.graph.entity_table import chosen_entities
 from verbmotif.loaders.syntax.events.spelling import spellings
 from verbmotif.motifs.settings import CountSettings
 
@@ -17,6 +19,8 @@ Mask = NDArray[np.bool_]
 # What the filters read.
 VERB_COLUMNS = ["lemma", "particle", "predicate", "preposition", "voice", "negated", "light", "modality"]
 PORT_COLUMNS = ["entityType", "animacy", "participant"]
+# A further column of the ports, where conditions choose among the entities.
+CHOSEN = "chosen"
 # Under these a label is longer than its lemma.
 _LONGER = [
     CountSettings(merge_negated=merged, prepositions=kept)
@@ -95,26 +99,42 @@ def verb_conditions(verb: str, settings: CountSettings) -> list[str]:
 
 
 def unfit_ports(ports: pa.Table, settings: CountSettings) -> Mask:
-    unfit = np.zeros(len(ports), bool)
+    unfit = ~holds(ports[CHOSEN]) if CHOSEN in ports.column_names else np.zeros(len(ports), bool)
     if settings.entity_types:
         unfit |= ~among(ports["entityType"], settings.entity_types)
     return unfit | ~among(ports["animacy"], [settings.animacy]) if settings.animacy else unfit
 
 
+def port_conditions(port: str, settings: CountSettings) -> list[str]:
+    """The opposite of `unfit_ports`. With mixed chains, `d` must be the port's document."""
+    gold, predicted = f"{port}.entity", f"{port}.predictedEntity"
+    entity = predicted if settings.predicted else gold
+    entity = (
+        f"CASE WHEN d.annotated THEN {gold} ELSE {predicted} END" if settings.chains == "mixed" else entity
+    )
+    conditions = {
+        f"coalesce({port}.entityType, '') IN $entity_types": settings.entity_types,
+        f"coalesce({port}.animacy, '') = '{settings.animacy}'": settings.animacy,
+        f"{entity} IN $entities": settings.chooses_entities,
+    }
+    return [condition for condition, wanted in conditions.items() if wanted]
+
+
 def link_conditions(source: str, target: str, settings: CountSettings) -> list[str]:
     """What two ports must meet to be a link. One that fits is enough: "Smith" tells what "they" or "it" is."""
-
-    def fits(port: str) -> str:
-        conditions = [f"coalesce({port}.entityType, '') IN $entity_types"] * bool(settings.entity_types)
-        conditions += [f"coalesce({port}.animacy, '') = '{settings.animacy}'"] * bool(settings.animacy)
-        return " AND ".join(conditions)
-
+    one, other = (" AND ".join(port_conditions(port, settings)) for port in (source, target))
     conditions = [f"NOT ({source}.participant AND {target}.participant)"] * settings.skip_participants
-    return conditions + [f"({fits(source)} OR {fits(target)})"] * settings.filters_ports
+    return conditions + [f"({one} OR {other})"] * settings.filters_ports
 
 
-def filter_parameters(settings: CountSettings) -> dict[str, Any]:
-    return {"skip_verbs": _stop_list(settings), "entity_types": list(settings.entity_types)}
+def filter_parameters(settings: CountSettings, documents: DocumentSet) -> dict[str, Any]:
+    # A list without any number would have no type.
+    entities = [-1, *chosen_entities(documents).tolist()] if documents.entities else []
+    return {
+        "skip_verbs": _stop_list(settings),
+        "entity_types": list(settings.entity_types),
+        "entities": entities,
+    }
 
 
 def _stop_list(settings: CountSettings) -> list[str]:

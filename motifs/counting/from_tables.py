@@ -17,7 +17,7 @@ from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.counting import in_graph, kernel
 from verbmotif.motifs.counting.merging import connect_to_files, merge_counts, merge_recurrences
-from verbmotif.motifs.counting.skeletons import SKELETON, Skeletons
+from verbmotif.motifs.counting.skeletons import scanned
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp, recurrences_beside
 from verbmotif.support import sql
@@ -133,7 +133,7 @@ def _write(count: Counter, documents: DocumentSet, out: Path) -> None:
 
 def _count(order: int, settings: CountSettings, documents: DocumentSet) -> Iterator[pa.Table]:
     count = kernel.count_pairs if order == 2 else kernel.count_triples
-    for part in map(Skeletons, documents.scan(SKELETON)):
+    for part in scanned(documents):
         if not part.is_regular:
             raise _IrregularError
         for piece in part.pieces(settings.window):

@@ -132,7 +132,7 @@ def _count_triples(span: Span, queries: Queries, settings: CountSettings) -> Ite
 
 def _run(span: Span, query: str, settings: CountSettings, **columns: pa.DataType) -> pa.Table:
     schema = pa.schema([pa.field(name, kind, nullable=False) for name, kind in columns.items()])
-    return span.table(query, schema, **link_parameters(settings))
+    return span.table(query, schema, **link_parameters(settings, span.documents))
 
 
 def _unskipped(found: pa.Table, settings: CountSettings) -> pa.Table:

@@ -15,6 +15,8 @@ from verbmotif.motifs.columns import ROLE_BITS, ROLE_PAIRS, link_labels, partial
 from verbmotif.motifs.counting import recurrences
 from verbmotif.motifs.settings import SHAPES, CountSettings
 
+Bits = NDArray[np.uint16]
+
 
 @dataclass(frozen=True, eq=False)
 class FlatCorpus:
@@ -61,7 +63,7 @@ def link_ends(corpus: FlatCorpus, settings: CountSettings) -> Numbers:
     return np.hstack([np.empty((2, 0), np.int64), *map(np.stack, links(corpus, settings))])
 
 
-def link_bits(corpus: FlatCorpus, settings: CountSettings) -> NDArray[np.uint16]:
+def link_bits(corpus: FlatCorpus, settings: CountSettings) -> Bits:
     """At [b, k], the links from verb b to the verb k before it, as bits in the order of ROLE_PAIRS."""
     bits = np.zeros((len(corpus.signature), settings.window + 1), np.uint16)
     for source, target in links(corpus, settings):
@@ -70,7 +72,7 @@ def link_bits(corpus: FlatCorpus, settings: CountSettings) -> NDArray[np.uint16]
     return bits
 
 
-def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.Table:
+def count_pairs(corpus: FlatCorpus, bits: Bits, ports: str) -> pa.Table:
     """The partial table of 2-way motifs."""
     later, distance = np.nonzero(_has_verb_before(corpus, bits.shape[1]))
     size = len(corpus.signatures)
@@ -96,14 +98,9 @@ def count_pairs(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.
     )
 
 
-def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> pa.Table:
+def count_triples(corpus: FlatCorpus, bits: Bits, ports: str) -> pa.Table:
     """The partial table of 3-way motifs."""
-    a, b, c = connected_triples(bits)
-    linked = {
-        "ba": links_between(bits, b, a),
-        "ca": links_between(bits, c, a),
-        "cb": links_between(bits, c, b),
-    }
+    (a, b, c), linked = linked_triples(bits)
     signatures = {
         f"signature_{name}": corpus.signature[verb] for name, verb in zip("abc", (a, b, c), strict=True)
     }
@@ -112,12 +109,8 @@ def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> p
         .group_by([*signatures, *linked], use_threads=False)
         .aggregate([("doc", "count"), ("doc", "count_distinct")])
     )
-    present = {pair: found[pair].to_numpy() > 0 for pair in linked}
-    is_shape = [
-        np.all([present[pair] == (pair in pairs) for pair in linked], axis=0) for pairs in SHAPES.values()
-    ]
     columns = [
-        pa.array(list(SHAPES)).take(np.argmax(is_shape, axis=0)),
+        shapes({pair: found[pair].to_numpy() for pair in linked}),
         *(corpus.signatures.take(found[name]) for name in signatures),
         link_labels(found["ba"], found["ca"], found["cb"]),
         found["doc_count"],
@@ -131,7 +124,22 @@ def count_triples(corpus: FlatCorpus, bits: NDArray[np.uint16], ports: str) -> p
     )
 
 
-def connected_triples(bits: NDArray[np.uint16]) -> tuple[Numbers, Numbers, Numbers]:
+def linked_triples(bits: Bits) -> tuple[tuple[Numbers, Numbers, Numbers], dict[str, Bits]]:
+    """The `connected_triples`, and the links of each pair of their verbs."""
+    a, b, c = connected_triples(bits)
+    pairs = {"ba": (b, a), "ca": (c, a), "cb": (c, b)}
+    return (a, b, c), {pair: links_between(bits, *verbs) for pair, verbs in pairs.items()}
+
+
+def shapes(linked: dict[str, Bits]) -> pa.Array:
+    is_shape = [
+        np.all([(bits > 0) == (pair in pairs) for pair, bits in linked.items()], axis=0)
+        for pairs in SHAPES.values()
+    ]
+    return pa.array(list(SHAPES)).take(np.argmax(is_shape, axis=0))
+
+
+def connected_triples(bits: Bits) -> tuple[Numbers, Numbers, Numbers]:
     """The verbs a < b < c of every triple that links connect, each once."""
     later, distance = np.nonzero(bits)
     earlier = later - distance
@@ -150,7 +158,7 @@ def connected_triples(bits: NDArray[np.uint16]) -> tuple[Numbers, Numbers, Numbe
     return a, b, c
 
 
-def links_between(bits: NDArray[np.uint16], later: Numbers, earlier: Numbers) -> NDArray[np.uint16]:
+def links_between(bits: Bits, later: Numbers, earlier: Numbers) -> Bits:
     distance = later - earlier
     # Column 0 is empty, and so stands for "too far".
     return bits[later, np.where(distance < bits.shape[1], distance, 0)]

@@ -45,8 +45,8 @@ def within_window(later: str, earlier: str) -> str:
     return f"{earlier}.idx < {later}.idx AND {later}.idx - {earlier}.idx <= $window"
 
 
-def link_parameters(settings: CountSettings) -> dict[str, Any]:
-    return {"window": settings.window, "roles": len(ROLES)} | filter_parameters(settings)
+def link_parameters(settings: CountSettings, corpus: Corpus) -> dict[str, Any]:
+    return {"window": settings.window, "roles": len(ROLES)} | filter_parameters(settings, corpus)
 
 
 def adapt(query: str, corpus: Corpus, settings: CountSettings) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from verbmotif.graph import entity_choice
 from verbmotif.graph.document import ROLES, Document
 from verbmotif.graph.document_set import DocumentSet, Numbers
 from verbmotif.graph.tables import EDGES, KEY_BITS, Columns, Tables, to_tables
@@ -23,12 +24,16 @@ from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import StoreError
 
-SKELETON: Columns = {
+_COUNTED: Columns = {
     "Document": ["annotated"],
     "Verb": ["frame", *filters.VERB_COLUMNS],
     "Port": ["role", "gramFct", "preposition", *filters.PORT_COLUMNS],
     "COREF": [],
     "PREDICTED": ["probability"],
+}
+SKELETON: Columns = {
+    label: list(dict.fromkeys([*(_COUNTED.get(label) or ()), *(entity_choice.COLUMNS.get(label) or ())]))
+    for label in {**_COUNTED, **entity_choice.COLUMNS}
 }
 # Verbs times the window, which is what the memory of counting grows with.
 _PAIRS_AT_ONCE = 1_200_000
@@ -160,10 +165,23 @@ class Skeletons:
         return rows("idx"), rows("target")
 
 
-def skeletons_of(documents: DocumentSet) -> Iterator[Skeletons]:
-    """In parts, in the order of `seq`. A broken document is refused."""
+def scanned(documents: DocumentSet) -> Iterator[Skeletons]:
+    """In parts, in the order of `seq`. The entities that conditions leave out have no edges."""
     for tables in documents.scan(SKELETON):
-        if len((found := Skeletons(tables)).broken):
+        if documents.entities:
+            ports, chosen = tables["Port"], documents.entities.ports(tables)
+            sources = _keys(ports, "idx")[chosen]
+            tables |= {
+                label: tables[label].filter(np.isin(_keys(tables[label], "idx"), sources)) for label in EDGES
+            }
+            tables["Port"] = ports.append_column(filters.CHOSEN, pa.array(chosen))
+        yield Skeletons(tables)
+
+
+def skeletons_of(documents: DocumentSet) -> Iterator[Skeletons]:
+    """Likewise, but a broken document is refused."""
+    for found in scanned(documents):
+        if len(found.broken):
             name = documents.numbered(found.broken).catalog["name"].iloc[0]
             raise StoreError(
                 f"a query has left {name!r} with verbs, ports or chains that only Cypher can follow: "
@@ -178,7 +196,7 @@ def all_skeletons(documents: DocumentSet) -> Skeletons:
 
 
 def flat_corpus(documents: Iterable[Document], settings: CountSettings) -> FlatCorpus:
-    return Skeletons(to_tables(list(documents), SKELETON)).flat(settings)
+    return Skeletons(to_tables(list(documents), _COUNTED)).flat(settings)
 
 
 def numbers(rows: pa.Table, column: str) -> Numbers:

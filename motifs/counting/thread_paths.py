@@ -29,11 +29,10 @@ MOST_IN_A_PART = 10_000_000
 def thread_counts(
     corpus: FlatCorpus, settings: CountSettings, length: int, gaps: int
 ) -> Iterator[list[pa.Array]]:
-    """The columns of partial tables, in which documents add up too. Equal verbs in equal roles count once."""
+    """The columns of partial tables, in which documents add up too."""
     names, name = _names(corpus)
-    roles, anywhere = pa.array(list(ROLES)), [np.ones(len(corpus.verb), bool)] * length
-    for ports in _paths(corpus, settings, gaps, anywhere):
-        ports = ports[_is_first(corpus.verb[ports] * len(ROLES) + corpus.role[ports])]
+    roles = pa.array(list(ROLES))
+    for ports in thread_events(corpus, settings, length, gaps):
         verbs = corpus.verb[ports]
         events = {
             str(n): column for n, column in enumerate((name[verbs] * len(ROLES) + corpus.role[ports]).T)
@@ -48,6 +47,12 @@ def thread_counts(
             lemma, role = np.divmod(found[event].to_numpy(), len(ROLES))
             columns += [names.take(lemma), roles.take(role)]
         yield [*columns, found["doc_count"], found["doc_count_distinct"]]
+
+
+def thread_events(corpus: FlatCorpus, settings: CountSettings, length: int, gaps: int) -> Iterator[Numbers]:
+    """All threads as rows of ports, in parts. Equal verbs in equal roles count once."""
+    for ports in _paths(corpus, settings, gaps, [np.ones(len(corpus.verb), bool)] * length):
+        yield ports[_is_first(corpus.verb[ports] * len(ROLES) + corpus.role[ports])]
 
 
 def thread_ports(

@@ -28,6 +28,7 @@ _SHOWN = {
         "semClass",
         "predictedName",
         "predictedType",
+        "cast",
     ],
 }
 

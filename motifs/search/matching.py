@@ -32,16 +32,16 @@ def match(skeletons: Skeletons, flat: FlatCorpus, pattern: Pattern, settings: Co
         return _match_motif(skeletons, flat, pattern, settings)
     (verb,) = pattern.verbs
     fits = fitting_verbs(skeletons, verb, settings) & ~flat.skipped
-    if verb.port != PortPattern():
-        fits &= _having(skeletons, fitting_ports(skeletons, verb.port))
+    if verb.port != PortPattern() or settings.filters_ports:
+        fits &= _having(skeletons, fitting_ports(skeletons, verb.port) & ~flat.unfit)
     return np.flatnonzero(fits)[:, None]
 
 
 def with_words(
-    documents: DocumentSet, skeletons: Skeletons, verbs: Numbers, port: PortPattern, words: Sequence[str]
+    documents: DocumentSet, skeletons: Skeletons, verbs: Numbers, fitting: Mask, words: Sequence[str]
 ) -> Numbers:
-    """Those of these single verbs that have such a port with one of these words, which no skeleton holds."""
-    ports = fitting_ports(skeletons, port) & np.isin(skeletons.verb_of_port, verbs)
+    """Those of these single verbs that have a fitting port with one of these words, which no skeleton holds."""
+    ports = fitting & np.isin(skeletons.verb_of_port, verbs)
     heads = documents.look_up("Port", ["lemma", "tok"], keys(skeletons.ports).to_numpy()[ports])
     ports[ports] = among(pc.coalesce(heads["lemma"], heads["tok"]), words)
     return np.flatnonzero(_having(skeletons, ports))[:, None]

@@ -5,14 +5,16 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from verbmotif.graph.document_set import DocumentSet
+from verbmotif.graph.entity_table import Documents
+from verbmotif.graph.tables import keys
 from verbmotif.loaders.syntax.events.spelling import spellings
-from verbmotif.motifs.choosing import Documents
-from verbmotif.motifs.counting.filters import skipped_verbs, verb_names
-from verbmotif.motifs.counting.skeletons import SKELETON
+from verbmotif.motifs.counting.filters import skipped_verbs, unfit_ports, verb_names
+from verbmotif.motifs.counting.skeletons import scanned
 from verbmotif.motifs.search.notation import Pattern, VerbPattern
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import Counts
@@ -102,9 +104,13 @@ def signature_counts(documents: DocumentSet, settings: CountSettings) -> pd.Data
 
     def count(out: Path) -> None:
         parts = []
-        for verbs in (tables["Verb"] for tables in documents.scan(SKELETON)):
+        for part in scanned(documents):
+            verbs, ports = part.tables["Verb"], part.ports
+            counted = ~skipped_verbs(verbs, settings)
+            if settings.filters_ports:
+                counted &= np.isin(keys(verbs), keys(ports.filter(~unfit_ports(ports, settings)), "verb"))
             columns = {"lemma": verb_names(verbs, settings), "frame": verbs["frame"].fill_null("")}
-            found = pa.table(columns | {"counted": ~skipped_verbs(verbs, settings)}).to_pandas()
+            found = pa.table(columns | {"counted": counted}).to_pandas()
             parts.append(found.groupby(list(columns))["counted"].agg(verbs="size", counted="sum"))
         pd.concat(parts).groupby(level=[0, 1]).sum().reset_index().to_feather(out)
 

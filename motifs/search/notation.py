@@ -9,7 +9,7 @@ graduate.P(from) < *.S(person)       a port's preposition, entity type or animac
 give up.S < not marry.S              labels, with their particles and their negation
 want{actual, not light} < *          conditions on a verb
 graduate.S < *{P(to), not be}.S      a port that the verb has, linked or not; lemmas that it is not
-arrest < charge; year>=1990          conditions on the document
+arrest < charge; year>=1990          conditions on the document, or on the linked entity
 bear.D < study.S < marry.S < die.S   four verbs or more are a thread: the events of one entity
 bear.D < die.S: gaps 2               a thread of any length, which may pass over two events at each step
 arrest.D=thief|man                   for `motifs uses`: a single verb, and the words that fill its role
@@ -154,6 +154,13 @@ def parse_use(text: str) -> tuple[Pattern, tuple[str, ...]]:
     where = reader.where()
     reader.end("expected a single verb: `motifs find` takes two or more" if reader.take("(?=[<,])") else None)
     return Pattern((verb,), where=where), words
+
+
+def parse_item(text: str) -> tuple[Pattern, tuple[str, ...]]:
+    """As `parse_use` for a single verb, and else as `parse_pattern`."""
+    reader = _Reader(text)
+    reader.verb()
+    return (parse_pattern(text), ()) if reader.take("[<,]") else parse_use(text)
 
 
 def is_preposition(word: str) -> bool:
@@ -304,7 +311,7 @@ class _Reader:
     def where(self) -> tuple[str, ...]:
         conditions = []
         while found := self.take(";([^;]*)"):
-            conditions.append("".join(Condition.parse(found[1])))
+            conditions.append(str(Condition.parse(found[1])))
         return tuple(conditions)
 
     def gaps(self) -> int:

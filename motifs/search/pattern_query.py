@@ -12,6 +12,7 @@ from verbmotif.motifs.counting.filters import (
     filter_parameters,
     lacks_lemma_in_cypher,
     name_in_cypher,
+    port_conditions,
     verb_conditions,
 )
 from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
@@ -31,7 +32,7 @@ def motif_query(
     chosen = " AND d.genre IN $genres" * bool(genres) + " AND d.name IN $names" * (
         by_name or bool(settings.where)
     )
-    values, branches = link_parameters(settings), []
+    values, branches = link_parameters(settings, corpus), []
     for _, own in by_chains(corpus, settings):
         kind = " AND d.resolver IS NOT NULL" if own.predicted else " AND d.annotated"
         kind += " AND NOT d.annotated" * (own.predicted and settings.chains == "mixed")
@@ -49,12 +50,11 @@ def use_query(
     documents: DocumentSet, verb: VerbPattern, words: Sequence[str], settings: CountSettings, *, by_name: bool
 ) -> str:
     """Likewise for a single verb, whose port has one of `words` if any are given."""
-    values = filter_parameters(settings) | {"words": list(words), "corpus": documents.name}
+    values = filter_parameters(settings, documents) | {"words": list(words), "corpus": documents.name}
     conditions = verb_in_cypher("a", verb, settings, values)
-    if verb.port != PortPattern() or words:
-        fits = port_in_cypher("own", verb.port, "a", values) + [
-            "coalesce(own.lemma, own.tok) IN $words"
-        ] * bool(words)
+    if verb.port != PortPattern() or words or settings.filters_ports:
+        fits = port_in_cypher("own", verb.port, "a", values) + port_conditions("own", settings)
+        fits += ["coalesce(own.lemma, own.tok) IN $words"] * bool(words)
         conditions.append(f"EXISTS {{ MATCH (a)-[:HAS_PORT]->(own:Port) WHERE {' AND '.join(fits)} }}")
     clauses = [
         "MATCH (d:Document) WHERE d.corpus = $corpus" + " AND d.name IN $names" * by_name,

@@ -9,7 +9,7 @@ import pyarrow as pa
 from verbmotif.graph.document_set import DocumentSet, Numbers
 from verbmotif.motifs.counting.filters import Mask, verb_names
 from verbmotif.motifs.counting.skeletons import Skeletons, numbers, skeletons_of
-from verbmotif.motifs.search.matching import match, with_words
+from verbmotif.motifs.search.matching import fitting_ports, match, with_words
 from verbmotif.motifs.search.names import lemmas_in, warn_of_absent_verbs
 from verbmotif.motifs.search.notation import ALPHABET, Pattern
 from verbmotif.motifs.settings import CountSettings
@@ -90,7 +90,8 @@ class Places:
         self._unseen -= set(names.unique().to_pylist())
         rows = match(piece, flat, self._pattern, self._settings)
         if self._words:
-            rows = with_words(self._documents, piece, rows, self._pattern.verbs[0].port, self._words)
+            fitting = fitting_ports(piece, self._pattern.verbs[0].port) & ~flat.unfit
+            rows = with_words(self._documents, piece, rows, fitting, self._words)
         verbs: Numbers = flat.verb[rows] if self._pattern.is_thread else rows
         places = list(numbers(piece.verbs, "idx")[verbs.T])
         places += list(numbers(piece.ports, "idx")[rows.T]) if self._pattern.is_thread else []

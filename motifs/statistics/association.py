@@ -5,6 +5,7 @@ A ranked 2-way motif is two signatures and one pair of roles, and its count is t
 
 import logging
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ import pandas as pd
 
 from verbmotif.graph.document import PORT_SETS
 from verbmotif.motifs.columns import ANY_FRAME, link_columns
+from verbmotif.motifs.counting.by_document import Unit
 from verbmotif.motifs.search.names import verb_suggestion
-from verbmotif.motifs.search.notation import LETTERS, write_motif
+from verbmotif.motifs.search.notation import ALPHABET, LETTERS, write_motif
 from verbmotif.motifs.showing import RankedSelection, Selection
 from verbmotif.motifs.table import Counts, MotifTable
 from verbmotif.support import sql
@@ -54,25 +56,27 @@ _MACROS = """
 log = logging.getLogger("verbmotif")
 
 
-def selected(selection: Selection, order: int) -> tuple[str, dict[str, Any]]:
+def selected(selection: Selection, unit: Unit) -> tuple[str, dict[str, Any]]:
     """SQL over the columns of a motif view, and its parameters."""
-    letters = LETTERS[:order]
+    letters, has_shape = ALPHABET[: unit.verbs], unit == Unit("motifs", 3)
     conditions, parameters = ["count >= $min_count"], dict[str, Any](min_count=int(selection.min_count))
     for number, verb in enumerate(selection.verbs):
         conditions.append(f"$verb{number} IN ({', '.join(f'lemma_{letter}' for letter in letters)})")
         parameters[f"verb{number}"] = verb
     if selection.role:
-        has_role = "role_{0} = $role" if order == 2 else "contains(links, '{0}.' || $role)"
+        has_role = "contains(links, '{0}.' || $role)" if has_shape else "role_{0} = $role"
         has_role += " AND lemma_{0} = $verb0" if selection.verbs else ""
         conditions.append(f"({' OR '.join(map(has_role.format, letters))})")
         parameters["role"] = selection.role
     if selection.shape:
-        if order == 2:
+        if not has_shape:
             raise VerbmotifError("only three verbs have a shape: add --order 3, or give a 3-way table")
         conditions.append("shape = $shape")
         parameters["shape"] = selection.shape
     if selection.skip_repeats:
-        conditions.append("lemma_a <> lemma_b" + " AND lemma_c NOT IN (lemma_a, lemma_b)" * (order == 3))
+        conditions.append(
+            " AND ".join(f"lemma_{a} <> lemma_{b}" for a, b in combinations(letters, 2)) or "true"
+        )
     return " AND ".join(conditions), parameters
 
 
@@ -83,14 +87,14 @@ def first_rows(
     selection: Selection,
     views: list[str],
 ) -> pd.DataFrame:
-    """Of a sorted query over these motif views, with their notation."""
+    """Of a sorted query over these motif views."""
     found = connection.execute(f"{query} LIMIT $limit", parameters | {"limit": selection.limit}).df()
     if found.empty and selection.verbs:
         lemmas = (f"SELECT DISTINCT unnest([*COLUMNS('lemma_')]) FROM {view}" for view in views)
         known = {lemma for (lemma,) in connection.execute(" UNION ".join(lemmas)).fetchall()}
         for lemma in sorted(set(selection.verbs) - known):
             log.warning("no motif has the verb %r: %s", lemma, verb_suggestion(lemma, known))
-    return with_notation(found)
+    return found
 
 
 def check_role(role: str | None, ports: str) -> None:
@@ -117,7 +121,7 @@ def rank_motifs(table: Counts, sort: str, selection: RankedSelection) -> pd.Data
         measures += ["wilson(count, occurrences, 1) AS probability_high"]
     measures += [] if merge_frames else ["documents"]
     measures += ["linked_documents"] * with_documents
-    condition, parameters = selected(selection, order)
+    condition, parameters = selected(selection, Unit("motifs", order))
     if selection.min_documents:
         condition += " AND linked_documents >= $min_documents"
         parameters["min_documents"] = int(selection.min_documents)
@@ -142,7 +146,7 @@ def rank_motifs(table: Counts, sort: str, selection: RankedSelection) -> pd.Data
             SELECT {", ".join([*keys, "count", *measures])} FROM ranked WHERE {condition}
             ORDER BY round({sorted_by}, 9) DESC, count DESC, {", ".join(keys)}
         """
-        return first_rows(connection, query, parameters, selection, ["ranked"])
+        return with_notation(first_rows(connection, query, parameters, selection, ["ranked"]))
 
 
 def define_measures(connection: duckdb.DuckDBPyConnection) -> None:

@@ -172,7 +172,7 @@ def test_commands_carry_and_check_the_filters(cli, tmp_path):
     ],
 )
 def test_conditions(condition, cell, holds):
-    assert Condition.parse(condition).holds({"year": cell}) == holds
+    assert Condition.parse(condition).holds(cell) == holds
 
 
 @pytest.mark.parametrize(

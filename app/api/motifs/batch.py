@@ -16,6 +16,7 @@ from verbmotif.api.counts_folder import (
 )
 from verbmotif.api.keywords import settings_in, takes
 from verbmotif.api.paths import Inputs, PathLike, input_list
+from verbmotif.loaders.cast_list import CastList
 from verbmotif.loaders.inputs import list_files, nothing_found
 from verbmotif.loaders.pipeline.running import Pipeline
 from verbmotif.loaders.pipeline.steps import LastStep
@@ -64,13 +65,14 @@ def batch_motifs(
     motifs: Inputs = (),
     threads: int | Sequence[int] = (),
     gaps: int = 0,
+    cast: PathLike | None = None,
     **options: Any,
 ) -> BatchResult:
     """Count both orders straight from files into `out`, on local cores or the Dask cluster at `scheduler`.
 
     `resolve` counts the chains that `model`, or else the bundled one, predicts; `motifs` are as in `evaluate`.
     Copies of a raw text count once. `drop_duplicates` does so for any repeated story, and False for none.
-    `threads` are the lengths of the threads to count too, with `gaps` as in `count_threads`.
+    `threads` are the lengths of the threads to count too, with `gaps` as in `count_threads`. `cast` is as in `run`.
     `options` are the settings of `count_motifs` and the reading options of `Graph.load`.
     """
     check_whole_number("--min-count", min_count, 1)
@@ -89,11 +91,11 @@ def batch_motifs(
         options["chains"] = "predicted"
     settings, read = CountSettings(**settings_in(CountSettings, options)), settings_in(ReadOptions, options)
     paths, folder, report = input_list(inputs), Path(out), ReadReport()
-    files, last = list_files(paths), LastStep()
+    files, last, cast_list = list_files(paths), LastStep(), None if cast is None else CastList(cast)
     with as_private_as((file.path for file in files), folder), ExitStack() as stack:
         names = [*TABLES, *map(FILE_NAME.format, lengths)]
         output = stack.enter_context(open_counts_folder(folder, names, [model, *input_list(motifs)]))
-        files = own_inputs(output, files)
+        files = own_inputs(output, files, cast_list)
         if resolve:
             # Here, so that counting annotated files does not load the learners.
             from verbmotif.api.learning import models
@@ -113,12 +115,13 @@ def batch_motifs(
         note_failures(output, report)
         if not documents:
             raise nothing_found(paths, report)
+        documents = cast_list.applied(documents, pipeline) if cast_list else documents
         everything = as_batch_folder(output, documents)
         chosen, settings = countable(everything.of_genres(genres), settings)
         if settings.predicted:
             announce(chosen, settings)
         repeats = int(chosen.catalog.duplicated("fingerprint").sum())
-        result = BatchResult(len(chosen), chosen.verbs, chosen.left_out, pipeline.duplicates + repeats)
+        result = BatchResult(len(chosen), chosen.verbs, chosen.left_out, report.duplicates + repeats)
         if repeats:
             report.warnings.append(
                 f"{repeats} duplicate documents counted; --drop-duplicates leaves them out"

@@ -1,26 +1,34 @@
 """From motif counts to their meaning. `sources` says what a `source` may be."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from verbmotif.api.graph import documents_of, folder_of
 from verbmotif.api.keywords import settings_in, takes
-from verbmotif.api.sources import Source, counts_of, has_documents, open_table
+from verbmotif.api.sources import Source, check_no_choice, chosen, counts_of, has_documents, open_table
 from verbmotif.motifs.choosing import settings_of, usual_chains
 from verbmotif.motifs.columns import check_order
-from verbmotif.motifs.search.names import spelled_in_counts
+from verbmotif.motifs.counting.by_document import Unit
+from verbmotif.motifs.search.names import spelled_in_counts, spelled_in_documents
 from verbmotif.motifs.search.notation import parse_slot
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import RankedSelection, Selection
 from verbmotif.motifs.statistics import narrative
 from verbmotif.motifs.statistics.association import rank_motifs
-from verbmotif.motifs.statistics.comparison import compare_tables
-from verbmotif.motifs.table import Counts
+from verbmotif.motifs.statistics.comparison import BY_LOG_LIKELIHOOD, COLUMNS, SIDES, Group, compare_groups
+from verbmotif.motifs.statistics.rates import PER
+from verbmotif.motifs.table import MotifTable, Stamp
+from verbmotif.support.errors import VerbmotifError
 
-Chosen = TypeVar("Chosen", bound=Selection)
+# What happens to people against places, or in one decade against another, is what a comparison is for.
+_CONTRASTS = ("entity_types", "animacy", "negated", "voice", "modality", "where")
+
+log = logging.getLogger("verbmotif")
 
 
 @takes(RankedSelection, CountSettings)
@@ -43,7 +51,8 @@ def top_motifs(
     selection = RankedSelection(**settings_in(RankedSelection, keywords))
     settings = settings_in(CountSettings, keywords)
     with counts_of(source, corpus, _asked_order(order, selection.shape), genres, settings) as table:
-        return table.stamp.settings.noted_on(rank_motifs(table, sort, _as_spelled(selection, table)))
+        selection = replace(selection, verbs=[spelled_in_counts(verb, table) for verb in selection.verbs])
+        return table.stamp.settings.noted_on(rank_motifs(table, sort, selection))
 
 
 @takes(Selection, CountSettings)
@@ -61,7 +70,7 @@ def compare_motifs(
     """The motifs whose frequency differs most between two sources, chosen as in `top_motifs`.
 
     For two corpora of one store, give the graph twice, with `first_corpus` and `second_corpus`.
-    `min_count` is of both sides together.
+    `min_count` is of both sides together. `ratio`, `low`, `high` and `q` are those of `compare`.
     """
     selection, settings = Selection(**settings_in(Selection, keywords)), settings_in(CountSettings, keywords)
     order = _asked_order(order, selection.shape)
@@ -77,11 +86,20 @@ def compare_motifs(
         # Two genres of a corpus with both kinds of chains may each have only one.
         whole = documents_of(first, first_corpus)
         settings |= {"chains": "mixed"} if usual_chains(whole) == "mixed" else {}
-    with (
-        counts_of(first, first_corpus, order, first_genres, settings) as one,
-        counts_of(second, second_corpus, order, second_genres, settings) as other,
-    ):
-        return one.stamp.settings.noted_on(compare_tables(one, other, _as_spelled(selection, one, other)))
+    sides = [
+        _side(*own, order, settings)
+        for own in ((first, first_corpus, first_genres), (second, second_corpus, second_genres))
+    ]
+    one, other = (stamp for _, stamp in sides)
+    _check_comparable(one, other)
+    spelled = [_spelled(verb, [side for side, _ in sides]) for verb in selection.verbs]
+    found = compare_groups(
+        [side for side, _ in sides],
+        Unit("motifs", one.order),
+        replace(selection, verbs=spelled),
+        order_by=BY_LOG_LIKELIHOOD,
+    )
+    return one.settings.noted_on(_by_motif(found))
 
 
 @takes(CountSettings)
@@ -122,8 +140,52 @@ def similar_verbs(
         return table.stamp.settings.noted_on(narrative.similar_verbs(table, verb, min_count, limit))
 
 
-def _as_spelled(selection: Chosen, *tables: Counts) -> Chosen:
-    return replace(selection, verbs=[spelled_in_counts(verb, *tables) for verb in selection.verbs])
+def _side(
+    source: Source, corpus: str | None, genres: Sequence[str], order: int | None, given: Mapping[str, Any]
+) -> tuple[Group | MotifTable, Stamp]:
+    if has_documents(source):
+        group = Group(*chosen(source, corpus, genres, given))
+        return group, Stamp.of(group.documents, order or 2, group.settings, 1)
+    check_no_choice(source, corpus, genres)
+    (table := open_table(source, order, given)).stamp.announce()
+    return table, table.stamp
+
+
+def _check_comparable(*stamps: Stamp) -> None:
+    one, other = (
+        {"order": stamp.order, "arguments": stamp.arguments, "ports": stamp.ports, **asdict(stamp.settings)}
+        for stamp in stamps
+    )
+    for name in one:
+        if one[name] != other[name] and name not in _CONTRASTS:
+            flag = f"--{name.replace('_', '-')}"
+            raise VerbmotifError(
+                f"the two sides differ in {flag} ({one[name]}, {other[name]}): count them alike"
+            )
+    if shared := int(np.isin(stamps[0].fingerprints, stamps[1].fingerprints).sum()):
+        log.warning("%d documents are on both sides, so the differences look smaller than they are", shared)
+
+
+def _spelled(verb: str, sides: Sequence[Group | MotifTable]) -> str:
+    for side in sides:
+        if isinstance(side, Group):
+            return spelled_in_documents(verb, side.documents, side.settings)
+    return spelled_in_counts(verb, *(side for side in sides if isinstance(side, MotifTable)))
+
+
+def _by_motif(found: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a comparison with the columns of a ranking."""
+    first, second = (found[f"{side}_count"].clip(lower=0.5) / found.attrs[f"{side}_total"] for side in SIDES)
+    figures = {f"count_{side}": found[f"{side}_count"] for side in SIDES}
+    figures |= {f"per_10k_{side}": found[f"{side}_rate"] * (10_000 / PER) for side in SIDES}
+    lean = np.sign(found["first_rate"] - found["second_rate"]).map({1: "first", -1: "second", 0: ""})
+    keys = found.drop(columns=[*COLUMNS, "log_likelihood"])
+    rows = keys.assign(
+        **figures, log_ratio=np.log2(first / second), log_likelihood=found["log_likelihood"], more_in=lean
+    )
+    return pd.concat(
+        [found["item"].rename("motif"), rows, found[["ratio", "low", "high", "q", "documents"]]], axis=1
+    )
 
 
 def _asked_order(order: int | None, shape: str | None) -> int | None:

@@ -14,11 +14,16 @@ from verbmotif.api.keywords import takes
 from verbmotif.api.sources import Source, check_no_choice, chosen, has_documents
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import check_limit
-from verbmotif.motifs.threads import FILE_NAME, ThreadSettings, partial_threads, rank_threads, read_stamp
+from verbmotif.motifs.threads import (
+    DEFAULT_LENGTH,
+    FILE_NAME,
+    ThreadSettings,
+    partial_threads,
+    rank_threads,
+    read_stamp,
+)
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import check_whole_number, without_none
-
-DEFAULT_LENGTH = 3
 
 log = logging.getLogger("verbmotif")
 

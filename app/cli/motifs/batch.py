@@ -39,6 +39,7 @@ from verbmotif.cli.output import print_problems
     help="For --resolve: a model's file, or encoder.  [default: the bundled one]",
 )
 @moved_motifs
+@options.cast
 @options.workers
 @click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead of the local cores.")
 @options.read_options

@@ -1,0 +1,111 @@
+"""The commands that compare two groups, and follow a rate over a column."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import verbmotif
+from verbmotif.cli import options, results
+from verbmotif.cli.groups import main
+from verbmotif.cli.sources import source
+from verbmotif.motifs.showing import Selection
+
+_step = click.option(
+    "--step", type=click.IntRange(1), help="Group that column's numbers or years in steps: 10 gives decades."
+)
+_plot = click.option(
+    "--plot", type=options.OUTPUT, help="Draw it, with the intervals, into a .png, .svg or .pdf file."
+)
+# These say which rows there are, and a row's sentences do not depend on them.
+_OF_ROWS = ("unit", "length", "gaps", "within", "step", "verbs", "role", "min_count")
+
+
+def _group(name: str, example: str) -> Callable[[options.Command], options.Command]:
+    said = f"What the {name} group has, as in --where: {example}. May be repeated."
+    return click.option(f"--{name}", metavar="CONDITION", multiple=True, required=True, help=said)
+
+
+@main.command()
+@_group("first", "gender=female")
+@_group("second", "'year<1900'")
+@source
+@click.option(
+    "--unit",
+    type=click.Choice(["events", "motifs", "threads"]),
+    default="events",
+    help="What to count. Events are only the actual ones, unless --modality says otherwise.",
+)
+@click.option(
+    "--length", type=click.IntRange(2, 6), help="The verbs of a motif or a thread.  [default: 2, or 3]"
+)
+@click.option(
+    "--gaps", type=click.IntRange(0), default=0, help="The most events that a thread passes over at a step."
+)
+@click.option("--within", metavar="COLUMN", help="Compare only documents that are alike in this column.")
+@_step
+@_plot
+@click.option(
+    "--sentences", metavar="ITEM", help="Show a random sample of this row's sentences in both groups."
+)
+@options.seed
+@options.settings(Selection, "verbs", "role", "min_count")
+@options.count_settings
+@options.genres
+@results.hit_limit
+@results.output
+def compare(
+    source: Any,
+    sentences: str | None,
+    seed: int,
+    limit: int | None,
+    output_format: str,
+    out: Path | None,
+    **given: Any,
+) -> None:
+    """Show what happens more often in one group of people or documents than in another.
+
+    Rates are per 1,000 of the group's own. Their ratio has a 95% interval, from low to high, and q is its false
+    discovery rate. Both take the document as the unit of chance.
+
+    Example: verbmotif compare --first genre=crime --second genre=sport --plot ratios.png
+    """
+    printed = output_format == "table" and not out
+    limit = results.rows(limit, out) if printed else limit or None
+    if sentences is not None:
+        if given.pop("plot"):
+            raise click.UsageError("--sentences shows one row's sentences: leave out --plot")
+        kept = {name: value for name, value in given.items() if name not in _OF_ROWS}
+        found = verbmotif.compare_sentences(source, sentences, sample=limit, seed=seed, **kept)
+        results.deliver(found[["group", "document", "marked"]] if printed else found, output_format, out)
+        return
+    found = verbmotif.compare(source, limit=limit, **given)
+    results.deliver(found.drop(columns=["first_documents", "second_documents"] * printed), output_format, out)
+    if printed and len(found):
+        totals = " and ".join(f"{found.attrs[f'{side}_total']:,}" for side in ("first", "second"))
+        click.echo(
+            f"\nRates are per 1,000 of {totals} {given['unit']}. To read a row, add --sentences ITEM.",
+            err=True,
+        )
+
+
+@main.command()
+@click.argument("item")
+@click.option(
+    "--by", metavar="COLUMN", required=True, help="Such as year, author, genre, document or gender."
+)
+@_step
+@_plot
+@source
+@options.count_settings
+@options.genres
+@results.output
+def trend(source: Any, output_format: str, out: Path | None, **given: Any) -> None:
+    """Show the rate of an event or a motif for each value of a column, with its 95% interval.
+
+    ITEM is written as in `motifs find` or `motifs uses`. The rate is per 1,000 of the total of its kind.
+
+    Example: verbmotif trend arrest.D --by genre --plot arrests.png
+    """
+    results.deliver(verbmotif.trend(source, **given), output_format, out)
