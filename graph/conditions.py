@@ -48,6 +48,15 @@ class Condition(NamedTuple):
     def choices(self) -> list[str]:
         return [choice.strip() for choice in self.value.split("|")]
 
+    def excludes(self, other: "Condition") -> bool:
+        """Whether it is plain that no entity meets both."""
+        alike = (
+            self.is_on_entity
+            and other.is_on_entity
+            and (self.name, "=", "=") == (other.name, self.sign, other.sign)
+        )
+        return alike and set(map(str.lower, self.choices)).isdisjoint(map(str.lower, other.choices))
+
     def on(self, cells: Collection[Any]) -> Callable[[Any], bool]:
         """`holds` for documents that have these cells in the column, which tell how its dates are written."""
         dates = column_dates(self.column, cells)

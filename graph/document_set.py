@@ -1,8 +1,9 @@
 """Some documents of a store or a batch folder: their tables, and which of them count. Analyses see nothing else."""
 
+import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -93,8 +94,14 @@ class DocumentSet(ABC):
         return {label: self.read(label, names) for label, names in ({"Document": ()} | dict(columns)).items()}
 
     def scan(self, columns: Columns) -> Iterator[Tables]:
-        """The tables of each range, for columns without text that are asked for again and again."""
+        """The tables of each range, for columns of `SKELETON`."""
         return (part.tables(columns) for part in self.ranges())
+
+    def kept(self, kind: str, make: Callable[[], Any], *, for_text: bool = False) -> Any:
+        """What follows from just these documents, by way of the cache. It must be what JSON can hold."""
+        with self.open_cache(for_text=for_text) as cache:
+            path = cache.file(kind, self.seq.tobytes(), lambda out: out.write_text(json.dumps(make())))
+            return json.loads(path.read_text())
 
     def sizes(self) -> dict[str, int]:
         """How many verbs, ports and edges there are, by their label."""
@@ -165,16 +172,12 @@ class DocumentSet(ABC):
         return found
 
     def knows_modality(self) -> bool:
-        """Whether any of their verbs has one."""
-        verbs = (tables["Verb"] for tables in self.scan({"Verb": ["modality"]}))
-        return any(part["modality"].null_count < len(part) for part in verbs)
+        return bool((self.catalog["verbs"][self._has_modality()] > 0).any())
 
     def with_modality(self) -> Self:
         """The documents whose verbs have one. To take the others' for actual, or for not, would be a guess."""
-        verbs = (tables["Verb"] for tables in self.scan({"Verb": ["modality"]}))
-        lacking = [part["doc"].filter(part["modality"].is_null()).unique().to_numpy() for part in verbs]
         fix = "it comes from English trees, so read the texts or treebanks again, into another corpus"
-        return self._only(~self.catalog["seq"].isin(np.concatenate(lacking)), "modality", fix)
+        return self._only(self._has_modality(), "modality", fix)
 
     def of_genres(self, genres: Sequence[str]) -> Self:
         """The documents of these genres, or all if none is named."""
@@ -188,8 +191,12 @@ class DocumentSet(ABC):
 
     def columns(self) -> dict[str, list[Any]]:
         """Each document's `document`, `genre` and metadata, with None where it has no value."""
-        extras = extras_of(self.tables({"Metadata": None}))
-        own = [extras.get(seq, {}) for seq in self.seq.tolist()]
+
+        def read() -> list[Any]:
+            extras = extras_of(self.tables({"Metadata": None}))
+            return [extras.get(seq, {}) for seq in self.seq.tolist()]
+
+        own = self.kept("metadata", read, for_text=True)
         names = sorted({name for extra in own for name in extra})
         metadata = {name: [extra.get(name) for extra in own] for name in names}
         genres = [genre or None for genre in self.catalog["genre"]]
@@ -234,6 +241,17 @@ class DocumentSet(ABC):
         return self.sample(
             max(1, len(self) * verbs // self.verbs) if verbs and self.verbs > verbs else None, seed
         )
+
+    def _has_modality(self) -> pd.Series:
+        def lacking() -> list[int]:
+            verbs = (tables["Verb"] for tables in self.scan({"Verb": ["modality"]}))
+            return [
+                seq
+                for part in verbs
+                for seq in part["doc"].filter(part["modality"].is_null()).unique().to_pylist()
+            ]
+
+        return ~self.catalog["seq"].isin(self.kept("modality", lacking))
 
     def _only(self, keep: pd.Series, what: str, fix: str) -> Self:
         if not keep.any():

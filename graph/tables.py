@@ -210,6 +210,28 @@ PREDICTIONS = {
 STRUCTURE = ("doc", "idx", "verb", "target")
 # All that documents are made of again.
 CONTENT: Columns = {label: list(kind.fields) for label, kind in KINDS.items() if label not in ENTITIES}
+# What counts and searches ask for again and again. None of it is text, so any cache may keep it.
+SKELETON: Columns = {
+    "Document": ["annotated"],
+    "Verb": [
+        "frame",
+        "lemma",
+        "particle",
+        "predicate",
+        "preposition",
+        "voice",
+        "negated",
+        "light",
+        "modality",
+    ],
+    "Port": [
+        *("role", "gramFct", "preposition", "entityType", "animacy", "participant"),
+        *("entity", "predictedEntity", "personGender"),
+    ],
+    "COREF": [],
+    "PREDICTED": ["probability"],
+    **dict.fromkeys(ENTITIES, ("entityType", "gender", "main")),
+}
 _ALL: Columns = dict.fromkeys(KINDS)
 
 

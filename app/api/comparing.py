@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from verbmotif.api.keywords import takes
 from verbmotif.api.motifs.occurrences import Search, find_motif, find_verb
 from verbmotif.api.paths import PathLike
 from verbmotif.api.sources import Source, chosen
-from verbmotif.graph.conditions import is_entity_column
+from verbmotif.graph.conditions import Condition, is_entity_column
 from verbmotif.graph.entity_choice import VALUES
 from verbmotif.graph.entity_table import chosen_entities
 from verbmotif.motifs.choosing import settings_of, stated_events, usual_chains
@@ -177,6 +178,9 @@ def _settings_of_groups(
 def _check_apart(first: Group, second: Group) -> None:
     if first.settings == second.settings:
         raise VerbmotifError("--first and --second choose the same: give each a condition of its own")
+    one, other = (map(Condition.parse, group.settings.where) for group in (first, second))
+    if any(starmap(Condition.excludes, product(one, other))):
+        return
     if not len(shared := np.intersect1d(first.documents.seq, second.documents.seq)):
         return
     parts = [group.documents.numbered(shared) for group in (first, second)]

@@ -93,10 +93,7 @@ def write_results(
 
 
 def kept_stats(corpus: Corpus) -> dict[str, Any]:
-    with corpus.open_cache() as cache:
-        key = corpus.seq.tobytes()
-        path = cache.file("stats", key, lambda out: out.write_text(json.dumps(corpus_stats(corpus))))
-        return dict(json.loads(path.read_text()))
+    return dict(corpus.kept("stats", partial(corpus_stats, corpus)))
 
 
 def _plain(evaluation: Evaluation) -> dict[str, Any]:

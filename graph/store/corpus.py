@@ -18,12 +18,21 @@ from verbmotif import cypher
 from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import CATALOG, SIZED, DocumentSet, Numbers, as_catalog
 from verbmotif.graph.identity import document_id
-from verbmotif.graph.packing import packed, unpacked
+from verbmotif.graph.packing import packed, packed_names, unpacked
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.motif_nodes import remove_motifs
 from verbmotif.graph.store.queries import counting, reading
 from verbmotif.graph.store.unfinished import REMOVAL, mark, unfinished_tasks, unmark
-from verbmotif.graph.tables import CONTENT, KEY_BITS, Columns, Tables, hashes_of, schema_of, to_documents
+from verbmotif.graph.tables import (
+    CONTENT,
+    KEY_BITS,
+    SKELETON,
+    Columns,
+    Tables,
+    hashes_of,
+    schema_of,
+    to_documents,
+)
 from verbmotif.support import cache
 from verbmotif.support.errors import CHANGED, StoreError, VerbmotifError, suggestion
 from verbmotif.support.files import kept_folder
@@ -105,22 +114,19 @@ class Corpus(DocumentSet):
         everything = self if self.whole is None else replace(self, catalog=self.whole)
         ranges = [part for part in everything.ranges() if np.isin(part.seq, self.seq).any()]
 
-        def key(part: Corpus) -> object:
-            return part.seq.tobytes(), columns
-
         def read(part: Corpus) -> Tables:
             if not kept.folder:
                 return part.tables(columns)
             path = kept.file(
-                "tables", key(part), lambda out: cache.write_rows(packed(part.tables(columns)), out)
+                "tables", part.seq.tobytes(), lambda out: cache.write_rows(packed(part.tables(SKELETON)), out)
             )
-            rows, wanted = cache.read_rows(path), np.isin(part.seq, self.seq)
+            rows, wanted = cache.read_rows(path, packed_names(columns)), np.isin(part.seq, self.seq)
             return unpacked(rows if wanted.all() else rows.filter(wanted), columns, part.seq[wanted])
 
         with self.open_cache() as kept, ThreadPoolExecutor(self.store.parallel_reads) as threads:
             # The graph gives so few sooner than it gives their ranges.
             few = self.verbs < self.verbs_per_read // 2 and not all(
-                kept.has("tables", key(part)) for part in ranges
+                kept.has("tables", part.seq.tobytes()) for part in ranges
             )
             parts = self.ranges() if few or not kept.folder else ranges
             yield from map_ahead(threads, read, parts, self.store.parallel_reads)

@@ -16,9 +16,6 @@ from verbmotif.motifs.settings import CountSettings
 
 Mask = NDArray[np.bool_]
 
-# What the filters read.
-VERB_COLUMNS = ["lemma", "particle", "predicate", "preposition", "voice", "negated", "light", "modality"]
-PORT_COLUMNS = ["entityType", "animacy", "participant"]
 # A further column of the ports, where conditions choose among the entities.
 CHOSEN = "chosen"
 # Under these a label is longer than its lemma.

@@ -14,27 +14,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from verbmotif.graph import entity_choice
 from verbmotif.graph.document import ROLES, Document
 from verbmotif.graph.document_set import DocumentSet, Numbers
-from verbmotif.graph.tables import EDGES, KEY_BITS, Columns, Tables, to_tables
+from verbmotif.graph.tables import EDGES, ENTITIES, KEY_BITS, SKELETON, Columns, Tables, to_tables
 from verbmotif.motifs.counting import filters
 from verbmotif.motifs.counting.filters import Mask
 from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import StoreError
 
-_COUNTED: Columns = {
-    "Document": ["annotated"],
-    "Verb": ["frame", *filters.VERB_COLUMNS],
-    "Port": ["role", "gramFct", "preposition", *filters.PORT_COLUMNS],
-    "COREF": [],
-    "PREDICTED": ["probability"],
-}
-SKELETON: Columns = {
-    label: list(dict.fromkeys([*(_COUNTED.get(label) or ()), *(entity_choice.COLUMNS.get(label) or ())]))
-    for label in {**_COUNTED, **entity_choice.COLUMNS}
-}
+# Describing entities is slow, and only conditions need it.
+_COUNTED: Columns = {label: names for label, names in SKELETON.items() if label not in ENTITIES}
 # Verbs times the window, which is what the memory of counting grows with.
 _PAIRS_AT_ONCE = 1_200_000
 

@@ -91,7 +91,7 @@ def test_a_few_edits_give_one_profile(run, cli):
         "female",
         {"Ann", "Nan"},
     )
-    assert list(ann.events["verb"]) == "wake rise see go run meet sing smile write marry".split()
+    assert list(ann.events["verb"]) == ["wake", "rise", "see", "go", "run", "meet", "sing", "smile", "write", "marry"]
     assert list(ann.company["name"]) == ["Max Roth", "Tom", "Tom"]
     assert list(verbmotif.entities("out", where=["name=maid", "gender=female"])["entity"]) == ["ch1#3"]
     # Two rows of one document are one chain, and none crosses documents.
@@ -120,7 +120,7 @@ def test_corrections_last_through_reruns_new_lists_and_edits_of_the_texts(run, c
     write_chapters(CHAPTERS | {"ch2": ["knock S:she", *CHAPTERS["ch2"]]})
     assert "warning" not in run().stderr
     assert list(profile("Eve").events["verb"]) == ["ring"]
-    assert list(profile("Nan").events["verb"]) == "run meet sing smile write marry".split()
+    assert list(profile("Nan").events["verb"]) == ["run", "meet", "sing", "smile", "write", "marry"]
     assert list(verbmotif.entities("out", where=["main=true", "document=ch1"])["name"]) == ["Tom"]
     write_chapters()
     run()
