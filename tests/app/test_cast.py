@@ -91,7 +91,18 @@ def test_a_few_edits_give_one_profile(run, cli):
         "female",
         {"Ann", "Nan"},
     )
-    assert list(ann.events["verb"]) == ["wake", "rise", "see", "go", "run", "meet", "sing", "smile", "write", "marry"]
+    assert list(ann.events["verb"]) == [
+        "wake",
+        "rise",
+        "see",
+        "go",
+        "run",
+        "meet",
+        "sing",
+        "smile",
+        "write",
+        "marry",
+    ]
     assert list(ann.company["name"]) == ["Max Roth", "Tom", "Tom"]
     assert list(verbmotif.entities("out", where=["name=maid", "gender=female"])["entity"]) == ["ch1#3"]
     # Two rows of one document are one chain, and none crosses documents.

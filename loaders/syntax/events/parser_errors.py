@@ -38,6 +38,7 @@ _STEPS, _NEAR = 6, 50
 
 
 def mend(tree: Tree, verb: int) -> None:
+    _mend_born(tree, verb)
     _keep_one_subject(tree, verb)
     _join_listed_verb(tree, verb)
     if _is_finite(tree, verb) and not tree.has(verb, *_ANY_SUBJECT):
@@ -66,6 +67,27 @@ def _may_be_subject(tree: Tree, place: int) -> bool:
     token = tree.tokens[place]
     is_noun = token.upos in NOMINAL and not token.pos.startswith("W")
     return is_noun and not _is_time(tree, place) and not tree.has(place, "case")
+
+
+def _mend_born(tree: Tree, verb: int) -> None:
+    """It is passive but after "have", and a name or a date follows it: "Ann Lee (born Ann Ross, 4 May 1970)"."""
+    helpers = [
+        tree.lemma(child) for child in tree.children[verb] if tree.tokens[child].relation in AUXILIARIES
+    ]
+    if word_at(tree, verb) != "born" or helpers[-1:] == ["have"]:
+        return
+    tree.tokens[verb].pos = "VBN"
+    for child, token in ((child, tree.tokens[child]) for child in tree.children[verb]):
+        if child < verb and token.relation == "nsubj":
+            token.relation = "nsubj:pass"
+        elif child > verb and not helpers and token.relation in (*SUBJECTS, "obj", "iobj"):
+            token.relation = "xcomp"
+    before = range(verb - 1, max(0, verb - _NEAR), -1)
+    bracket = next((place for place in before if word_at(tree, place) in ("(", ")")), 0)
+    noun = bracket - 1 if bracket and word_at(tree, bracket) == "(" else verb
+    is_bare = not (helpers or tree.has(verb, *SUBJECTS))
+    if is_bare and tree.tokens[noun].upos in NOMINAL and not tree.is_above(verb, noun):
+        tree.move(verb, noun, "acl")
 
 
 def _keep_one_subject(tree: Tree, verb: int) -> None:

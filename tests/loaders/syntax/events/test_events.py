@@ -32,6 +32,8 @@ def cases(table):
 He was tried, convicted and hanged. => try D:He; convict D:He; hang D:He
 She was educated at Oxford and graduated in 1950. => educate D:She; graduate S:She
 Born in Kiev, she studied law. => bear D:she; study S:she D:law
+Ann Lee (born 4 May 1970) is a singer. => bear D:Lee
+Izabella Scorupco (born Izabela Dorota Skorupko, June 4, 1970) is a Polish actress. => bear D:Scorupco
 Having lost the war, the king fled. => lose D:war S:king; flee S:king
 The man arrested on Friday confessed. => arrest D:man; confess S:man
 The woman sitting by the door laughed. => sit S:woman; laugh S:woman
