@@ -21,7 +21,8 @@ PAGES = [Path(__file__).parents[2] / "docs" / f"{name}.md" for name in ("tutoria
 
 
 def blocks(language):
-    text = "".join(page.read_text("utf-8") for page in PAGES)
+    # The tutorial's first part needs raw text, and has a test of its own.
+    text = "".join(page.read_text("utf-8") for page in PAGES).partition("## What happens to someone")[2]
     found = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert found
     return found

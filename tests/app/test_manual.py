@@ -15,7 +15,12 @@ import verbmotif
 from verbmotif.cli import main
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*sorted((ROOT / "docs").glob("*.md")), ROOT / "README.md"]
+# The commands of these start from a `run` on lives, and are in test_tutorial.py.
+ON_LIVES = ("comparing.md", "people.md", "tutorial.md")
+PAGES = [
+    *sorted(page for page in (ROOT / "docs").glob("*.md") if page.name not in ON_LIVES),
+    ROOT / "README.md",
+]
 # These need the network, a server or minutes, and have tests of their own. Here they only have to parse.
 NOT_RUN = re.compile("download|neo4j|serve|demo|experiment|encoder|gum/|corenlp-output|ontogum/")
 

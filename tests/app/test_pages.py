@@ -136,7 +136,7 @@ def counted(tmp_path_factory):
             order: count_motifs(corpus, order, CountSettings(), folder / f"{order}.parquet")
             for order in (2, 3)
         }
-        yield Report(corpus=corpus, tables=tables)
+        yield Report(corpus=corpus, tables=tables, methods="")
 
 
 def check_examples(path, cli, db):
