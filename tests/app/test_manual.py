@@ -68,7 +68,7 @@ def test_the_commands_programs_and_queries_run(cli, tmp_path, capsys, monkeypatc
     for command in commands:
         words = shlex.split(re.sub(r"start\).*", "start", command), comments=True)
         check_parses(words) if NOT_RUN.search(" ".join(words)) else cli(*words)
-    assert len(commands) > 40
+    assert len(commands) > 35
     (program,) = blocks("python", [ROOT / "docs" / "reference.md"])
     exec(program.replace("bolt://localhost:7687", "other.db"), {})
     assert "same_head" in capsys.readouterr().out

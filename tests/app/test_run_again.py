@@ -196,7 +196,13 @@ def test_run_replaces_its_own_results_and_nothing_else(run, cli, tmp_path):
     assert "features.parquet, scores.json" in said and (out / "model.zip").exists()
     run(texts, "--model", "bundled")
     results = {f"motifs{order}{kind}.parquet" for order in (2, 3) for kind in ("", ".recurrences")}
-    assert {path.name for path in out.glob("[!.]*")} == {*results, "motifs-work", "report.html", "notes.txt"}
+    assert {path.name for path in out.glob("[!.]*")} == {
+        *results,
+        "motifs-work",
+        "report.html",
+        "provenance.json",
+        "notes.txt",
+    }
     for folder in out, tmp_path / "theirs":
         folder.mkdir(exist_ok=True)
         (folder / "report.html").write_text("mine")

@@ -147,7 +147,7 @@ def test_commands_carry_and_check_the_filters(cli, tmp_path):
     cli("load", "files")
     write_files([story("c", "go S:she")], tmp_path / "core")
     assert "has core ports, and the others extended" in cli("load", "core", status=1).output
-    assert "its columns: genre, year" in cli("motifs", "top", "--where", "yaer>1", status=1).output
+    assert "its columns: document, genre, year" in cli("motifs", "top", "--where", "yaer>1", status=1).output
     (tmp_path / "stop.txt").write_text("\ufeff# speech\r\nsay\r\n\r\nbe\r\n")
     flags = ["--not-negated", "--skip-verbs", "@stop.txt", "--where", "year > 1995"]
     cli("report", *flags, "--out", "report.html")

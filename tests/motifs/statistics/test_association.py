@@ -255,4 +255,4 @@ def test_a_corpus_without_links_has_an_empty_ranking(embedded, cli):
     # The report on an empty corpus ranks its 3-way table.
     assert top_motifs(embedded).empty
     compared = cli("motifs", "compare", "default", "default", "--db", "embedded.db", status=1)
-    assert "no 2-way motif" in compared.stderr
+    assert "has no motifs to compare" in compared.stderr
