@@ -1,5 +1,10 @@
 # The public API. Other names may change with any release.
-from .api.comparing import compare as compare, compare_sentences as compare_sentences, trend as trend
+from .api.comparing import (
+    compare as compare,
+    compare_sentences as compare_sentences,
+    list_groups as list_groups,
+    trend as trend,
+)
 from .api.corpora import (
     Conversion as Conversion,
     Download as Download,
@@ -7,7 +12,7 @@ from .api.corpora import (
     download as download,
     read as read,
 )
-from .api.entities import entities as entities, entity_profile as entity_profile
+from .api.entities import entities as entities, entity_profile as entity_profile, list_people as list_people
 from .api.events import events as events, write_events as write_events
 from .api.graph import Graph as Graph
 from .api.importing import bulk_import as bulk_import

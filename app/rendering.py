@@ -3,6 +3,7 @@
 import base64
 import gzip
 import hashlib
+import math
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -14,6 +15,7 @@ from markupsafe import Markup
 
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write
+from verbmotif.support.wording import counted
 
 
 def check_page_path(path: Path) -> None:
@@ -41,6 +43,15 @@ def template_text(name: str) -> str:
     return files("verbmotif").joinpath("templates", name).read_text("utf-8")
 
 
+def _figure(value: float) -> str:
+    """To about three digits."""
+    if math.isnan(value):
+        return ""
+    return (
+        f"{value:,.0f}" if value >= 100 or not value else f"{value:#.3g}" if value >= 0.1 else f"{value:.2g}"
+    )
+
+
 @cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
@@ -51,6 +62,8 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     made.filters["number"] = "{:,}".format
+    made.filters["counted"] = counted
+    made.filters["figure"] = _figure
     made.filters["packed"] = lambda text: base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
     made.filters["percent"] = "{:.1%}".format
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}

@@ -1,8 +1,10 @@
 """Conditions on a document's columns or an entity's: `year>=1990`, `year=1990..1999`, `source=afp|nyt`, `main=true`."""
 
+import json
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from verbmotif.graph.dates import column_dates, written_date
@@ -46,7 +48,16 @@ class Condition(NamedTuple):
 
     @property
     def choices(self) -> list[str]:
-        return [choice.strip() for choice in self.value.split("|")]
+        return (
+            [choice.strip() for choice in self.value.split("|")] if self._quoted is None else [self._quoted]
+        )
+
+    @property
+    def _quoted(self) -> str | None:
+        """A value in double quotes, as in JSON, is just that text."""
+        with suppress(ValueError):
+            return str(json.loads(self.value)) if self.value[0] == '"' and self.sign not in _ORDERS else None
+        return None
 
     def excludes(self, other: "Condition") -> bool:
         """Whether it is plain that no entity meets both."""
@@ -59,6 +70,8 @@ class Condition(NamedTuple):
 
     def on(self, cells: Collection[Any]) -> Callable[[Any], bool]:
         """`holds` for documents that have these cells in the column, which tell how its dates are written."""
+        if (text := self._quoted) is not None:
+            return lambda cell: cell is not None and (str(cell) == text) == (self.sign == "=")
         dates = column_dates(self.column, cells)
         parts = [part.strip() for part in re.split(r"(\||\.\.)", self.value)]
         if not dates and not any(_DATE.fullmatch(cell) for cell in cells if isinstance(cell, str)):

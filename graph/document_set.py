@@ -2,22 +2,26 @@
 
 import json
 import logging
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.conditions import ENTITY_COLUMNS, Condition, is_entity_column
 from verbmotif.graph.document import Document
 from verbmotif.graph.entity_choice import EntityChoice
 from verbmotif.graph.tables import CONTENT, Columns, Tables, extras_of, to_documents
-from verbmotif.support.cache import Cache
+from verbmotif.support.cache import Cache, read_rows, write_rows
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import check_whole_number
 
@@ -38,6 +42,10 @@ _MARK = "If it is annotated after all, read it with --annotated"
 _DOCUMENTS_PER_RANGE = 5000
 
 log = logging.getLogger("verbmotif")
+
+
+def title_column(names: Collection[str]) -> str | None:
+    return next((name for usual in ("title", "headline") for name in names if name.lower() == usual), None)
 
 
 def as_catalog(documents: pa.Table) -> pd.DataFrame:
@@ -97,10 +105,12 @@ class DocumentSet(ABC):
         """The tables of each range, for columns of `SKELETON`."""
         return (part.tables(columns) for part in self.ranges())
 
-    def kept(self, kind: str, make: Callable[[], Any], *, for_text: bool = False) -> Any:
-        """What follows from just these documents, by way of the cache. It must be what JSON can hold."""
+    def kept(self, kind: str, make: Callable[[], Any], *key: object, for_text: bool = False) -> Any:
+        """What follows from these documents and the `key`, by way of the cache. It must be what JSON can hold."""
         with self.open_cache(for_text=for_text) as cache:
-            path = cache.file(kind, self.seq.tobytes(), lambda out: out.write_text(json.dumps(make())))
+            path = cache.file(
+                kind, (self.seq.tobytes(), *key), lambda out: out.write_text(json.dumps(make()))
+            )
             return json.loads(path.read_text())
 
     def sizes(self) -> dict[str, int]:
@@ -202,6 +212,15 @@ class DocumentSet(ABC):
         genres = [genre or None for genre in self.catalog["genre"]]
         return {"document": self.catalog["name"].tolist()} | metadata | {"genre": genres}
 
+    def titles(self) -> dict[str, str]:
+        """By each document's id, which stands in for a title that it lacks."""
+        columns = self.columns()
+        cells = columns[title_column(columns) or "document"]
+        return {
+            name: name if own is None else str(own)
+            for name, own in zip(self.catalog["name"], cells, strict=True)
+        }
+
     def column(self, name: str, columns: Mapping[str, list[Any]]) -> list[Any] | None:
         """That of `columns` which a user means, or None if it is an entity's."""
         if name in ENTITY_COLUMNS and (own := next((own for own in columns if own.lower() == name), None)):
@@ -225,6 +244,23 @@ class DocumentSet(ABC):
         if asked and not keep.any():
             raise VerbmotifError(f"no document of {self.owner} has {' and '.join(asked)}")
         return replace(self.where(keep), filtered=True) if asked else self
+
+    def containing(self, words: str) -> Self:
+        """The documents that have these words in one sentence, in any letter case and with any spaces between."""
+
+        def write(part: DocumentSet, out: Path) -> None:
+            write_rows(part.read("Sentence", ["text"]), out)
+
+        def search() -> list[int]:
+            pattern, found = r"\s+".join(map(re.escape, words.split())), []
+            with self.open_cache(for_text=True) as cache:
+                for part in self.ranges():
+                    rows = read_rows(cache.file("sentences", part.seq.tobytes(), partial(write, part)))
+                    has = pc.match_substring_regex(rows["text"], pattern, ignore_case=True)
+                    found += rows["doc"].filter(has).unique().to_pylist()
+            return found
+
+        return self.numbered(self.kept("containing", search, words))
 
     def sample(self, documents: int | None, seed: int = 0) -> Self:
         """A random sample that depends on the names and the seed alone, not on the order of loading. None is all."""

@@ -18,6 +18,8 @@ NAME, NOUN, PRONOUN = range(3)
 _PRONOUN_GENDERS = dict.fromkeys(("he", "him", "himself"), MALE) | dict.fromkeys(
     ("she", "her", "herself"), FEMALE
 )
+_VAGUE = ("you", "we", "us", "it", "they", "them")
+_BARE = {*_VAGUE, *_PRONOUN_GENDERS, "i", "me", "his", "its", "their", "this", "that", "which", "who"}
 _WITHIN_NAME = PARTICLES | {"of", "-", "&"}
 _SETS_OFF = (",", "(", "[", ";", ":", "--", "\N{EM DASH}")
 _OPENS_CLAUSE = ("who", "whom", "whose", "which", "that", "where")
@@ -71,6 +73,20 @@ def lone_entity(port: Port, *, predicted: bool) -> Entity:
     return _entity(0, [port], (), predicted=predicted)
 
 
+def pronoun_names(ports: Sequence[Port], names: Iterable[str]) -> dict[int, str]:
+    """By their places, the pronouns among these ports whose entity has a name that says more."""
+    return {
+        place: name
+        for place, (port, name) in enumerate(zip(ports, names, strict=True))
+        if (port.pos.startswith("PRP") or port.upos == "PRON") and says_more(name) and name.lower() != port.tok.lower()
+    }
+
+
+def says_more(name: str) -> bool:
+    """Than a pronoun does."""
+    return bool(name) and name.lower() not in _BARE
+
+
 def cast_of(cast: str) -> dict[str, Any]:
     """What a port's `cast` says. GraphML from elsewhere may have anything under that name."""
     try:
@@ -116,9 +132,7 @@ def _with_person(entity: Entity) -> Entity:
 def _may_be_main(entity: Entity, ports: list[Port]) -> bool:
     """A bare "you", "we" or "it" is nothing that a text is about."""
     is_told = any(vagueness(port.upos, port.pos) != PRONOUN for port in ports)
-    return (
-        is_told or bool(entity.gender) or entity.name.lower() not in ("you", "we", "us", "it", "they", "them")
-    )
+    return is_told or bool(entity.gender) or entity.name.lower() not in _VAGUE
 
 
 def naming_port(ports: Sequence[Port]) -> Port:

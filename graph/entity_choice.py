@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from verbmotif.graph.conditions import Condition
 from verbmotif.graph.lexicon import ENTITY_TYPES
 from verbmotif.graph.names import FEMALE, MALE
-from verbmotif.graph.tables import ENTITIES, Columns, Tables, keys
+from verbmotif.graph.tables import ENTITIES, KEY_BITS, Columns, Tables, keys
 from verbmotif.support.errors import VerbmotifError
 
 # The columns that have few values. `name` and `person` are text.
@@ -29,9 +29,15 @@ class EntityChoice:
 
     conditions: Sequence[Condition]
     chains: str | None
-    # The keys of the entities for which those columns are not enough, and of those among them that meet all.
+    # The keys of the entities for which those columns are not enough, and whether each meets all.
     described: NDArray[np.int64]
-    met: NDArray[np.int64]
+    met: NDArray[np.bool_]
+
+    @property
+    def only_in(self) -> NDArray[np.int64] | None:
+        """The `seq` of the documents that have such entities, if a name tells that."""
+        is_named = any(one.name not in VALUES and one.sign == "=" for one in self.conditions)
+        return self.described[self.met] >> KEY_BITS if is_named else None
 
     def ports(self, tables: Tables) -> NDArray[np.bool_]:
         """For each port, whether its entity meets the conditions. The tables have `COLUMNS`."""
@@ -43,19 +49,24 @@ class EntityChoice:
         # A port that stands alone has no row there, and speaks for itself.
         kind = pc.coalesce(ports["entityType"], pc.if_else(ports["personGender"].is_valid(), "person", None))
         lone = self._meet(ports["personGender"], pa.repeat(False, len(ports)), kind)
-        known, meets = (
-            keys(stored).to_numpy(),
-            self._meet(stored["gender"], stored["main"], stored["entityType"]),
-        )
-        found = np.where(np.isin(entity, known), np.isin(entity, known[meets]), lone)
-        return np.where(np.isin(entity, self.described), np.isin(entity, self.met), found)
+        meets = self._meet(stored["gender"], stored["main"], stored["entityType"])
+        return _replaced(_replaced(lone, entity, keys(stored), meets), entity, self.described, self.met)
 
     def _meet(self, gender: pa.Array, main: pa.Array, kind: pa.Array) -> NDArray[np.bool_]:
         """An entity that is not `described` has no name that the conditions speak of."""
-        other = pa.repeat("\0", len(kind))
-        person = pc.if_else(pc.equal(kind, "person"), other, None)
-        columns = {"gender": gender, "main": main, "entity_type": kind, "name": other, "person": person}
+        columns = {"gender": gender, "main": main, "entity_type": kind}
+        if any(condition.name not in VALUES for condition in self.conditions):
+            other = pa.repeat("\0", len(kind))
+            columns |= {"name": other, "person": pc.if_else(pc.equal(kind, "person"), other, None)}
         return meeting(pa.table(columns), self.conditions)
+
+
+def _replaced(
+    values: NDArray[np.bool_], entity: ArrayLike, known: ArrayLike, theirs: ArrayLike
+) -> NDArray[np.bool_]:
+    """With `theirs` for the ports whose entity is `known`."""
+    place = pc.index_in(pa.array(entity), pa.array(np.asarray(known), pa.int64()))
+    return np.asarray(pc.coalesce(pa.array(theirs, pa.bool_()).take(place), values), bool)
 
 
 def entity_keys(tables: Tables, chains: str | None) -> NDArray[np.int64]:
@@ -84,9 +95,12 @@ def meeting(entities: pa.Table, conditions: Sequence[Condition]) -> NDArray[np.b
     """In any letter case. As with documents, one without a value meets no condition on that column."""
     meets = np.ones(len(entities), bool)
     for condition in conditions:
-        cells = pc.utf8_lower(entities[condition.name].cast(pa.string())).fill_null("")
-        among = np.asarray(pc.is_in(cells, pc.utf8_lower(pa.array(condition.choices))), bool)
-        meets &= (among == (condition.sign == "=")) & np.asarray(pc.not_equal(cells, ""), bool)
+        cells = entities[condition.name].combine_chunks().dictionary_encode(null_encoding="encode")
+        values = pc.utf8_lower(cells.dictionary.cast(pa.string())).fill_null("")
+        among = np.asarray(pc.is_in(values, pc.utf8_lower(pa.array(condition.choices))), bool)
+        meets &= ((among == (condition.sign == "=")) & np.asarray(pc.not_equal(values, ""), bool))[
+            cells.indices
+        ]
     return meets
 
 

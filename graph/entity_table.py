@@ -111,6 +111,19 @@ def with_found(documents: DocumentSet, entities: pa.Table) -> pa.Table:
     return entities.append_column("found", pa.array(map(found, *columns), _TEXT))
 
 
+def stored_columns(
+    documents: DocumentSet, chains: str | None, wanted: Numbers, column: str
+) -> dict[int, Any]:
+    """By their sorted keys, for those of these entities that have a row of their own."""
+    gold = documents.where(documents.catalog["annotated"] & (chains != "predicted")).seq
+    found: dict[int, Any] = {}
+    for label in ENTITIES:
+        if len(own := wanted[np.isin(wanted >> KEY_BITS, gold) == (label == "Entity")]):
+            rows = documents.look_up(label, [column], own)
+            found.update(zip(keys(rows).to_pylist(), rows[column].to_pylist(), strict=True))
+    return found
+
+
 def meeting_conditions(documents: Documents, where: Sequence[str], chains: str | None) -> Documents:
     """The documents that meet the conditions on their columns, and know which entities meet the others."""
     whole, documents = documents, documents.having(where)
@@ -123,20 +136,24 @@ def meeting_conditions(documents: Documents, where: Sequence[str], chains: str |
         table = persons(whole, chains) if one.name == "person" else called(whole, chains, one.choices)
         described += [_having(table, one.name, value, whole.owner) for value in one.choices]
     table = pa.concat_tables(described)
-    known = table["key"].to_numpy()
-    return replace(
-        documents, entities=EntityChoice(conditions, chains, known, known[meeting(table, conditions)])
-    )
+    choice = EntityChoice(conditions, chains, table["key"].to_numpy(), meeting(table, conditions))
+    return replace(documents, entities=choice)
 
 
 def chosen_entities(documents: DocumentSet) -> Numbers:
     """The keys of those that meet the conditions."""
-    assert documents.entities
-    parts = (
-        np.unique(entity_keys(tables, documents.entities.chains)[documents.entities.ports(tables)])
-        for tables in documents.scan(entity_choice.COLUMNS)
-    )
-    return np.concatenate([np.empty(0, np.int64), *parts])
+    choice = documents.entities
+    assert choice
+
+    def find() -> list[int]:
+        parts = documents.scan(entity_choice.COLUMNS)
+        return [
+            key
+            for own in parts
+            for key in np.unique(entity_keys(own, choice.chains)[choice.ports(own)]).tolist()
+        ]
+
+    return np.asarray(documents.kept("entities", find, choice.conditions, choice.chains), np.int64)
 
 
 def _having(entities: pa.Table, column: str, value: str, owner: str) -> pa.Table:

@@ -70,6 +70,16 @@ def put_sentences(document: Document, sentences: Sequence[Sentence]) -> None:
     )
 
 
+def written_tokens(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each token as it is written, after the source text since the one before. There are none without offsets."""
+    source = sentence.before + (sentence.text or "")
+    (spans,) = _token_spans(sentence.tokens or "", sentence.offsets or "", len(source)) or [[]]
+    stops = [0, *(stop for _, stop in spans)]
+    return [
+        (source[last:start], source[start:stop]) for last, (start, stop) in zip(stops, spans, strict=False)
+    ]
+
+
 def verb_sentence(line: str | None, tok_idx: int | None, tok: str | None) -> str | None:
     """`Verb.sentence`, from the tokens of the verb's line. None where the text is not laid out a sentence a line."""
     if line and len(line) > LONGEST:

@@ -10,6 +10,8 @@ Reader = Literal["python", "shell", "browser"]
 _FLAG = re.compile(
     r"""`[^`]*`|(?<!\w)'[^']*'|(?<![^\s(])(--[a-z][a-z-]*[a-z])(?![\w=/-]|\.\w)(?: ([\w-]+))?"""
 )
+# With the sign that opens it.
+_CLAUSE = re.compile(r"(?:[:;.] |, or )?(?:`[^`]*`|(?<!\w)'[^']*'|(?![:;.] |, or ).)+", re.DOTALL)
 
 
 class Spelling(NamedTuple):
@@ -39,8 +41,23 @@ def flag_or_keyword(flag: str, keyword: str) -> str:
     return flag if _reader == "shell" else f"`{keyword}`"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def respelled(message: str) -> str:
-    return message if _reader == "shell" or "--" not in message else _FLAG.sub(_respell, message)
+    if _reader == "shell" or "--" not in message:
+        return message
+    if _reader == "browser":
+        # Advice on a flag that no form has is of no use there.
+        first, *advice = _CLAUSE.findall(message)
+        message = first + "".join(filter(_is_of_forms, advice))
+    return _FLAG.sub(_respell, message)
+
+
+def _is_of_forms(clause: str) -> bool:
+    flags = (found[1] for found in _FLAG.finditer(clause) if found[1])
+    return all(flag in SPELLINGS and SPELLINGS[flag].label for flag in flags)
 
 
 def _respell(found: re.Match[str]) -> str:
@@ -49,7 +66,7 @@ def _respell(found: re.Match[str]) -> str:
         return found[0]
     own, rest = SPELLINGS.get(flag) or Spelling(flag[2:].replace("-", "_")), found[0][len(flag) :]
     if _reader == "browser":
-        return f"“{own.label}”{rest}" if own.label else found[0]
+        return f"“{own.label or flag[2:].replace('-', ' ')}”{rest}"
     if following in own.values or (following or "").isdecimal():
         return f"{own.keyword}={following if following.isdecimal() else repr(following)}"
     # Unless a value follows, a keyword such as `out` would pass for a word of the sentence.

@@ -27,7 +27,7 @@ from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import Selection
 from verbmotif.motifs.statistics import comparison, trends
 from verbmotif.motifs.statistics.comparison import SIDES, Group
-from verbmotif.motifs.statistics.groups import column_values
+from verbmotif.motifs.statistics.groups import column_values, offered_groups
 from verbmotif.motifs.threads import DEFAULT_LENGTH, ThreadSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.privacy import as_private_as
@@ -84,6 +84,7 @@ def compare(
         groups, counted, replace(selection, verbs=spelled), within=within, step=step
     )
     found = groups[0].settings.noted_on(found[comparison.COLUMNS])
+    found.attrs["modality"] = list(groups[0].settings.modality)
     found.attrs |= {side: ", ".join(_listed(own)) for side, own in zip(SIDES, (first, second), strict=True)}
     return _draw(found, source, plot)
 
@@ -145,8 +146,17 @@ def trend(
         counts = trends.document_counts(documents, search.places.all(), unit, search.settings)
         parts.append(counts.assign(value=values[number] if values else column_values(documents, by, step)))
     found = search.settings.noted_on(trends.trend_rows(parts, by))
-    found.attrs |= {"item": item, "by": by, "unit": unit.kind}
+    found.attrs |= {"item": item, "by": by, "unit": unit.kind, "modality": list(search.settings.modality)}
     return _draw(found, source, plot)
+
+
+def list_groups(source: Source, corpus: str | None = None) -> pd.DataFrame:
+    """The groups that the corpus's own columns offer to `compare`: each `column`, `value` and `condition`.
+
+    `kind` is "entity", "text" or "number". A column of many numbers or dates is cut into ranges, and one with too
+    many other values is left out. `documents` counts those in the group, and is empty for entities.
+    """
+    return offered_groups(documents_of(source, corpus))
 
 
 def _unit(kind: str, length: int | None, gaps: int) -> Unit:

@@ -11,6 +11,7 @@ from verbmotif.api.graph import documents_of
 from verbmotif.api.sources import Source
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entity_table import chosen_entities, entity_table, with_found
+from verbmotif.motifs.browsing.people import people_of
 from verbmotif.motifs.browsing.profile import Profile, meant_by, profile
 from verbmotif.motifs.choosing import settings_of, stated_events, with_any_chains
 from verbmotif.motifs.settings import CountSettings
@@ -42,6 +43,26 @@ def entities(
             break
     table = table.sort_by([("events", "descending"), ("document", "ascending"), ("key", "ascending")])
     return with_found(documents, table[:limit]).drop_columns("key").to_pandas()
+
+
+def list_people(
+    source: Source,
+    corpus: str | None = None,
+    *,
+    containing: str = "",
+    genres: Sequence[str] = (),
+    where: Sequence[str] = (),
+    chains: str | None = None,
+) -> pd.DataFrame:
+    """A row for each `person` of `entities` who has `containing` in a name, those with the most `events` first.
+
+    The other columns are `name`, `aliases`, `entity_type`, `gender`, `documents`, and `main_in`, which counts the
+    documents that are mostly about the person.
+    """
+    found = people_of(*_documents(source, corpus, genres, where, chains))
+    for word in containing.split():
+        found = found[(found["name"] + " " + found["aliases"]).str.contains(word, case=False, regex=False)]
+    return found.reset_index(drop=True)
 
 
 def entity_profile(

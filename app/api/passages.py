@@ -1,19 +1,24 @@
 """A corpus's documents, and passages of them."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from verbmotif.api.graph import documents_of
 from verbmotif.api.sources import Source
+from verbmotif.graph.document_set import DocumentSet, title_column
 from verbmotif.graph.entity_table import chosen_entities, meeting_conditions
 from verbmotif.graph.tables import KEY_BITS
 from verbmotif.motifs.browsing.passages import Passage, passage
 from verbmotif.motifs.choosing import settings_of
-from verbmotif.motifs.search.names import named_document
+from verbmotif.motifs.search.names import named_document, named_documents
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import check_whole_number
+
+_LISTED = ["document", "genre", "verbs", "annotated", "resolved", "port_set"]
 
 
 def list_documents(
@@ -21,23 +26,46 @@ def list_documents(
     corpus: str | None = None,
     *,
     containing: str = "",
+    text: str = "",
     genres: Sequence[str] = (),
     where: Sequence[str] = (),
+    documents: Sequence[str] = (),
+    metadata: bool = True,
 ) -> pd.DataFrame:
-    """A row for each document whose name has `containing` in it, in any letter case. `where` is as in `count_motifs`.
+    """A row for each document, or each of these `documents`, that has `containing` in its id or its title.
 
-    The columns are `document`, `genre`, `verbs`, whether it is `annotated` and `resolved`, and its `port_set`.
+    `text` is words that one of its sentences must have, and letter case counts in neither. `where` is as in
+    `count_motifs`. The columns are `document`, `genre`, `verbs`, whether it is `annotated` and `resolved`, and its
+    `port_set`. With `metadata`, its `title` follows, which is its id if it has none, and its other columns.
     """
-    documents = meeting_conditions(
+    found = meeting_conditions(
         documents_of(graph, corpus).of_genres(genres), CountSettings(where=where).where, None
     )
-    catalog = (
-        documents.numbered(chosen_entities(documents) >> KEY_BITS) if documents.entities else documents
-    ).catalog
-    found = catalog[catalog["name"].str.lower().str.contains(containing.lower(), regex=False)]
-    found = found.assign(document=found["name"], resolved=found["resolver"] != "")
-    columns = ["document", "genre", "verbs", "annotated", "resolved", "port_set"]
-    return found[columns].sort_values("document", ignore_index=True)
+    kept = [found.containing(text).seq] if text.strip() else []
+    kept += [chosen_entities(found) >> KEY_BITS] if found.entities else []
+    found = named_documents(found, documents)
+    rows = found.catalog.assign(document=found.catalog["name"], resolved=found.catalog["resolver"] != "")[
+        _LISTED
+    ]
+    if metadata:
+        rows = pd.concat([rows, _metadata(found)], axis=1)
+    keep = np.all([np.isin(found.seq, seq) for seq in [found.seq, *kept]], axis=0)
+    if containing:
+        keep &= (rows["document"] + "\n" + rows.get("title", "")).str.contains(
+            containing, case=False, regex=False
+        )
+    return rows[keep].sort_values("document", ignore_index=True)
+
+
+def _metadata(documents: DocumentSet) -> pd.DataFrame:
+    columns, table = documents.columns(), dict[str, Any](title=list(documents.titles().values()))
+    for shown in {"document", "genre", title_column(columns) or "genre"}:
+        del columns[shown]
+    for name, cells in columns.items():
+        alike = len({type(cell) for cell in cells} - {type(None)}) == 1
+        own = cells if alike else [cell if cell is None else str(cell) for cell in cells]
+        table[f"document.{name}" if name in (*_LISTED, "title") else name] = pd.array(own)
+    return pd.DataFrame(table)
 
 
 def read_passage(

@@ -17,6 +17,7 @@ from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.cache import key_of
 from verbmotif.support.settings import flags_of
+from verbmotif.support.wording import counted
 
 
 def input_note(
@@ -77,24 +78,24 @@ def provenance_of(corpus: DocumentSet) -> dict[str, Any]:
 def _sentences(record: dict[str, Any]) -> Iterable[str]:
     settings, made = record["settings"], record["input"]
     yield (
-        f"{_counted(record['documents'], 'document')} with {_counted(record['verbs'], 'verb')} went through verbmotif "
+        f"{counted(record['documents'], 'document')} with {counted(record['verbs'], 'verb')} went through verbmotif "
         f"{' and '.join(record['verbmotif']) or 'of an earlier release'}, with {settings['arguments']} arguments, a "
-        f"window of {_counted(settings['window'], 'verb')}, and "
+        f"window of {counted(settings['window'], 'verb')}, and "
         + (f"the settings {record['flags']}." if record["flags"] else "default settings.")
     )
     if made:
-        yield f"They came from {_counted(made['files'], 'file')}" + (
+        yield f"They came from {counted(made['files'], 'file')}" + (
             f" (SHA-256 of their checksums: {made['sha256'][:16]})." if made["sha256"] else "."
         )
         yield _left_out(record)
         if made["warnings"]:
-            yield f"Reading gave {_counted(made['warnings'], 'warning')}, listed in provenance.json."
+            yield f"Reading gave {counted(made['warnings'], 'warning')}, listed in provenance.json."
         if made["cleaned"]:
             yield f"Cleaning took out {', '.join(made['cleaned'])}."
     if record["parsers"]:
         yield f"The texts were parsed with {' and '.join(record['parsers'])}."
     if record["annotated"]:
-        yield f"Coreference was annotated in {_counted(record['annotated'], 'document')}."
+        yield f"Coreference was annotated in {counted(record['annotated'], 'document')}."
     yield from map(_resolved_by, record["resolvers"])
     if made and made["cast_sha256"]:
         yield f"Names and identities were corrected by a cast list (SHA-256 {made['cast_sha256'][:16]})."
@@ -123,10 +124,6 @@ def _resolved_by(resolver: dict[str, Any]) -> str:
         f"(four novels of the Project Dialogism Novel Corpus), has B-cubed F1 {accuracy['b3_f1']:.2f} over people (ten "
         f"passages of LitBank), and resolves {accuracy['right']:.0%} of GAP's ambiguous pronouns."
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _content(digests: Iterable[str | None]) -> str:

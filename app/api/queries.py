@@ -106,6 +106,7 @@ def query_network(
 
     Each has its properties and `label`. A result with plain values in the columns `source` and `target` is
     an edge list instead, and its other columns are the edges' attributes.
+    `graph["cut"]` says whether `limit` left rows out.
     """
     import networkx as nx
 
@@ -128,6 +129,7 @@ def query_network(
                     _add_element(network, element)
             elif any(value is not None for value in row):
                 _add_listed_edge(network, dict(zip(result.columns, row, strict=True)))
+        network.graph["cut"] = next(result.rows, None) is not None
     return network
 
 

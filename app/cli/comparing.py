@@ -72,7 +72,7 @@ def compare(
     Example: verbmotif compare --first genre=crime --second genre=sport --plot ratios.png
     """
     printed = output_format == "table" and not out
-    limit = results.rows(limit, out) if printed else limit or None
+    limit = results.limit_of(limit, output_format, out)
     if sentences is not None:
         if given.pop("plot"):
             raise click.UsageError("--sentences shows one row's sentences: leave out --plot")

@@ -52,6 +52,11 @@ def rows(limit: int | None, path: Path | None) -> int | None:
     return limit or None
 
 
+def limit_of(limit: int | None, output_format: str, path: Path | None) -> int | None:
+    """Likewise for `hit_limit`, which by default cuts only a table on the screen."""
+    return rows(limit, path) if output_format == "table" else limit or None
+
+
 def deliver(frame: "pd.DataFrame", output_format: str, path: Path | None) -> None:
     """A printed table leaves out the columns that `motif` repeats."""
     if path:

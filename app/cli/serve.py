@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import click
 
+import verbmotif
 from verbmotif.cli import options
-from verbmotif.cli.groups import main
+from verbmotif.cli.groups import main, printable
 from verbmotif.support.files import scratch_folder
 
 
@@ -20,12 +21,19 @@ from verbmotif.support.files import scratch_folder
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def serve(db: str, port: int | None, no_browser: bool) -> None:
-    """Explore a store in the browser: search, motifs, verb sketches, documents and Cypher. It only reads.
+    """Explore a store in the browser: search, people, comparisons, motifs, documents and Cypher. It only reads.
 
     Example: verbmotif serve --db verbmotif-demo/verbmotif.db
     """
     from verbmotif.explorer.server import listening
 
+    try:
+        with verbmotif.ReadOnlyGraph(db) as graph:
+            if not graph.corpora():
+                click.echo(f"warning: {printable(db)} has no corpus yet: is --db right?", err=True)
+    except verbmotif.VerbmotifError as error:
+        # A load may yet make the store, or free it.
+        click.echo(f"warning: {printable(str(error))}", err=True)
     with suppress(KeyboardInterrupt), listening(db, port) as (address, run), scratch_folder() as private:
         click.echo(address)
         click.echo("The explorer runs until you press Ctrl-C.", err=True)

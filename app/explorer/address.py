@@ -1,5 +1,6 @@
 """A view's address, which holds all that it takes to restore it."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +12,19 @@ from verbmotif.explorer.fields import FIELDS, SETTINGS, keyword
 
 _LARGEST = 10**9
 _LONGEST_QUERY = 3600
+_OF_ONE_CORPUS = (
+    "genre",
+    "first-genre",
+    "second-genre",
+    "document",
+    "where",
+    "this-where",
+    "first",
+    "second",
+    "within",
+    "by",
+    "step",
+)
 
 
 @dataclass
@@ -60,6 +74,23 @@ class Address:
             if value is not None
         ]
         return _url(page or self.page, new + kept)
+
+    def in_corpus(self, corpus: str) -> str:
+        """To this page for another corpus, without what names the documents, columns or people of this one."""
+        page = {"document": "documents", "person": "people"}.get(self.page)
+        return self.link(page, **dict.fromkeys(_OF_ONE_CORPUS) | {"corpus": corpus})
+
+    def drop(self, name: str, *values: str) -> None:
+        """These values of a field, or all."""
+        self.pairs = [
+            (own, value) for own, value in self.pairs if own != name or (values and value not in values)
+        ]
+
+    def with_word(self, typed: str, meant: str) -> str | None:
+        """To this view with a mistyped word put right, if it has that word."""
+        word = re.compile(rf"(?<!\w){re.escape(typed)}(?!\w)")
+        pairs = [(name, word.sub(lambda _: meant, value)) for name, value in self.pairs]
+        return _url(self.page, pairs) if typed and pairs != self.pairs else None
 
     def without(self, name: str, value: str) -> str:
         return self.link(**{name: [other for other in self.all(name) if other != value]})

@@ -1,7 +1,6 @@
 """From an address to a page or a CSV file. The store is open just for that long."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -10,10 +9,22 @@ from typing import Any, NamedTuple
 import verbmotif
 from verbmotif.explorer.address import Address
 from verbmotif.explorer.fields import FIELDS, SETTINGS, name_fields_in_messages
+from verbmotif.explorer.messages import message_parts
 from verbmotif.explorer.visit import Visit
 from verbmotif.rendering import environment
 
-PAGES = ("search", "motifs", "compare", "sketch", "similar", "schemas", "documents", "document", "cypher")
+# By the tab that they stand under, which leads to the first.
+TABS = {
+    "Search": ("search",),
+    "People": ("people", "person"),
+    "Compare": ("groups", "trend"),
+    "Motifs": ("motifs", "compare"),
+    "Sketch": ("sketch", "similar"),
+    "Schemas": ("schemas",),
+    "Documents": ("documents", "document"),
+    "Cypher": ("cypher",),
+}
+PAGES = tuple(page for pages in TABS.values() for page in pages)
 
 log = logging.getLogger("verbmotif")
 
@@ -37,7 +48,15 @@ def prepare() -> None:
     name_fields_in_messages()
     # The driver logs each lost connection, and the page tells the outcome.
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)
-    for name in ("ReadOnlyGraph", "find_verb", "top_motifs", "read_passage", "query"):
+    for name in (
+        "ReadOnlyGraph",
+        "find_verb",
+        "top_motifs",
+        "read_passage",
+        "query",
+        "compare",
+        "entity_profile",
+    ):
         getattr(verbmotif, name)
     for name in PAGES:
         import_module(f"verbmotif.explorer.pages.{name}")
@@ -57,6 +76,10 @@ def answer(request: Request) -> Reply:
                     return Reply(_encoded(verbmotif.csv_text(page.table(visit))), mimetype="text/csv")
                 if not error:
                     page.show(visit)
+                if not error and "paging" in shown and shown["paging"].number > 1 and not shown.get("rows"):
+                    log.warning("there is no page %d, so this is the first", shown["paging"].number)
+                    address.drop("page")
+                    page.show(visit)
         except verbmotif.VerbmotifError as found:
             error = str(found)
         except Exception as found:
@@ -75,7 +98,7 @@ def answer(request: Request) -> Reply:
 
 def render(name: str, **values: Any) -> str:
     template = environment().get_template(f"{name}.html")
-    return template.render(values, fields=FIELDS, settings=SETTINGS, code_spans=re.compile("`([^`]+)`").split)
+    return template.render(values, fields=FIELDS, settings=SETTINGS, tabs=TABS, message_parts=message_parts)
 
 
 def _nothing(_: Address) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def _shortened(tokens: list[Token], room: int, *, start: bool, end: bool) -> lis
 
     kept: set[int] = set()
     for place in sorted(range(len(tokens)), key=distance):
-        room -= len(tokens[place]["text"]) + 1 + (place in marked)
+        room -= len(tokens[place]["text"]) + 1 + (place in marked) + len(tokens[place].get("name", "")[:24])
         if room < 0 and distance(place) > 0 and kept:
             break
         kept.add(place)

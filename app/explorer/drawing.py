@@ -35,7 +35,8 @@ class Drawing(NamedTuple):
     height: int
     nodes: list[Node]
     arrows: list[Arrow]
-    left_out: int  # nodes
+    all_nodes: int  # drawn or not
+    all_arrows: int
 
 
 def draw(network: nx.MultiDiGraph, link: Callable[[Hashable, dict[str, Any]], str | None]) -> Drawing:
@@ -60,7 +61,7 @@ def draw(network: nx.MultiDiGraph, link: Callable[[Hashable, dict[str, Any]], st
         path = _curve(places[source], places[target], drawn[source, target])
         width = 1.2 + 4 * _weight(own) / heaviest * (heaviest > 1)
         arrows.append(Arrow(path, round(width, 1), str(own.get("label", "")), _about(own)))
-    return Drawing(_WIDTH, height, nodes, arrows, len(network) - len(order))
+    return Drawing(_WIDTH, height, nodes, arrows, len(network), network.number_of_edges())
 
 
 def _places(

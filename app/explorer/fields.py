@@ -59,10 +59,15 @@ SETTINGS = {
     **_fields_of(CountSettings),
     "genre": replace(_field_of(GENRES), kind="choices"),
 }
+# These narrow one search to what a number has counted, and go no further.
+OF_ONE_SEARCH = {
+    f"this-{name}": replace(SETTINGS[name], separator="") for name in ("where", "modality", "relation")
+}
 _SHOWING = _fields_of(RankedSelection, Page)
 FIELDS = (
     SETTINGS
     | _SHOWING
+    | OF_ONE_SEARCH
     | {
         "context": replace(_SHOWING["context"], default="1"),
         "verb": replace(_SHOWING["verb"], separator=","),
@@ -75,7 +80,14 @@ FIELDS = (
         "second-genre": Field("Its genre", "choice", "all", keyword="second_genres", repeated=True),
         "limit": Field("Rows", "whole", "8"),
         "size": Field("Most verbs", "whole", "6", least=2),
-        "containing": Field("Name has"),
+        "containing": Field("Title or name"),
+        "text": Field("Text"),
+        "first": Field("First group", repeated=True),
+        "second": Field("Second group", repeated=True),
+        "unit": Field("Count", "choice", "events", _plain("motifs threads")),
+        "within": Field("Within each", "choice", "nothing"),
+        "by": Field("By", "choice"),
+        "step": Field("In steps of", "whole"),
         "start": Field("From verb", "whole", "0", least=0),
         "at": Field("Verbs to point out", "whole", repeated=True, least=0),
         "entity": Field("Entity", "whole", least=0),

@@ -1,7 +1,8 @@
 """What every page has at hand: the open graph, its corpus, and the way to say the same on the command line."""
 
+import logging
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 ROWS = 50
+_LISTED = 20_000
+
+log = logging.getLogger("verbmotif")
 
 
 class Paging(NamedTuple):
@@ -51,10 +55,26 @@ class Visit:
         self.corpora = self.graph.corpora()
         asked = self.address.text("corpus") or ("default" if "default" in self.corpora else None)
         names: Sequence[str | None] = [asked] if asked or not self.corpora else self.corpora
-        listed = {name: verbmotif.list_documents(self.graph, name) for name in names}
+        listed = {name: verbmotif.list_documents(self.graph, name, metadata=False) for name in names}
         name, found = max(listed.items(), key=lambda item: item[1]["verbs"].sum())
         self.corpus, self.documents, self.verbs = str(name), len(found), int(found["verbs"].sum())
         self.genres, self.extended = sorted(set(found["genre"]) - {""}), found["port_set"].iloc[0] != "core"
+        self.drop_lacking("genre", self.corpus, self.genres)
+
+    def drop_lacking(self, field: str, corpus: str, genres: Collection[str]) -> None:
+        """A genre may have come along from another corpus."""
+        if lacking := [genre for genre in self.address.all(field) if genre not in genres]:
+            log.warning("corpus %r has no genre %r, so that filter is taken off", corpus, lacking[0])
+            self.address.drop(field, *lacking)
+
+    def titles(self, documents: Iterable[str]) -> dict[str, str]:
+        if not (names := sorted(set(documents))):
+            return {}
+        # The cache has the metadata of a whole corpus, but a large one is slow to list.
+        found = verbmotif.list_documents(
+            self.graph, self.corpus, documents=names * (self.documents > _LISTED)
+        )
+        return dict(zip(found["document"], found["title"], strict=True))
 
     def settings(self, *left_out: str) -> dict[str, Any]:
         """The keywords of all settings but these."""

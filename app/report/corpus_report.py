@@ -23,6 +23,7 @@ from verbmotif.motifs.table import Counts
 from verbmotif.rendering import write_page
 from verbmotif.report import figures
 from verbmotif.report.motif_tables import motif_tables
+from verbmotif.report.opening import main_people, telling_motifs
 from verbmotif.support import sql
 from verbmotif.support.settings import flags_of
 
@@ -69,6 +70,9 @@ class Report:
         write_page(
             "report",
             out,
+            people=main_people(self.corpus, settings),
+            telling=telling_motifs(self.corpus, self.tables[2]),
+            titles=self.corpus.titles(),
             note=self.note,
             methods=self.methods,
             stats=corpus_stats(self.corpus),

@@ -6,9 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from verbmotif.graph.chains import entities
+from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.motifs.search.concordance import Concordance, Verbs, concordances
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.graph.entities import entities_of, follows_predictions, pronoun_names
+from verbmotif.motifs.search.concordance import Concordance, Names, Verbs, chosen_edges, concordances
+from verbmotif.motifs.settings import SHAPES, CountSettings
 from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, RankedSelection
 from verbmotif.motifs.statistics.association import LIGHT_LEMMAS, key_columns, rank_motifs
 from verbmotif.motifs.table import Counts
@@ -31,27 +34,21 @@ def motif_tables(
     corpus: DocumentSet, tables: Mapping[int, Counts], settings: CountSettings
 ) -> dict[str, Any]:
     """The template's values. An example stands once and is named by its place, since several rows share it."""
-    every = RankedSelection(limit=MAX_ROWS + 1, min_documents=1)
-    notable = RankedSelection(limit=MAX_ROWS + 1, notable=True)
-    ranked = {
-        name: rank_motifs(
-            tables[order], "count", notable if name == "notable" else replace(every, merge_frames=merged)
-        )
-        for name, (order, merged) in _VIEWS.items()
-    }
-    keys = {name: _keys(name, motifs[:MAX_ROWS]) for name, motifs in ranked.items()}
+    held = {name: _held(tables[order], name, merged) for name, (order, merged) in _VIEWS.items()}
+    ranked = {name: motifs for name, (motifs, _) in held.items()}
+    keys = {name: _keys(name, motifs) for name, motifs in ranked.items()}
     found: dict[Key, list[int]] = {key: [] for of_view in keys.values() for key in of_view}
     documents, examples = list(corpus.at_most(EXAMPLE_VERBS).documents()), list[dict[str, Any]]()
-    for concordance in concordances(documents, settings):
+    for concordance in concordances(documents, settings, [_names(one, settings) for one in documents]):
         places: dict[Verbs, int] = {}
         for key, verbs in _occurrences(concordance):
             if key in found and len(found[key]) < MAX_EXAMPLES:
                 if verbs not in places:
                     places[verbs] = len(examples)
-                    examples.append(_example(concordance, verbs, settings))
+                    examples.append(example(concordance, verbs, settings))
                 found[key].append(places[verbs])
     return {
-        "views": {name: _view(motifs, [found[key] for key in keys[name]]) for name, motifs in ranked.items()},
+        "views": {name: _view(*held[name], [found[key] for key in keys[name]]) for name in held},
         "first_view": "notable" if len(ranked["notable"]) >= MIN_NOTABLE else "pairs",
         "notable": {"documents": NOTABLE_DOCUMENTS, "light": LIGHT_LEMMAS},
         "examples": examples,
@@ -59,7 +56,31 @@ def motif_tables(
     }
 
 
-def _example(concordance: Concordance, verbs: Verbs, settings: CountSettings) -> dict[str, Any]:
+def _held(table: Counts, view: str, merged: bool) -> tuple[pd.DataFrame, int]:
+    """The rows of a view, and the least count from which it has all. Each shape has room of its own."""
+    shapes = SHAPES if table.stamp.order == 3 else [None]
+    room, parts, least = MAX_ROWS // len(shapes), [], 1
+    for shape in shapes:
+        asked = RankedSelection(limit=room + 1, notable=view == "notable", merge_frames=merged, shape=shape)
+        asked = replace(asked, min_documents=asked.min_documents or 1)
+        if len(motifs := rank_motifs(table, "count", asked)) > room:
+            # Among the motifs that are as frequent as the first one left out, the alphabet must not choose.
+            cut = int(motifs["count"].iloc[-1])
+            strongest = rank_motifs(table, "log-likelihood", replace(asked, min_count=cut))
+            motifs = pd.concat([motifs[motifs["count"] > cut], strongest[strongest["count"] == cut]])[:room]
+            least = max(least, cut + 1)
+        parts.append(motifs)
+    return pd.concat(parts, ignore_index=True), least
+
+
+def _names(document: Document, settings: CountSettings) -> Names:
+    edges, ports = chosen_edges(document, settings), document.ports
+    described = entities_of(document, edges, predicted=follows_predictions(document, settings.chains))
+    names = {one.idx: one.name for one in described}
+    return pronoun_names(ports, (names.get(first, "") for first in entities(len(ports), edges)))
+
+
+def example(concordance: Concordance, verbs: Verbs, settings: CountSettings) -> dict[str, Any]:
     return {
         "tokens": list(concordance.phrases(verbs)),
         "document": concordance.document.doc_id,
@@ -85,8 +106,8 @@ def _occurrences(concordance: Concordance) -> Iterator[tuple[Key, Verbs]]:
         yield (concordance.shape(verbs), *parts, concordance.label(verbs)), verbs
 
 
-def _view(motifs: pd.DataFrame, examples: list[list[int]]) -> dict[str, Any]:
-    shown = motifs[:MAX_ROWS].drop(columns=_NOT_SHOWN, errors="ignore")
+def _view(motifs: pd.DataFrame, least: int, examples: list[list[int]]) -> dict[str, Any]:
+    shown = motifs.drop(columns=_NOT_SHOWN, errors="ignore")
     repeats = [len(set(row)) < len(row) for row in shown.filter(like="lemma").to_numpy()]
     rows = shown.assign(repeats=repeats, examples=pd.Series(examples, dtype=object)).to_dict("records")
-    return {"columns": set(shown), "rows": rows, "complete": len(motifs) <= MAX_ROWS}
+    return {"columns": set(shown), "rows": rows, "least": least}

@@ -163,11 +163,12 @@ function update(changes = {}) {
   const rows = matchingRows();
   table.tBodies[0].replaceChildren(...rows.slice(0, state.shown).map(tableRow));
   const held = number(rowsOf(state.view).length);
+  const least = Number(templateOf(state.view).dataset.least);
   const unread = !rows.length && /[<,{(;*|]/.test(search.value) && !readMotif(search.value);
   statusLine.textContent =
     `${number(rows.length)} of ${held} motifs match.` +
     (unread ? " The search reads two or three verbs with frames, roles and a shape; `verbmotif motifs find` reads more." : "") +
-    ("complete" in templateOf(state.view).dataset ? "" : " The report holds the most frequent; `verbmotif motifs top` searches all.");
+    (least > 1 ? ` The report holds all with a count of ${number(least)} or more, and the strongest just below; \`verbmotif motifs top\` searches all.` : "");
   more.hidden = rows.length <= state.shown;
   document.getElementById("about-notable").hidden = state.view !== "notable";
   for (const button of viewButtons) {
@@ -184,6 +185,8 @@ for (const button of viewButtons) {
 for (const button of document.querySelectorAll("[data-shape]")) {
   button.onclick = () => {
     search.value = button.dataset.shape;
+    minCount.value = 1;
+    skipRepeats.checked = false;
     update({ view: "triples" });
     document.getElementById("motifs").scrollIntoView();
   };

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 
 from verbmotif.graph.chains import chain_edges, entities
 from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.graph.entities import entities_of
-from verbmotif.motifs.browsing.verdicts import judge
+from verbmotif.graph.entities import Entity, entities_of, pronoun_names
+from verbmotif.graph.sentences import Sentence, written_tokens
+from verbmotif.graph.tables import KEY_BITS
+from verbmotif.motifs.browsing.verdicts import VERDICTS, judge
 from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.search.concordance import Layout, Place, chosen_edges, lay_out
 from verbmotif.motifs.search.excerpts import read_excerpts
@@ -39,23 +42,27 @@ _MARGIN = 40
 class Passage:
     """What `read_passage` gives. An entity's number is that of its first port."""
 
+    MEANINGS: ClassVar[dict[str, str]] = VERDICTS
+
     genre: str
     verbs: int  # of the whole document
     shown: range  # of its verbs
     layers: tuple[str, ...]  # the chains that the document has: "gold", "predicted", both or none
     chains: str | None  # those of them that `entities` and `events` follow
     has_text: bool  # else a line is just a verb and the heads of its arguments
-    lines: list[list[dict[str, Any]]]  # each token's `text`, and any `verb`, `lemma` and `ports`
+    # Each token's `text`, and any `verb`, `lemma`, `ports`, a pronoun's `name` and a verb's `speaker`. Where the source
+    # text is known, it has the token as `written`, and what stands `before` it.
+    lines: list[list[dict[str, Any]]]
     mentions: pd.DataFrame  # a row for each port in these lines
-    entities: (
-        pd.DataFrame
-    )  # of these mentions: `entity`, `name`, `mentions` here and `events` in the document
+    # Of these mentions: `entity`, `name`, `mentions` here, `events` in the document, and `entity_type`.
+    entities: pd.DataFrame
     events: pd.DataFrame  # like `mentions`, for the chosen entity in the whole document
+    verdicts: dict[str, int]  # how many mentions of the whole document have each
 
 
 def passage(documents: DocumentSet, shown: range, entity: int | None, settings: CountSettings) -> Passage:
     """Of the one document that `documents` has."""
-    ((document, verbs, places),) = read_excerpts(documents).values()
+    ((document, verbs, places, _),) = read_excerpts(documents).values()
     name, ports = document.doc_id, document.ports
     layers = ("gold",) * document.annotated + ("predicted",) * bool(document.resolver)
     chains = settings.chains if settings.chains in ("gold", "predicted") else next(iter(layers), None)
@@ -66,13 +73,22 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
         raise VerbmotifError(f"a query has removed verbs or ports of {name}: remove it and load it again")
     if entity is not None and not 0 <= entity < len(ports):
         raise VerbmotifError(f"{name} has {len(ports)} ports, counted from 0: --entity must be one")
-    mentions, layout = _mentions(document, layers, settings), lay_out(document)
-    lines = _lines(layout, document, shown, settings)
+    mentions, predicted = _mentions(document, layers, settings), chains == "predicted"
+    # A port that stands alone is an entity of its own.
+    numbers = mentions[chains].fillna(mentions["port"]) if chains else mentions["port"]
+    described = {
+        one.idx: one for one in entities_of(document, chain_edges(numbers.tolist()), predicted=predicted)
+    }
+    names = (
+        described[n].name if n in described else port.predicted_name * predicted
+        for port, n in zip(ports, numbers.tolist(), strict=True)
+    )
+    layout = lay_out(document, pronoun_names(ports, names))
+    lines = _lines(documents, layout, document, shown, settings)
     here = mentions[
         mentions["port"].isin([port for line in lines for t in line for port in t.get("ports", ())])
     ]
-    # A port that stands alone is an entity of its own.
-    numbers = mentions[chains].fillna(mentions["port"]) if chains else mentions["port"]
+    followed = None if entity is None else int(numbers[entity])
     return Passage(
         genre=document.genre,
         verbs=len(verbs),
@@ -82,13 +98,9 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
         has_text=layout.has_text,
         lines=lines,
         mentions=here.reset_index(drop=True),
-        entities=_entities(
-            document,
-            numbers,
-            here[chains].dropna() if chains else numbers[:0],
-            predicted=chains == "predicted",
-        ),
-        events=mentions[numbers == (-1 if entity is None else numbers[entity])].reset_index(drop=True),
+        entities=_entities(described, here[chains].dropna() if chains else numbers[:0], followed),
+        verdicts=dict(Counter(filter(None, mentions["verdict"].tolist()))),
+        events=mentions[numbers == (-1 if followed is None else followed)].reset_index(drop=True),
     )
 
 
@@ -127,7 +139,7 @@ def _mentions(document: Document, layers: tuple[str, ...], settings: CountSettin
 
 
 def _lines(
-    layout: Layout, document: Document, shown: range, settings: CountSettings
+    documents: DocumentSet, layout: Layout, document: Document, shown: range, settings: CountSettings
 ) -> list[list[dict[str, Any]]]:
     """From the first shown verb's line up to that of the next verb, so that passages leave out no line between them."""
     verbs = len(document.verbs)
@@ -148,26 +160,40 @@ def _lines(
         if shown.stop < verbs
         else len(layout.lines)
     )
-    lines = []
+    lines, written = [], _written(documents, range(first, end)) if layout.has_text else {}
     for number in range(first, end):
         # Text that is not split into sentences is one line, of which only the part with known verbs is shown.
         length, (low, high) = len(layout.lines[number]), (min(places, default=0), max(places, default=0))
         start = places[low].token if low > 0 and places[low].line == number else 0
         stop = places[high].token + 1 if high < verbs - 1 and places[high].line == number else length
         tokens = [
-            {"text": layout.lines[number][at]} | marks.get(Place(number, at), {}) for at in range(start, stop)
+            {"text": layout.lines[number][at]}
+            | written.get(place := Place(number, at), {})
+            | marks.get(place, {})
+            | layout.notes.get(place, {})
+            for at in range(start, stop)
         ]
         lines.append([{"text": "…"}] * (start > 0) + tokens + [{"text": "…"}] * (stop < length))
     return lines
 
 
-def _entities(document: Document, numbers: pd.Series, here: pd.Series, *, predicted: bool) -> pd.DataFrame:
-    """The most often mentioned here come first."""
-    edges = chain_edges(numbers.tolist())
-    described = {own.idx: own for own in entities_of(document, edges, predicted=predicted)}
+def _written(documents: DocumentSet, lines: range) -> dict[Place, dict[str, str]]:
+    wanted = (documents.seq[0] << KEY_BITS) + np.arange(lines.start, lines.stop)
+    found = {}
+    for row in documents.look_up("Sentence", ["tokens", "offsets", "text", "before"], wanted).to_pylist():
+        sentence = Sentence(row["tokens"], None, row["offsets"], row["text"], before=row["before"] or "")
+        for at, (before, token) in enumerate(written_tokens(sentence)):
+            found[Place(row["idx"], at)] = {"before": before, "written": token}
+    return found
+
+
+def _entities(described: dict[int, Entity], here: pd.Series, followed: int | None) -> pd.DataFrame:
+    """The most often mentioned here come first. The one that is `followed` is there even if this passage lacks it."""
+    counts = Counter(dict.fromkeys({followed} & described.keys(), 0))
+    counts.update(here.tolist())
     rows = [
-        (entity, described[entity].name, count, len(described[entity].events))
-        for entity, count in Counter(here.tolist()).items()
+        (entity, described[entity].name, count, len(described[entity].events), described[entity].entity_type)
+        for entity, count in counts.items()
     ]
     rows.sort(key=lambda row: (-row[2], row[0]))
-    return pd.DataFrame(rows, columns=["entity", "name", "mentions", "events"])
+    return pd.DataFrame(rows, columns=["entity", "name", "mentions", "events", "entity_type"])

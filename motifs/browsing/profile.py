@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from verbmotif.graph.document_set import DocumentSet, Numbers
 from verbmotif.graph.entity_table import BETWEEN_ALIASES, called, meeting_conditions, name_hint, persons
 from verbmotif.graph.tables import KEY_BITS
 from verbmotif.motifs.browsing.events import as_frame, event_tables
+from verbmotif.motifs.browsing.people import joined_by_person
 from verbmotif.motifs.counting.by_document import Unit, counts_by_document
 from verbmotif.motifs.search.notation import write_verb
 from verbmotif.motifs.settings import CountSettings
@@ -37,7 +39,7 @@ class Profile:
     entity_type: str
     gender: str
     entities: pd.DataFrame  # its rows of the entities table, one or more for each document
-    events: pd.DataFrame  # its rows of the events table, with "ch2" before "ch10"
+    events: pd.DataFrame  # its rows of the events table with "ch2" before "ch10", and the `sentence_start`
     # Each `item` that it has, its `count`, the count `expected` of anybody, and the `log_likelihood` of the difference.
     typical: pd.DataFrame
     company: (
@@ -76,39 +78,48 @@ def _tests(typed: str, table: pa.Table) -> Iterator[pa.ChunkedArray]:
 
 def profile(documents: DocumentSet, rows: pa.Table, settings: CountSettings) -> Profile:
     """Of the entity with these rows of the entities table. `settings` say which events are counted as typical."""
-    entities = rows.drop_columns("key").to_pandas()
     its_own = documents.numbered(rows["key"].to_numpy() >> KEY_BITS)
-    everybody = as_frame(event_tables(its_own, replace(settings, modality=(), min_probability=0.0)))
     order = {name: place for place, name in enumerate(sorted(its_own.catalog["name"], key=natural_order))}
-    events = everybody[everybody["entity"].isin(entities["entity"])]
-    events = events.sort_values(
-        "document", key=lambda names: names.map(order), kind="stable", ignore_index=True
-    )
-    name, kind, gender, person = (
-        _usual(entities, column) for column in ("name", "entity_type", "gender", "person")
-    )
-    names = pd.concat([entities["name"], entities["aliases"].str.split(BETWEEN_ALIASES).explode()]).unique()
-    return Profile(
-        name=name,
-        person=person,
-        aliases=tuple(alias for alias in names if alias not in ("", name)),
-        entity_type=kind,
-        gender=gender,
-        entities=entities.sort_values(
+
+    def in_order(table: pd.DataFrame) -> pd.DataFrame:
+        return table.sort_values(
             "document", key=lambda names: names.map(order), kind="stable", ignore_index=True
-        ),
+        )
+
+    with documents.open_cache(for_text=True) as cache:
+        key = rows["key"].to_numpy().tobytes(), settings
+        everybody = pd.read_parquet(
+            cache.file("profile", key, partial(_write_events, its_own, rows, settings))
+        )
+    entities, (joined,) = rows.drop_columns("key").to_pandas(), joined_by_person(rows).itertuples()
+    events = in_order(everybody[everybody["entity"].isin(entities["entity"])])
+    return Profile(
+        name=joined.name,
+        person=joined.person,
+        aliases=tuple(filter(None, joined.aliases.split(BETWEEN_ALIASES))),
+        entity_type=joined.entity_type,
+        gender=joined.gender,
+        entities=in_order(entities),
         events=events,
-        typical=_typical(events, documents, kind, settings),
+        typical=_typical(events, documents, joined.entity_type, settings),
         company=_company(events, everybody, persons(documents, settings.chains)),
     )
 
 
-def _usual(entities: pd.DataFrame, column: str) -> str:
-    """The value that most of its events have. A person's id is its name, if one of its entities has that."""
-    events = entities[entities[column] != ""].groupby(column)["events"].sum()
-    if column == "name" and entities["person"].iloc[0] in events:
-        return str(entities["person"].iloc[0])
-    return str(events.idxmax()) if len(events) else ""
+def _write_events(documents: DocumentSet, rows: pa.Table, settings: CountSettings, out: Path) -> None:
+    """The rows of the events table for all arguments of the verbs that these entities take part in."""
+    table = as_frame(event_tables(documents, replace(settings, modality=(), min_probability=0.0)))
+    own = table.loc[table["entity"].isin(rows["entity"].to_pylist()), ["document", "event"]]
+    table = table.merge(own.drop_duplicates())
+    sentences = documents.read("Sentence", ["start"]).drop_null()
+    starts = (sentences["doc"].to_numpy() << 32) + sentences["start"].to_numpy()
+    seq = table["document"].map(documents.catalog.set_index("name")["seq"]).to_numpy(np.int64)
+    first = np.append(0, starts)[
+        starts.searchsorted((seq << 32) + table["verb_start"].fillna(0).to_numpy(np.int64), "right")
+    ]
+    table.assign(
+        sentence_start=pd.Series(first & (1 << 32) - 1, dtype="Int64").where(table["verb_start"].notna())
+    ).to_parquet(out)
 
 
 def _typical(
@@ -132,6 +143,7 @@ def _typical(
             ORDER BY count > 1 AND log_likelihood > 0 DESC, round(log_likelihood, 9) DESC, verb, role
         """).df()
     found.insert(0, "item", list(map(write_verb, found["verb"], [None] * len(found), found["role"])))
+    found.attrs["modality"] = list(settings.modality)
     return found
 
 
@@ -143,10 +155,8 @@ def _company(events: pd.DataFrame, everybody: pd.DataFrame, known: pa.Table) -> 
     others = others.merge(events[["document", "event"]].drop_duplicates())
     known = known.filter(pc.is_in(known["entity"], pa.array(others["entity"].unique(), pa.string())))
     others = others.merge(known.select(["entity", "person"]).to_pandas())
-    shared = others.drop_duplicates(["person", "document", "event"]).groupby("person")
-    found = shared.agg(
-        name=("name", "first"),
-        events=("verb", "size"),
-        verbs=("verb", lambda verbs: ", ".join(verbs.value_counts().index[:3])),
-    )
+    shared = others.drop_duplicates(["person", "document", "event"])
+    found = shared.groupby("person").agg(name=("name", "first"), events=("verb", "size"))
+    verbs = shared.groupby(["person", "verb"], sort=False).size().sort_values(ascending=False, kind="stable")
+    found["verbs"] = verbs.groupby("person").head(3).reset_index().groupby("person")["verb"].agg(", ".join)
     return found.reset_index().sort_values("events", ascending=False, kind="stable", ignore_index=True)

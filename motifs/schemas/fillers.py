@@ -9,7 +9,9 @@ import pyarrow.compute as pc
 
 from verbmotif.graph.document import Port
 from verbmotif.graph.document_set import DocumentSet, Numbers
-from verbmotif.graph.entities import NAME, PRONOUN, naming_port, usual_type, vagueness
+from verbmotif.graph.entities import NAME, PRONOUN, naming_port, says_more, usual_type, vagueness
+from verbmotif.graph.entity_choice import entity_keys
+from verbmotif.graph.entity_table import stored_columns
 from verbmotif.graph.tables import keys
 from verbmotif.motifs.counting.filters import verb_names
 from verbmotif.motifs.counting.kernel import FlatCorpus, chain_starts, link_ends
@@ -23,13 +25,17 @@ _HEAD = ["tok", "lemma", "pos", "upos"]
 def count_fillers(
     documents: DocumentSet, roles: Sequence[Role], settings: CountSettings
 ) -> dict[Role, Counter[str]]:
-    """In how many documents each head lemma, or entity type in capitals, fills each role."""
+    """In how many documents each head lemma, person's name, or entity type in capitals fills each role."""
     fillers = {role: Counter[str]() for role in roles}
     for part in skeletons_of(documents) if roles else ():
         flat = part.flat(settings)
         filling = dict(zip(fillers, _filling_ports(part, flat, list(fillers), settings), strict=True))
         described = _described(
-            documents, part, chain_starts(flat.antecedent), np.concatenate([*filling.values()])
+            documents,
+            part,
+            chain_starts(flat.antecedent),
+            np.concatenate([*filling.values()]),
+            settings.chains,
         )
         doc = numbers(part.ports, "doc").tolist()
         for role, ports in filling.items():
@@ -55,7 +61,7 @@ def _filling_ports(
 
 
 def _described(
-    documents: DocumentSet, part: Skeletons, entity: Numbers, ports: Numbers
+    documents: DocumentSet, part: Skeletons, entity: Numbers, ports: Numbers, chains: str | None
 ) -> dict[int, tuple[str, str]]:
     """The head and the entity's type for these ports. A pronoun takes the head that names its entity."""
     rows = np.flatnonzero(np.isin(entity, entity[ports]))
@@ -64,21 +70,19 @@ def _described(
     members: dict[int, dict[int, Port]] = defaultdict(dict)
     for row, first, (tok, lemma, pos, upos) in zip(rows.tolist(), entity[rows].tolist(), heads, strict=True):
         members[first][row] = Port("", tok, lemma, pos, upos=upos)
+    key = entity_keys(part.tables, chains)
+    names = stored_columns(documents, chains, np.unique(key[ports]), "name")
     types, described = part.ports["entityType"].fill_null("").to_pylist(), dict[int, tuple[str, str]]()
-    for own in members.values():
+    for first, own in members.items():
         kind = usual_type(types[row] for row in own).upper()
-        usual = _head(naming_port(list(own.values())), kind)
-        described |= {row: (_head(port, kind) or usual, kind) for row, port in own.items()}
+        name = names.get(key[first]) or ""
+        name *= kind == "PERSON" and says_more(name)
+        usual = _head(naming_port(list(own.values())), name) or name
+        described |= {row: (_head(port, name) or usual, kind) for row, port in own.items()}
     return described
 
 
-def _head(port: Port, kind: str) -> str:
-    """A person's name says nothing about a role, unlike the head of "Nobel Prize"."""
+def _head(port: Port, person: str) -> str:
+    """A person goes by one name, however the text calls them. Of "Nobel Prize", the head says more."""
     form = vagueness(port.upos, port.pos)
-    return (
-        ""
-        if form == PRONOUN
-        else kind
-        if (form, kind) == (NAME, "PERSON")
-        else (port.lemma or port.tok).lower()
-    )
+    return "" if form == PRONOUN else person if form == NAME and person else (port.lemma or port.tok).lower()

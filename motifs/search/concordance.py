@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from verbmotif.graph.chains import entities
@@ -23,6 +23,7 @@ _LONGEST_LINE, _CONTEXT = 500, 20
 
 Verbs = tuple[int, ...]
 Line = list[tuple[str, int | None]]  # tokens and their marks
+Names = dict[int, str]  # of the entities of pronouns, by their ports
 Link = tuple[int, int]  # the earlier port and the later one
 
 
@@ -38,6 +39,7 @@ class Layout(NamedTuple):
     verbs: list[Place]
     ports: list[Place]
     has_text: bool  # else a line is just a verb and the heads of its arguments
+    notes: dict[Place | None, dict[str, str]]  # a pronoun's `name`, and a verb's `speaker`
 
     def line(self, number: int, marks: dict[Place, int]) -> Line:
         return [(token, marks.get(Place(number, index))) for index, token in enumerate(self.lines[number])]
@@ -59,6 +61,7 @@ class Layout(NamedTuple):
                 "link": place and numbers.get(place),
                 "sentence": place.line if place and self.has_text else None,
                 "gap": place is None,
+                **self.notes.get(place, {}),
             }
             for line in self.around(letters.keys() | numbers.keys(), context)
             for place in line
@@ -112,11 +115,11 @@ def chosen_edges(document: Document, settings: CountSettings) -> list[Edge]:
     ]
 
 
-def concordances(documents: Sequence[Document], settings: CountSettings) -> list["Concordance"]:
-    found, flat = (
-        [Concordance(document, settings) for document in documents],
-        flat_corpus(documents, settings),
-    )
+def concordances(
+    documents: Sequence[Document], settings: CountSettings, names: Sequence[Names] | None = None
+) -> list["Concordance"]:
+    found = [Concordance(document, settings, own) for document, own in zip_longest(documents, names or ())]
+    flat = flat_corpus(documents, settings)
     owners = [(one, port) for one in found for port in range(len(one.ports))]
     for sources, targets in kernel.links(flat, settings):
         for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
@@ -128,8 +131,8 @@ def concordances(documents: Sequence[Document], settings: CountSettings) -> list
 class Concordance:
     """One document, with the links that `settings` count. `concordances` finds them."""
 
-    def __init__(self, document: Document, settings: CountSettings) -> None:
-        self.document, self._settings = document, settings
+    def __init__(self, document: Document, settings: CountSettings, names: Names | None = None) -> None:
+        self.document, self._settings, self._names = document, settings, names
         self.ports, self.verb_of = document.ports, document.port_verbs
         self.edges = {edge.source: edge for edge in chosen_edges(document, settings)}
         self.links: dict[Verbs, list[Link]] = {}  # of each linked pair of verbs
@@ -137,7 +140,7 @@ class Concordance:
 
     @cached_property
     def layout(self) -> Layout:
-        return lay_out(self.document)
+        return lay_out(self.document, self._names)
 
     def along(self, ports: Sequence[int]) -> "Concordance":
         """This document with the steps of one thread as its only links."""
@@ -235,6 +238,7 @@ class Concordance:
                         "verb": first in is_verb,
                         "link": first and numbers.get(first),
                         "gap": not first,
+                        **(layout.notes.get(first, {}) if marked else {}),
                     }
 
     def _numbered(self, verbs: Verbs) -> dict[int, int]:
@@ -244,7 +248,7 @@ class Concordance:
         return {port: numbers.setdefault(self._entity[port], len(numbers) + 1) for port in sorted(ports)}
 
 
-def lay_out(document: Document) -> Layout:
+def lay_out(document: Document, names: Names | None = None) -> Layout:
     """The document's text if its verbs and ports can be found there, else an outline of it."""
     lines = [line.split(" ") for line in document.text.split("\n")]
     verbs = [_place(lines, verb.sent_idx, verb) for verb in document.verbs]
@@ -254,8 +258,14 @@ def lay_out(document: Document) -> Layout:
         for port in verb.ports
     ]
     if document.text and all(verbs) and all(ports):
-        return Layout(lines, list(filter(None, verbs)), list(filter(None, ports)), True)
-    return _outline(document)
+        layout = Layout(lines, list(filter(None, verbs)), list(filter(None, ports)), True, {})
+    else:
+        layout = _outline(document)
+    layout.notes.update({layout.ports[port]: {"name": name} for port, name in (names or {}).items()})
+    for verb, place in zip(document.verbs, layout.verbs, strict=True):
+        if speaker := verb.predicted_speaker or verb.speaker:
+            layout.notes.setdefault(place, {})["speaker"] = speaker
+    return layout
 
 
 def _place(lines: list[list[str]], line: int | None, word: Verb | Port) -> Place | None:
@@ -269,7 +279,7 @@ def _place(lines: list[list[str]], line: int | None, word: Verb | Port) -> Place
 
 
 def _outline(document: Document) -> Layout:
-    layout = Layout([], [], [], False)
+    layout = Layout([], [], [], False, {})
     for number, verb in enumerate(document.verbs):
         words: list[Verb | Port] = [verb, *verb.ports]
         if all(word.tok_idx is not None for word in words):

@@ -1,6 +1,6 @@
 """Just so much of some documents as it takes to show some of their verbs in the text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +9,24 @@ import pyarrow as pa
 
 from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet, Numbers
+from verbmotif.graph.entities import follows_predictions, pronoun_names
+from verbmotif.graph.entity_choice import entity_keys
+from verbmotif.graph.entity_table import stored_columns
 from verbmotif.graph.tables import EDGES, KEY_BITS, keys, to_documents
 from verbmotif.motifs.counting.skeletons import numbers, skeletons_of
 
 _SHOWN = {
-    "Verb": ["lemma", "tok", "particle", "predicate", "negated", "sentIdx", "tokIdx"],
+    "Verb": [
+        "lemma",
+        "tok",
+        "particle",
+        "predicate",
+        "negated",
+        "sentIdx",
+        "tokIdx",
+        "speaker",
+        "predictedSpeaker",
+    ],
     "Port": [
         "gramFct",
         "tok",
@@ -40,10 +53,27 @@ class Excerpt(NamedTuple):
     # From an `idx` in the whole document to a place in this one.
     verbs: dict[int, int]
     ports: dict[int, int]
+    entities: list[int]  # the key of each port's
+
+
+def with_names(
+    documents: DocumentSet, excerpts: Sequence[Excerpt], chains: str | None
+) -> list[dict[int, str]]:
+    """The `pronoun_names` of each excerpt, whose entities' first mentions may lie outside it."""
+    wanted = np.unique(np.array([key for excerpt in excerpts for key in excerpt.entities], np.int64))
+    known, found = stored_columns(documents, chains, wanted, "name"), []
+    for document, _, _, entities in excerpts:
+        own = (port.predicted_name * follows_predictions(document, chains) for port in document.ports)
+        found.append(
+            pronoun_names(
+                document.ports, (known.get(key) or name for key, name in zip(entities, own, strict=True))
+            )
+        )
+    return found
 
 
 def excerpts_at(
-    documents: DocumentSet, places: pd.DataFrame, context: int
+    documents: DocumentSet, places: pd.DataFrame, context: int, chains: str | None
 ) -> Iterator[tuple[Excerpt, pd.DataFrame]]:
     """For rows of `Places`, by document. An excerpt has all from an occurrence's first verb to its last."""
     catalog = documents.catalog.set_index("name").loc[places["document"].unique()]
@@ -55,12 +85,12 @@ def excerpts_at(
         verbs = _spread(
             (seq << KEY_BITS) + (idx[:, 0] - context).clip(0), (seq << KEY_BITS) + last.clip(idx[:, -1])
         )
-        excerpts = read_excerpts(documents.numbered(seq), verbs, context)
+        excerpts = read_excerpts(documents.numbered(seq), verbs, context, chains)
         yield from ((excerpts[number], rows) for number, rows in batch.groupby(seq, sort=False))
 
 
 def read_excerpts(
-    documents: DocumentSet, verbs: Numbers | None = None, context: int = 0
+    documents: DocumentSet, verbs: Numbers | None = None, context: int = 0, chains: str | None = None
 ) -> dict[int, Excerpt]:
     """By `seq`. They have the verbs with these keys, and `context` more lines on each side; or else everything."""
     found: dict[int, Excerpt] = {}
@@ -81,8 +111,12 @@ def read_excerpts(
         about = part.catalog[["seq", "name", "genre", "annotated", "resolver", "port_set"]]
         tables["Document"] = pa.Table.from_pandas(about.rename(columns={"seq": "doc", "port_set": "portSet"}))
         places = zip(_places(tables["Verb"], part.seq), _places(tables["Port"], part.seq), strict=True)
-        for seq, document, own_places in zip(part.seq.tolist(), to_documents(tables), places, strict=True):
-            found[seq] = Excerpt(document, *own_places)
+        entity = entity_keys(skeletons.tables, chains)[np.isin(keys(skeletons.ports), keys(tables["Port"]))]
+        entities = np.split(entity, numbers(tables["Port"], "doc").searchsorted(part.seq[1:]))
+        for seq, document, own_places, own in zip(
+            part.seq.tolist(), to_documents(tables), places, entities, strict=True
+        ):
+            found[seq] = Excerpt(document, *own_places, own.tolist())
     return found
 
 

@@ -13,6 +13,7 @@ from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entity_table import Documents
 from verbmotif.graph.tables import keys
 from verbmotif.loaders.syntax.events.spelling import spellings
+from verbmotif.loaders.syntax.events.verb_lemmas import lemma_in_lexicon
 from verbmotif.motifs.counting.filters import skipped_verbs, unfit_ports, verb_names
 from verbmotif.motifs.counting.skeletons import scanned
 from verbmotif.motifs.search.notation import Pattern, VerbPattern
@@ -74,10 +75,20 @@ def as_spelled(pattern: Pattern, documents: DocumentSet, settings: CountSettings
 
 
 def _spelled(typed: str, settings: CountSettings, is_known: Callable[[str], bool]) -> str:
-    """Either spelling finds a verb. Where only negated verbs are asked for, "not" goes without saying."""
+    """Either spelling finds a verb, and so does an inflected form that is no verb itself.
+
+    Where only negated verbs are asked for, "not" goes without saying.
+    """
     implied = settings.negated and not settings.merge_negated and not typed.startswith("not ")
     first, *others = spellings(f"not {typed}" if implied else typed)
-    return next(filter(is_known, [first, *others]), first) if others else first
+    negation = "not " * first.startswith("not ")
+    verb, space, rest = first.removeprefix(negation).partition(" ")
+    lemma = lemma_in_lexicon(verb.lower(), "VB", verb.lower()) or verb
+    uninflected = spellings(negation + lemma + space + rest) if lemma != verb else []
+    found = next(filter(is_known, [first, *others, *uninflected]), first) if others or uninflected else first
+    if found in uninflected:
+        log.warning("%r is read as the verb %r", typed, found)
+    return found
 
 
 def _has_lemma(documents: DocumentSet, lemmas: list[str]) -> bool:

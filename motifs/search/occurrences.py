@@ -1,7 +1,7 @@
 """The rows of `Places` in their sentences."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -10,7 +10,7 @@ from verbmotif.graph.document import Port
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.lexicon import animacy, entity_type
 from verbmotif.motifs.search.concordance import VERB, Concordance, Verbs, bracket, concordances, lay_out
-from verbmotif.motifs.search.excerpts import excerpts_at
+from verbmotif.motifs.search.excerpts import excerpts_at, with_names
 from verbmotif.motifs.search.notation import PortPattern
 from verbmotif.motifs.search.pattern_query import port_choices
 from verbmotif.motifs.settings import CountSettings
@@ -27,14 +27,21 @@ class Occurrence(NamedTuple):
 
 
 def occurrences_at(
-    documents: DocumentSet, places: pd.DataFrame, settings: CountSettings, context: int
+    documents: DocumentSet,
+    places: pd.DataFrame,
+    settings: CountSettings,
+    context: int,
+    *,
+    named: bool = False,
 ) -> Iterator[Occurrence]:
+    """With `named`, their pronouns have their entities' names."""
     # These verbs have passed the filters, which would need their whole sentences' trees.
     settings = settings.with_all_verbs()
-    found = excerpts_at(documents, places, context)
+    found = excerpts_at(documents, places, context, settings.chains)
     idx, along = ([n for n, name in enumerate(places) if name.startswith(kind)] for kind in ("idx_", "port_"))
     while some := list(islice(found, _DOCUMENTS_AT_ONCE)):
-        linked = concordances([excerpt.document for excerpt, _ in some], settings)
+        names = with_names(documents, [excerpt for excerpt, _ in some], settings.chains) if named else None
+        linked = concordances([excerpt.document for excerpt, _ in some], settings, names)
         for (excerpt, rows), concordance in zip(some, linked, strict=True):
             for row in rows.to_numpy().tolist():
                 verbs = tuple(row[n] for n in idx)
@@ -43,7 +50,14 @@ def occurrences_at(
 
 
 def uses_at(
-    documents: DocumentSet, places: pd.DataFrame, port: PortPattern, words: Sequence[str], context: int
+    documents: DocumentSet,
+    places: pd.DataFrame,
+    port: PortPattern,
+    words: Sequence[str],
+    context: int,
+    chains: str | None,
+    *,
+    named: bool,
 ) -> Iterator[list[Token]]:
     """The tokens around each single verb, with the ports marked that the pattern speaks of."""
     choices, speaks_of_port = port_choices(port), port != PortPattern() or bool(words)
@@ -61,8 +75,11 @@ def uses_at(
             and (not words or (own.lemma or own.tok) in words)
         )
 
-    for excerpt, rows in excerpts_at(documents, places, context):
-        document, layout = excerpt.document, lay_out(excerpt.document)
+    found = excerpts_at(documents, places, context, chains)
+    some = list(found) if named else []
+    names = with_names(documents, [excerpt for excerpt, _ in some], chains)
+    for (excerpt, rows), own_names in zip_longest(some or found, names):
+        document, layout = excerpt.document, lay_out(excerpt.document, own_names)
         asked: list[set[Any]] = [set() for _ in document.verbs]
         for own, verb, place in zip(document.ports, document.port_verbs, layout.ports, strict=True):
             asked[verb].update([place] * is_asked(own, predicted=not document.annotated))

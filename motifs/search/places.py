@@ -52,6 +52,10 @@ class Places:
         self._left, self._rarest = with_verbs(
             documents, sorted({v.lemmas for v in pattern.verbs if v.lemmas})
         )
+        # Two verbs that need no link are found whoever takes part in them.
+        if documents.entities and (pattern.linked or len(letters) != 2):
+            only = documents.entities.only_in
+            self._left = self._left if only is None else self._left.numbered(only)
         self.found = self._table([])
 
     @property

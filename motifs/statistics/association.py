@@ -109,7 +109,8 @@ def rank_motifs(table: Counts, sort: str, selection: RankedSelection) -> pd.Data
         check_complete(table, "--notable")
     _check_sort(table, sort)
     # With frames merged, the documents in which a motif is linked are the only ones known.
-    sorted_by = "linked_documents" if sort == "documents" and merge_frames else SORTS[sort]
+    by_links = sort == "documents" and (merge_frames or selection.min_documents)
+    sorted_by = "linked_documents" if by_links else SORTS[sort]
     with_documents = bool(selection.min_documents) or sorted_by == "linked_documents"
     check_role(selection.role, table.stamp.ports)
     keys = key_columns(order, merge_frames)

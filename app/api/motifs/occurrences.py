@@ -80,7 +80,7 @@ class Search:
     def occurrences(self, page: Page) -> Iterator[Occurrence]:
         """By the document's name, then in text order."""
         for places in self.rows(page):
-            yield from occurrences_at(self.corpus, places, self.settings, page.context)
+            yield from occurrences_at(self.corpus, places, self.settings, page.context, named=page.tokens)
 
     def frames(self, page: Page) -> Iterator[pd.DataFrame]:
         """The rows of `find_motif` in parts, of which there is at least one."""
@@ -137,6 +137,7 @@ def find_motif(
     [linked words]1 marked. With predicted chains, `probabilities` has one for each of the `links`, and `probability`
     is the lowest of them. `tokens` adds a column with a dict for each token: its `text`, which `verb` it is ("a",
     "b", ... or None), its `link` number or None, its `sentence`, and whether it is a `gap` for text that is left out.
+    A pronoun that is an argument may have its entity's `name`, and a verb its `speaker`.
     """
     page, settings = Page(**settings_in(Page, keywords)), settings_in(CountSettings, keywords)
     search = Search(graph, parse_pattern(motif), corpus, genres, settings, page.documents)
@@ -210,7 +211,17 @@ def find_verb(
     else:
         rows = pd.concat(search.rows(page), ignore_index=True)[["document", "lemma_a", "frame_a", "idx_a"]]
         rows.insert(1, "genre", rows["document"].map(found.catalog.set_index("name")["genre"]))
-        passages = list(uses_at(found, rows, pattern.verbs[0].port, words, page.context))
+        passages = list(
+            uses_at(
+                found,
+                rows,
+                pattern.verbs[0].port,
+                words,
+                page.context,
+                search.settings.chains,
+                named=page.tokens,
+            )
+        )
         rows["marked"] = list(map(marked_text, passages))
         rows["text"] = [" ".join(token["text"] for token in passage) for passage in passages]
         if page.tokens:

@@ -50,7 +50,7 @@ def narrative_schemas(
     """The `limit` strongest distinct schemas of up to `size` verbs, or the one around `verb`: a row for each slot.
 
     `step` is the verb's typical place in the text, and the slots of one `role` share an entity. Its `fillers` are
-    head lemmas, and entity types in capitals, each with its documents; a table as `source` has none. `motif` is the
+    head lemmas, people, and types in capitals, each with its documents; a table as `source` has none. `motif` is the
     slot's strongest tie in its role, with so many `links` in so many `documents`, of which it needs `min_documents`.
     The relation is "entity" by default, and `find_motif` needs it too.
     """
@@ -91,7 +91,8 @@ def _rows(schema: Schema, fillers: dict[Role, Counter[str]]) -> Iterator[list[An
 
 
 def _typical(fillers: Counter[str]) -> str:
-    """What a single document has is not typical, unless there is nothing else."""
+    """What a single document has is not typical, unless there is nothing else but types."""
     ranked = sorted(fillers, key=lambda filler: (-fillers[filler], filler))
-    ranked = [filler for filler in ranked if fillers[filler] > 1] or ranked
+    common = [filler for filler in ranked if fillers[filler] > 1]
+    ranked = ranked if all(map(str.isupper, common)) else common
     return ", ".join(f"{filler} ({fillers[filler]})" for filler in ranked[:_FILLERS_SHOWN])

@@ -34,7 +34,7 @@ def entities(
     Example: verbmotif entities --where entity_type=person --out cast.csv
     """
     printed = output_format == "table" and not out
-    limit = results.rows(limit, out) if printed else limit or None
+    limit = results.limit_of(limit, output_format, out)
     if name is None:
         if "modality" in given:
             raise click.UsageError("--modality is for a profile: give a NAME")
@@ -56,6 +56,23 @@ def entities(
         )
     else:
         results.deliver(profile.events[:limit], output_format, out)
+
+
+@main.command()
+@source
+@click.option("--containing", default="", help="Only people with these words in a name.")
+@options.genres
+@options.settings(CountSettings, "where", "chains")
+@results.hit_limit
+@results.output
+def people(source: Any, limit: int | None, output_format: str, out: Path | None, **given: Any) -> None:
+    """List the people, each once for all documents.
+
+    Example: verbmotif people --where gender=female
+    """
+    printed = output_format == "table" and not out
+    found = verbmotif.list_people(source, **given)[: results.limit_of(limit, output_format, out)]
+    results.deliver(found.drop(columns=["aliases", "entity_type"] * printed), output_format, out)
 
 
 def _print_profile(profile: "verbmotif.Profile", limit: int | None) -> None:

@@ -16,12 +16,13 @@ from verbmotif.motifs.settings import CountSettings
 
 @main.command()
 @source
-@click.option("--containing", default="", help="Only documents with this in their name.")
+@click.option("--containing", default="", help="Only documents with this in their id or title.")
+@click.option("--text", default="", help="Only documents with these words in a sentence.")
 @options.genres
 @options.settings(CountSettings, "where")
 @results.output
 def documents(source: Any, output_format: str, out: Path | None, **given: Any) -> None:
-    """List the documents with their genres and their kinds of chains.
+    """List the documents with their titles, their kinds of chains and their metadata.
 
     Example: verbmotif documents --genre news
     """

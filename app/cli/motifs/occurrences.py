@@ -69,7 +69,7 @@ def find(
 
     if extra := click.get_current_context().args:
         raise click.UsageError(f"put the motif in quotes: {shlex.quote(' '.join([motif, *extra]))}")
-    shown = results.rows(limit, out) if output_format == "table" else limit or None
+    shown = results.limit_of(limit, output_format, out)
     page = Page(limit=shown, **paging)
     if count_by and (page.offset or page.sample or page.context):
         raise click.UsageError(

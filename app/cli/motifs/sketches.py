@@ -50,9 +50,7 @@ def uses(
     Example: verbmotif motifs uses 'arrest{passive}.D=man|woman'
     """
     printed = output_format == "table" and not out
-    found = verbmotif.find_verb(
-        source, verb, limit=results.rows(limit, out) if printed else limit or None, **given
-    )
+    found = verbmotif.find_verb(source, verb, limit=results.limit_of(limit, output_format, out), **given)
     results.deliver(found[["document", "marked"]] if printed else found, output_format, out)
     if printed:
         click.echo(

@@ -11,8 +11,13 @@ from verbmotif.explorer.visit import Visit
 
 def show(visit: Visit) -> None:
     address, corpora = visit.address, _corpora(visit)
-    listed = (verbmotif.list_documents(visit.graph, name)["genre"] for name in visit.corpora)
-    visit.shown["all_genres"] = sorted({genre for genres in listed for genre in genres if genre})
+    genres = {
+        name: set(verbmotif.list_documents(visit.graph, name, metadata=False)["genre"]) - {""}
+        for name in visit.corpora
+    }
+    visit.shown["genres"] = [sorted(genres.get(corpus, ())) for corpus in corpora]
+    for side, corpus in zip(("first", "second"), corpora, strict=True):
+        visit.drop_lacking(f"{side}-genre", corpus, genres.get(corpus, address.all(f"{side}-genre")))
     sides = [
         {"corpus": corpus, "genre": address.all(f"{side}-genre")}
         for side, corpus in zip(("first", "second"), corpora, strict=True)

@@ -34,7 +34,9 @@ def show(visit: Visit) -> None:
         from verbmotif.explorer.drawing import draw
 
         network = verbmotif.query_network(visit.graph, query, limit=_ROWS, **_arguments(visit))
-        visit.shown.update(drawing=draw(network, partial(_node_link, address)), most_rows=_ROWS)
+        visit.shown.update(
+            drawing=draw(network, partial(_node_link, address)), most_rows=_ROWS, cut=network.graph["cut"]
+        )
         cypher = network.graph["cypher"]
     else:
         found = verbmotif.query(visit.graph, query, limit=_ROWS + 1, **_arguments(visit))

@@ -1,5 +1,6 @@
 """A passage of a document with its chains, and one entity's events."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -14,6 +15,9 @@ _VERBS = 150
 _LEAD = 20
 _EVENTS = 200
 
+_VERDICTS = {name: meaning for name, meaning in verbmotif.Passage.MEANINGS.items() if name != "predicted"}
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
 Row = dict[str, Any]
 
 
@@ -27,6 +31,7 @@ def show(visit: Visit) -> None:
         max(0, sum(event["verb"] < start for event in events) - _EVENTS // 4) if len(events) > _EVENTS else 0
     )
     chosen = next((event for event in events if event["port"] == keywords.get("entity")), {})
+    here_too = Counter(row["verdict"] for row in mentions.values())
     visit.shown.update(
         passage=passage,
         step=_VERBS,
@@ -41,7 +46,14 @@ def show(visit: Visit) -> None:
         events=events[first : first + _EVENTS],
         first_event=first,
         all_events=len(events),
-        verdicts=Counter(row["verdict"] for row in mentions.values()),
+        verdicts={
+            name: (meaning, here_too[name], passage.verdicts.get(name, 0))
+            for name, meaning in _VERDICTS.items()
+        },
+        paragraphs=_paragraphs(passage.lines),
+        about=with_none(verbmotif.list_documents(visit.graph, visit.corpus, documents=[name])).iloc[0][
+            "title":
+        ],
         command=visit.command("events", [name], keywords),
     )
 
@@ -58,6 +70,19 @@ def _keywords(visit: Visit) -> dict[str, Any]:
 
 def _rows(frame: pd.DataFrame) -> list[Row]:
     return list(with_none(frame).to_dict("records"))
+
+
+def _paragraphs(lines: list[list[Row]]) -> list[list[int]]:
+    """The places of their sentences. Without the source text, each is a paragraph."""
+    # Where lines are wrapped, only a blank one ends a paragraph.
+    is_wrapped = any(token.get("before", "").count("\n") == 1 for line in lines for token in line[1:])
+    paragraphs: list[list[int]] = []
+    for place, line in enumerate(lines):
+        before = line[0].get("before", "\n\n") if line else "\n\n"
+        if not paragraphs or (_BLANK_LINE.search(before) if is_wrapped else "\n" in before):
+            paragraphs.append([])
+        paragraphs[-1].append(place)
+    return paragraphs
 
 
 def _numbers(passage: verbmotif.Passage, mentions: list[Row]) -> dict[str, dict[int, int]]:

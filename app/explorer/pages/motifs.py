@@ -16,7 +16,7 @@ def show(visit: Visit) -> None:
     found = verbmotif.top_motifs(visit.graph, limit=paging.reach, **keywords)
     visit.shown.update(
         rows=[row | {"pair": _linked_or_not(row)} for row in paging.of(found)],
-        columns=set(found),
+        columns=set(found) - {"documents"},
         more=len(found) == paging.reach,
         command=visit.command("motifs top", [], keywords | {"limit": None}),
     )
@@ -27,11 +27,13 @@ def table(visit: Visit) -> pd.DataFrame:
 
 
 def _keywords(visit: Visit) -> dict[str, Any]:
-    return visit.settings() | visit.address.keywords([*SELECTION, "sort", "notable", "min-documents"])
+    given = visit.address.keywords([*SELECTION, "sort", "notable", "min-documents"])
+    # With a least number of documents, a ranking has those in which a motif is linked.
+    return visit.settings() | ({} if given.get("notable") else {"min_documents": 1}) | given
 
 
 def _linked_or_not(row: dict[str, Any]) -> str:
-    """The search for a row's `occurrences` and `documents`."""
+    """The search for a row's `occurrences`."""
     if "occurrences" not in row:
         return str(row["motif"])
     own = {v: f"[{row[f'frame_{v}']}]" if "frame_a" in row else f"{{{row[f'role_{v}']}}}" for v in "ab"}

@@ -6,6 +6,7 @@ import pandas as pd
 
 import verbmotif
 from verbmotif.explorer.visit import Visit
+from verbmotif.motifs.showing import NOTABLE_DOCUMENTS
 
 _SHOWN = 10
 
@@ -16,6 +17,7 @@ def show(visit: Visit) -> None:
     schemas = [_grid(rows) for _, rows in found.groupby("schema")]
     visit.shown.update(
         rows=schemas[paging.offset : paging.offset + paging.size],
+        least=keywords.get("min_documents", NOTABLE_DOCUMENTS),
         more=len(schemas) == paging.reach,
         command=visit.command("motifs schemas", [], keywords | {"limit": None}),
     )

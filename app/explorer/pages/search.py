@@ -9,12 +9,16 @@ import pandas as pd
 
 import verbmotif
 from verbmotif.explorer.concordance import aligned_verbs, cells
+from verbmotif.explorer.fields import OF_ONE_SEARCH
 from verbmotif.explorer.motif_text import verb_spans, with_lemma
 from verbmotif.explorer.visit import Visit
 
 _BY = ("verb", "genre", "document")
 _COUNTS_SHOWN = 30
 _MOST_CONTEXT = 20
+_WIDE = 20  # a window to suggest
+# In characters. A browser's and a server's limits on an address are not far beyond.
+_LONGEST_LINK = 30_000
 _PARAMETER = re.compile(r"(\w+): ")
 
 
@@ -44,7 +48,10 @@ def show(visit: Visit) -> None:
         in_documents=counts.attrs["documents"],
         aligned=aligned_verbs(verbs),
         rows=[_line(row, verbs) for row in rows],
-        counts=_counts(visit, counts),
+        titles=(titles := visit.titles([*(row["document"] for row in rows), *_most(counts, "document")])),
+        counts=_counts(visit, counts, titles),
+        could_widen=verbs > 1 and (searched.get("relation") != "entity" or searched.get("window", 0) < _WIDE),
+        wide=_WIDE,
         command=visit.command(
             "motifs uses" if verbs == 1 else "motifs find", [motif], searched | _chosen(visit)
         ),
@@ -62,7 +69,9 @@ def table(visit: Visit) -> pd.DataFrame:
 
 
 def _searched(visit: Visit) -> dict[str, Any]:
-    return visit.settings() | visit.address.keywords(["document"])
+    settings, own = visit.settings(), visit.address.keywords(["document", *OF_ONE_SEARCH])
+    where = [*settings.get("where", ()), *own.get("where", ())]
+    return settings | own | ({"where": where} if where else {})
 
 
 def _chosen(visit: Visit) -> dict[str, Any]:
@@ -87,7 +96,11 @@ def _line(row: dict[str, Any], verbs: int) -> dict[str, Any]:
     }
 
 
-def _counts(visit: Visit, counts: pd.DataFrame) -> list[tuple[str, int, list[Count]]]:
+def _most(counts: pd.DataFrame, by: str) -> pd.Series:
+    return counts["value"][counts["by"] == by].head(_COUNTS_SHOWN)
+
+
+def _counts(visit: Visit, counts: pd.DataFrame, titles: dict[str, str]) -> list[tuple[str, int, list[Count]]]:
     """For each kind: its name, how many values it has, and the most frequent, each with the search for just it."""
     address, found = visit.address, []
     for by, own in counts.groupby("by", sort=False):
@@ -97,7 +110,9 @@ def _counts(visit: Visit, counts: pd.DataFrame) -> list[tuple[str, int, list[Cou
                 change = {"q": with_lemma(address.text("q"), ord(by[-1]) - ord("a"), value)}
             else:
                 change = {by: value}
-            values.append(Count(value, occurrences, address.link(**change) if value else None))
+            # A count is of all occurrences, so it opens no sample of them.
+            link = address.link(sample=None, seed=None, **change) if value else None
+            values.append(Count(titles[value] if by == "document" else value, occurrences, link))
         if len(own) > 1 or by == "document" or (by == "genre" and values[0].value):
             found.append((by.replace("_", " "), len(own), values))
     return found
@@ -110,7 +125,8 @@ def _in_console(visit: Visit, cypher: str) -> dict[str, str]:
     while found := _PARAMETER.search(comment, place):
         values[found[1]], place = json.JSONDecoder().raw_decode(comment, found.end())
     given = {f"p.{name}": json.dumps(value) for name, value in values.items() if name != "corpus"}
-    return {"cypher": cypher, "console": visit.address.link("cypher", query=query, **given)}
+    link = visit.address.link("cypher", query=query, **given)
+    return {"cypher": cypher, "console": link * (len(link) <= _LONGEST_LINK)}
 
 
 def _examples(visit: Visit) -> list[tuple[str, str]]:
@@ -118,7 +134,7 @@ def _examples(visit: Visit) -> list[tuple[str, str]]:
     frequent = []
     # A corpus without chains gets its examples too, and the search then says what it lacks.
     with suppress(verbmotif.VerbmotifError):
-        frequent = verbmotif.list_verbs(visit.graph, visit.corpus, limit=40)["verb"].tolist()
+        frequent = verbmotif.list_verbs(visit.graph, limit=40, **visit.settings())["verb"].tolist()
     verbs = [verb for verb in frequent if verb and verb.isalpha() and verb not in ("be", "have", "do")]
     one, other = [*verbs, "say", "go"][:2]
     return [

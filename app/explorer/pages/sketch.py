@@ -10,6 +10,7 @@ from verbmotif.explorer.fields import FIELDS
 from verbmotif.explorer.visit import Visit
 
 _SUGGESTED = 60
+_FEW = 20  # uses
 
 
 def show(visit: Visit) -> None:
@@ -21,9 +22,11 @@ def show(visit: Visit) -> None:
     parts: dict[str, dict[str, list[dict[str, Any]]]] = defaultdict(lambda: defaultdict(list))
     for row in verbmotif.verb_sketch(visit.graph, verb, limit=limit, **keywords).to_dict("records"):
         parts[row["role"]][row["part"]].append(row)
+    whole = parts.pop("", None)
     visit.shown.update(
-        verb=verb,
-        whole=parts.pop("", None),
+        verb=whole["verb"][0]["item"] if whole else verb,
+        few=_FEW,
+        whole=whole,
         roles=parts,
         command=visit.command("motifs sketch", [verb], keywords | {"limit": None}),
     )

@@ -21,16 +21,34 @@ function giveUp() {
 }
 
 working.querySelector("button").addEventListener("click", giveUp);
-addEventListener("pageshow", rest);
+addEventListener("pageshow", () => {
+  rest();
+  // After Back, the browser would put what was typed later above this page's results.
+  for (const form of document.forms) form.reset();
+});
 addEventListener("hashchange", rest);
 addEventListener("submit", wait);
 
 // An address has only the fields that are filled in.
 for (const form of document.forms) {
   form.addEventListener("formdata", ({ formData }) => {
-    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+    const entries = [...formData];
+    for (const [name] of entries) formData.delete(name);
+    for (const [name, value] of entries) if (value !== "") formData.append(name, value);
   });
 }
+
+// Following an entity shows the same passage again, with the sentence that was at the top where it was.
+function keepPlace(link) {
+  const sentence = [...document.querySelectorAll(".sentence[id]")].find((one) => one.getBoundingClientRect().top >= 0);
+  if (sentence) sessionStorage.place = JSON.stringify([link.href, sentence.id, sentence.getBoundingClientRect().top]);
+}
+
+addEventListener("load", () => {
+  const [address, id, top] = JSON.parse(sessionStorage.place ?? "[]");
+  delete sessionStorage.place;
+  if (address === location.href) scrollBy(0, document.getElementById(id).getBoundingClientRect().top - top);
+});
 
 addEventListener("click", async (event) => {
   const copy = event.target.closest("[data-copy]");
@@ -40,6 +58,7 @@ addEventListener("click", async (event) => {
   }
   const link = event.target.closest("a[href]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if ("stay" in link.dataset) keepPlace(link);
   const target = new URL(link.getAttribute("href"), location);
   const isHere = target.href.includes("#") && target.pathname + target.search === location.pathname + location.search;
   if (!isHere && !target.pathname.endsWith(".csv")) wait();
