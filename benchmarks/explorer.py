@@ -3,7 +3,7 @@
 verbmotif run texts/ --out out --db DB
 python benchmarks/explorer.py --db DB
 
-The server gets an empty cache, so that the first time of a page is that of a store nobody has asked before.
+The first time of a page finds in the cache only what `run` has left there, if nobody has asked the store before.
 """
 
 import argparse
@@ -26,6 +26,8 @@ def views(db: str, corpus: str | None) -> dict[str, tuple[str, dict[str, object]
     with verbmotif.Graph(db) as graph:
         documents = verbmotif.list_documents(graph, corpus)
         verbs = verbmotif.query(graph, "verbs", {"limit": 100}, corpus=corpus)["verb"]
+        person = verbmotif.list_people(graph, corpus)["person"][0]
+    women, men = ([f"gender={gender}", "main=true"] for gender in ("female", "male"))
     name, length = documents.loc[documents["verbs"].idxmax(), ["document", "verbs"]]
     print(f"{len(documents):,} documents with {documents['verbs'].sum():,} verbs; the longest has {length:,}")
     frequent, rarer = verbs.iloc[0], verbs.iloc[-1]
@@ -38,6 +40,28 @@ def views(db: str, corpus: str | None) -> dict[str, tuple[str, dict[str, object]
         "ranked motifs": ("motifs", {}),
         f"verbs like {rarer}": ("similar", {"verb": rarer}),
         "schemas": ("schemas", {}),
+        "people": ("people", {}),
+        "people, by a name": ("people", {"containing": "mary"}),
+        f"the profile of {person}": ("person", {"name": person}),
+        "the sentences of one of their events": (
+            "search",
+            {"q": f"{frequent}.S", "this-where": f"entity.person={person}"},
+        ),
+        "women against men": ("groups", {"first": women, "second": men}),
+        "the same, by motifs": ("groups", {"first": women, "second": men, "unit": "motifs"}),
+        "the sentences of a row": (
+            "search",
+            {"q": f"{rarer}.S", "this-where": women, "this-modality": "actual"},
+        ),
+        "a trend by gender": ("trend", {"q": f"{rarer}.S", "by": "gender"}),
+        **(
+            {"a trend by year": ("trend", {"q": f"{rarer}.S", "by": "year", "step": 50})}
+            if "year" in documents
+            else {}
+        ),
+        "documents": ("documents", {}),
+        "documents, by their text": ("documents", {"text": "nobel prize"}),
+        "a named query": ("cypher", {"query": "what-next", "p.verb": rarer}),
     }
 
 
@@ -72,7 +96,7 @@ def main(db: str, corpus: str | None, repeats: int) -> None:
                 pass
             print(f"{'seconds (CPU)':40}{'first':>16}{'again':>16}")
             for name, (page, fields) in asked.items():
-                path = f"/{page}?{urlencode(fields | {'corpus': corpus or ''})}"
+                path = f"/{page}?{urlencode(fields | {'corpus': corpus or ''}, doseq=True)}"
                 first, *again = (timed(server, address, path) for _ in range(1 + repeats))
                 times = first, tuple(map(statistics.median, zip(*again, strict=True)))
                 print(f"{name:40}" + "".join(f"{wall:9.2f} ({cpu:4.2f})" for wall, cpu in times), flush=True)

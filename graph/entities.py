@@ -78,7 +78,9 @@ def pronoun_names(ports: Sequence[Port], names: Iterable[str]) -> dict[int, str]
     return {
         place: name
         for place, (port, name) in enumerate(zip(ports, names, strict=True))
-        if (port.pos.startswith("PRP") or port.upos == "PRON") and says_more(name) and name.lower() != port.tok.lower()
+        if (port.pos.startswith("PRP") or port.upos == "PRON")
+        and says_more(name)
+        and name.lower() != port.tok.lower()
     }
 
 

@@ -4,11 +4,15 @@ import http.client
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import lxml.html
+import psutil
 from builders import put, random_stories, story, with_predictions
 
 from verbmotif import Graph
+from verbmotif.explorer.address import Address
+from verbmotif.explorer.answering import Request, answer
 
 HOSTILE = [
     "</textarea><script>window.ran=1</script>",
@@ -64,3 +68,45 @@ def get(address, path, method="GET", **headers):
         response = connection.getresponse()
         response.text = response.read().decode()
     return response
+
+
+@contextmanager
+def watched(tab, address, process, db):
+    tab.request.get(address.replace("/?", "/static/page.css?"))
+    address = address.partition("?")[0]
+    tab.trouble.clear()
+    tab.asked.clear()
+    tab.db, tab.server = db, psutil.Process(process.pid)
+    tab.open = lambda page, /, **fields: tab.goto(f"{address}{page}?{urlencode(fields)}")
+    yield tab
+    tab.evaluate("0")  # Playwright hears of events only while it is called.
+    assert tab.trouble == []
+    assert [url for url in tab.asked if not url.startswith(address)] == []
+
+
+def follow(page, target, key=None):
+    """Click on it, or press a key there, and wait for the next page."""
+    with page.expect_navigation():
+        target.press(key) if key else target.click()
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True).first
+
+
+def total(page):
+    return int(page.locator("#total").text_content())
+
+
+def reply(db, link):
+    parts = urlsplit(link)
+    page, _, csv = parts.path[1:].partition(".")
+    return answer(Request(str(db), Address(page, parse_qsl(parts.query)), bool(csv)))
+
+
+def view(db, link):
+    return lxml.html.fromstring(reply(db, link).body.decode())
+
+
+def text(page, selector):
+    return " ".join(" ".join(found.text_content().split()) for found in page.xpath(selector))

@@ -120,9 +120,9 @@ def _resolved_by(resolver: dict[str, Any]) -> str:
         f"Coreference was predicted by verbmotif's {resolver['name']} model ({resolver['fingerprint']}). "
         "On other texts, which served to develop its rules but not to train it, it gives an argument to the "
         "right named "
-        f"character with F1 {accuracy['named_f1']:.2f} and the right gender with accuracy {accuracy['gender']:.2f} "
-        f"(four novels of the Project Dialogism Novel Corpus), has B-cubed F1 {accuracy['b3_f1']:.2f} over people (ten "
-        f"passages of LitBank), and resolves {accuracy['right']:.0%} of GAP's ambiguous pronouns."
+        f"character with F1 {accuracy['named_f1']:.3f} and the right gender with accuracy {accuracy['gender']:.3f} "
+        f"(four novels of the Project Dialogism Novel Corpus), has B-cubed F1 {accuracy['b3_f1']:.3f} over people (ten "
+        f"passages of LitBank), and resolves {accuracy['right']:.1%} of GAP's ambiguous pronouns."
     )
 
 

@@ -68,7 +68,7 @@ def query(
     """Run a named query or read-only Cypher. `$corpus` is `corpus`, or else the store's only corpus.
 
     A named query follows the `chains` "gold" or "predicted", as in `count_motifs`. `limit` is the most rows to
-    fetch, and `attrs["cypher"]` is the query as it ran.
+    fetch, and `attrs` has the `cypher` and the `parameters` as it ran.
 
     `sandbox` is for Cypher that others wrote: it may read the graph, but no file, address or other database, and call
     no procedure. The values then keep their Python types, so whole numbers stay whole beside a null.
@@ -86,7 +86,7 @@ def query(
     ) as result:
         rows = list(islice(result.rows, limit))
     frame = pd.DataFrame(rows, columns=result.columns, dtype=object if sandbox else None)
-    frame.attrs["cypher"] = result.cypher
+    frame.attrs = {"cypher": result.cypher, "parameters": result.parameters}
     return frame
 
 
@@ -122,7 +122,7 @@ def query_network(
         min_probability=min_probability,
         sandbox=sandbox,
     ) as result:
-        network.graph["cypher"] = result.cypher
+        network.graph |= {"cypher": result.cypher, "parameters": result.parameters}
         for row in islice(result.rows, limit):
             if elements := list(_elements(row)):
                 for element in elements:

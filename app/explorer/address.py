@@ -1,7 +1,8 @@
 """A view's address, which holds all that it takes to restore it."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from verbmotif.explorer.fields import FIELDS, SETTINGS, keyword
 
 _LARGEST = 10**9
 _LONGEST_QUERY = 3600
+_LONGEST_LINK = 30_000  # characters, which browsers and the server still take
 _OF_ONE_CORPUS = (
     "genre",
     "first-genre",
@@ -74,6 +76,12 @@ class Address:
             if value is not None
         ]
         return _url(page or self.page, new + kept)
+
+    def in_console(self, query: str, parameters: Mapping[str, Any]) -> str:
+        """Empty if it is too long. The console reads values as JSON, so the document "307" stays text."""
+        given = {f"p.{name}": json.dumps(value) for name, value in parameters.items() if name != "corpus"}
+        link = self.link("cypher", query=query, view=self.text("view") or None, **given)
+        return link * (len(link) <= _LONGEST_LINK)
 
     def in_corpus(self, corpus: str) -> str:
         """To this page for another corpus, without what names the documents, columns or people of this one."""

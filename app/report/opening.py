@@ -36,7 +36,7 @@ def main_people(documents: DocumentSet, settings: CountSettings) -> list[dict[st
         counts = Counter(chain.from_iterable(events.get(key) or () for key in own))
         telling = (event for event, _ in counts.most_common() if event.rpartition(".")[0] not in LIGHT_LEMMAS)
         one["commonest"] = list(telling)[:_EVENTS]
-    return people
+    return list(people)
 
 
 def telling_motifs(documents: DocumentSet, pairs: Counts) -> list[dict[str, Any]]:

@@ -189,7 +189,7 @@ def _written(documents: DocumentSet, lines: range) -> dict[Place, dict[str, str]
 
 def _entities(described: dict[int, Entity], here: pd.Series, followed: int | None) -> pd.DataFrame:
     """The most often mentioned here come first. The one that is `followed` is there even if this passage lacks it."""
-    counts = Counter(dict.fromkeys({followed} & described.keys(), 0))
+    counts = Counter({followed: 0} if followed is not None and followed in described else {})
     counts.update(here.tolist())
     rows = [
         (entity, described[entity].name, count, len(described[entity].events), described[entity].entity_type)

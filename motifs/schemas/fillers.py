@@ -35,7 +35,7 @@ def count_fillers(
             part,
             chain_starts(flat.antecedent),
             np.concatenate([*filling.values()]),
-            settings.chains,
+            settings,
         )
         doc = numbers(part.ports, "doc").tolist()
         for role, ports in filling.items():
@@ -61,7 +61,7 @@ def _filling_ports(
 
 
 def _described(
-    documents: DocumentSet, part: Skeletons, entity: Numbers, ports: Numbers, chains: str | None
+    documents: DocumentSet, part: Skeletons, entity: Numbers, ports: Numbers, settings: CountSettings
 ) -> dict[int, tuple[str, str]]:
     """The head and the entity's type for these ports. A pronoun takes the head that names its entity."""
     rows = np.flatnonzero(np.isin(entity, entity[ports]))
@@ -70,8 +70,13 @@ def _described(
     members: dict[int, dict[int, Port]] = defaultdict(dict)
     for row, first, (tok, lemma, pos, upos) in zip(rows.tolist(), entity[rows].tolist(), heads, strict=True):
         members[first][row] = Port("", tok, lemma, pos, upos=upos)
-    key = entity_keys(part.tables, chains)
-    names = stored_columns(documents, chains, np.unique(key[ports]), "name")
+    key = entity_keys(part.tables, settings.chains)
+    # A stored name is that of a whole chain, also beyond its doubtful edges.
+    names = (
+        {}
+        if settings.min_probability
+        else stored_columns(documents, settings.chains, np.unique(key[ports]), "name")
+    )
     types, described = part.ports["entityType"].fill_null("").to_pylist(), dict[int, tuple[str, str]]()
     for first, own in members.items():
         kind = usual_type(types[row] for row in own).upper()

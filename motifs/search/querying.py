@@ -26,6 +26,7 @@ class Answer(NamedTuple):
     columns: list[str]
     rows: Iterator[list[Any]]  # as in `Result`
     cypher: str  # as it ran
+    parameters: dict[str, Any]  # likewise, but for the corpus
 
 
 @contextmanager
@@ -95,7 +96,7 @@ def open_query(
         )
     with store.query(query, bound | {"corpus": corpus}, write=write, timeout=timeout) as result:
         first = list(islice(result.rows, 1))
-        yield Answer(result.columns, chain(first, result.rows), query)
+        yield Answer(result.columns, chain(first, result.rows), query, bound)
     if question and "verb" in bound and not first:
         warn_of_absent_verbs(open_corpus(store, corpus), [bound["verb"]], labels)
 

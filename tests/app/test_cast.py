@@ -251,7 +251,7 @@ def test_the_recorded_accuracy_is_of_the_shipped_models_and_in_the_manual():
     figures = {model["name"]: model["accuracy"] for model in recorded.values()}
     for figure in "named_f1", "gender", "b3_f1", "right":
         assert (
-            "| {:.2f} | {:.2f} |\n".format(*(figures[name][figure] for name in SHIPPED))
+            "| {:.3f} | {:.3f} |\n".format(*(figures[name][figure] for name in SHIPPED))
             in (ROOT / "docs" / "people.md").read_text()
         )
 

@@ -205,8 +205,19 @@ def test_a_report_on_a_large_corpus_says_what_it_leaves_out(counted, visit, tmp_
     counted.write(tmp_path / "report.html")
     with visit(tmp_path / "report.html") as page:
         text = page.locator("main").inner_text()
+        page.get_by_label("count at least").fill("999")
+        for shape in "chain", "fan_in", "fan_out", "triangle":
+            page.get_by_role("button", name=shape, exact=True).click()
+            assert column(page, 2) == [shape] * 2
+    # The rows that are as frequent as the first one left out are the strongest, and not the first in the alphabet.
+    (view,) = lxml.html.parse(tmp_path / "report.html").xpath("//template[@id='view-frames']")
+    ranked, least = top_motifs(counted.tables[2].path, limit=None), int(view.get("data-least"))
+    expected = [*ranked["motif"][ranked["count"] >= least], *ranked["motif"][ranked["count"] == least - 1]]
+    assert {row[0].text_content() for row in held_rows(tmp_path / "report.html", "frames")} == set(
+        expected[:10]
+    )
     for notice in (
-        "10 of 10 motifs match. The report holds the most frequent",
+        "10 of 10 motifs match. The report holds all with a count of",
         "from a random",
         "1 document.",
     ):

@@ -37,14 +37,13 @@ def show(visit: Visit) -> None:
         visit.shown.update(
             drawing=draw(network, partial(_node_link, address)), most_rows=_ROWS, cut=network.graph["cut"]
         )
-        cypher = network.graph["cypher"]
+        ran = network.graph
     else:
         found = verbmotif.query(visit.graph, query, limit=_ROWS + 1, **_arguments(visit))
-        rows, cypher = _texts(found.head(_ROWS)), found.attrs["cypher"]
+        rows, ran = _texts(found.head(_ROWS)), found.attrs
         visit.shown.update(columns=list(found.columns), rows=rows, cut=len(rows) < len(found))
     if _is_named(query):
-        given = {f"p.{name}": value for name, value in (_takes(address) | _given(address)).items()}
-        visit.shown.update(cypher=cypher, console=address.link(query=cypher, **given))
+        visit.shown.update(cypher=ran["cypher"], console=address.in_console(ran["cypher"], ran["parameters"]))
     given_flags = {"param": [f"{name}={value}" for name, value in _given(address).items()]}
     visit.shown["command"] = visit.command("query", [query], given_flags | _settings(visit))
 

@@ -17,8 +17,6 @@ _BY = ("verb", "genre", "document")
 _COUNTS_SHOWN = 30
 _MOST_CONTEXT = 20
 _WIDE = 20  # a window to suggest
-# In characters. A browser's and a server's limits on an address are not far beyond.
-_LONGEST_LINK = 30_000
 _PARAMETER = re.compile(r"(\w+): ")
 
 
@@ -124,9 +122,7 @@ def _in_console(visit: Visit, cypher: str) -> dict[str, str]:
     values, place = {}, 0
     while found := _PARAMETER.search(comment, place):
         values[found[1]], place = json.JSONDecoder().raw_decode(comment, found.end())
-    given = {f"p.{name}": json.dumps(value) for name, value in values.items() if name != "corpus"}
-    link = visit.address.link("cypher", query=query, **given)
-    return {"cypher": cypher, "console": link * (len(link) <= _LONGEST_LINK)}
+    return {"cypher": cypher, "console": visit.address.in_console(query, values)}
 
 
 def _examples(visit: Visit) -> list[tuple[str, str]]:

@@ -35,11 +35,11 @@ def show(visit: Visit) -> None:
 
 
 def table(visit: Visit) -> pd.DataFrame:
-    return verbmotif.trend(visit.graph, visit.address.text("q"), **{"by": ""} | _keywords(visit))
+    return verbmotif.trend(visit.graph, visit.address.text("q"), **_keywords(visit))
 
 
 def _keywords(visit: Visit) -> dict[str, Any]:
-    return visit.settings() | visit.address.keywords(["by", "step"])
+    return visit.settings() | {"by": visit.address.text("by")} | visit.address.keywords(["step"])
 
 
 def _conditions(column: str, value: Any, step: int | None) -> list[str]:

@@ -7,15 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-import lxml.html
 import pytest
 from builders import put, story
-from serving import HOSTILE, fill
+from serving import HOSTILE, fill, reply, text, view
 
 import verbmotif
 from verbmotif.cli import main
-from verbmotif.explorer.address import Address
-from verbmotif.explorer.answering import PAGES, Request, answer
+from verbmotif.explorer.answering import PAGES
 from verbmotif.explorer.concordance import cells
 from verbmotif.explorer.fields import FIELDS, SETTINGS, keyword
 from verbmotif.explorer.motif_text import verb_spans, with_lemma
@@ -30,20 +28,6 @@ def store(tmp_path_factory):
     return fill(tmp_path_factory.mktemp("it's a $store") / "store.db")
 
 
-def reply(db, link):
-    parts = urlsplit(link)
-    page, _, csv = parts.path[1:].partition(".")
-    return answer(Request(str(db), Address(page, parse_qsl(parts.query)), bool(csv)))
-
-
-def view(db, link):
-    return lxml.html.fromstring(reply(db, link).body.decode())
-
-
-def text(page, selector):
-    return " ".join(" ".join(found.text_content().split()) for found in page.xpath(selector))
-
-
 @pytest.mark.parametrize(
     "link",
     [
@@ -54,6 +38,11 @@ def text(page, selector):
         f"/sketch?verb=give+up&sort=count&{OTHER}",
         "/similar?verb=see&min-count=1",
         "/schemas?size=3",
+        "/people?containing=he&chains=gold",
+        "/person?name=novel%230",
+        "/groups?first=genre=news&second=genre=talk&unit=motifs",
+        "/trend?q=see.S&by=genre&window=3",
+        "/documents?text=THIEF",
         "/documents?containing=CRIME&where=genre=news",
         "/document?name=crime-1&min-probability=0.3",
         "/document?name=novel&entity=3&chains=predicted",
@@ -91,8 +80,7 @@ def test_a_number_opens_a_search_with_that_total(store, link):
     numbers = [part.xpath(".//a[@class='count']") for part in parts]
     for number in rng.choice(numbers) if page.xpath("//tbody") else [rng.choice(own) for own in numbers[1:5]]:
         found = view(store, number.get("href"))
-        counted = "in-documents" if "documents" in number.getparent().get("class", "") else "total"
-        assert found.get_element_by_id(counted).text == number.xpath("normalize-space((text|.)[last()])")
+        assert found.get_element_by_id("total").text == number.text
 
 
 def test_pages_of_a_sample_are_the_sample(store):
@@ -113,7 +101,7 @@ def test_pages_of_a_sample_are_the_sample(store):
         ("/search?q=rain+<+arrest", "Put * for a verb"),
         ("/search?q=arrest+<+*+<+*:+gaps+1", "no single query finds a thread"),
         ("/sketch?verb=arest", "did you mean arrest?"),
-        ("/motifs?min-count=9999", "Lower the least count"),
+        ("/motifs?min-count=9999", "Take off least count: 9999"),
         ("/compare", "Two corpora, or two genres"),
         ("/document?name=novl", "did you mean novel?"),
         ("/document?name=novel&start=-1", "not a whole number from 0"),

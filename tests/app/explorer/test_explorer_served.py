@@ -2,16 +2,15 @@
 
 import csv
 import re
-import shutil
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import psutil
 import pytest
 from builders import put, story
-from serving import ENDLESS, HOSTILE, ask, fill, get, serving
+from serving import ENDLESS, HOSTILE, ask, fill, follow, get, link, serving, total, watched
 
 import verbmotif
 from verbmotif import Graph
@@ -19,37 +18,6 @@ from verbmotif.api.graph import store_of
 from verbmotif.explorer.address import Address
 from verbmotif.explorer.answering import Request
 from verbmotif.explorer.workers import GivenUpError, StoppedError, Workers
-
-
-@pytest.fixture(scope="module")
-def tab():
-    api = pytest.importorskip("playwright.sync_api")
-    if not (program := next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)):
-        pytest.skip("Chromium is not on the PATH")
-    # A GPU that is played by the processor is costly.
-    given = {"executable_path": program, "args": ["--disable-gpu", "--disable-software-rasterizer"]}
-    with api.sync_playwright() as playwright, playwright.chromium.launch(**given) as browser:
-        page = browser.new_page()
-        page.set_default_timeout(120_000)
-        page.trouble, page.asked = [], []
-        page.on("console", lambda message: page.trouble.append(message.text))
-        page.on("pageerror", lambda error: page.trouble.append(str(error)))
-        page.on("request", lambda request: page.asked.append(request.url))
-        yield page
-
-
-@contextmanager
-def watched(tab, address, process, db):
-    tab.request.get(address.replace("/?", "/static/page.css?"))
-    address = address.partition("?")[0]
-    tab.trouble.clear()
-    tab.asked.clear()
-    tab.db, tab.server = db, psutil.Process(process.pid)
-    tab.open = lambda page, **fields: tab.goto(f"{address}{page}?{urlencode(fields)}")
-    yield tab
-    tab.evaluate("0")  # Playwright hears of events only while it is called.
-    assert tab.trouble == []
-    assert [url for url in tab.asked if not url.startswith(address)] == []
 
 
 @pytest.fixture(scope="module")
@@ -73,20 +41,6 @@ def either(request, tab):
     db = fill(request.getfixturevalue("empty_neo4j"))
     with serving(db) as started, watched(tab, *started, db):
         yield tab
-
-
-def follow(page, target, key=None):
-    """Click on it, or press a key there, and wait for the next page."""
-    with page.expect_navigation():
-        target.press(key) if key else target.click()
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True).first
-
-
-def total(page):
-    return int(page.locator("#total").text_content())
 
 
 def until(condition):
@@ -209,7 +163,7 @@ def test_a_sketch_is_walked_and_a_schema_opened(page):
     page.wait_for_selector("#similar .more")
     follow(page, page.locator("#role-D .after .node"), "Enter")
     assert page.locator("h1").inner_text() == "charge"
-    assert page.locator("#role-D .node text").all_text_contents() == ["arrest.D", "convict.D"]
+    assert page.locator("#role-D .node").all_text_contents() == ["arrest.D", "convict.D"]
     page.wait_for_selector("#similar .more")
     follow(page, page.locator("#role-D .before .count"))
     assert (page.get_by_label("Motif").input_value(), total(page)) == ("arrest.D < charge.D", 5)
@@ -229,7 +183,11 @@ def test_a_long_document_opens_at_an_example(page):
     assert 0 < page.locator("#here").bounding_box()["y"] < page.viewport_size["height"]
     assert page.locator(".line .gold").count() == page.locator(".line .predicted").count() < 150
     assert page.locator(".predicted .wrong").count() and not page.locator(".gold .wrong").count()
-    follow(page, page.locator("#here .gold mark"))
+    here, in_all = (
+        sum(map(int, page.locator(f".verdicts td:nth-child({n})").all_inner_texts())) for n in (3, 4)
+    )
+    assert 0 < here < in_all and "another entity" in page.locator(".verdicts").inner_text()
+    follow(page, page.locator("#here mark"))
     assert page.locator("#events h2").inner_text() == "she 302 events"
     assert page.locator("#events code").all_inner_texts()[-3:] == ["walk.S", "marry.S", "leave.S"]
     follow(page, link(page, "← Earlier"))

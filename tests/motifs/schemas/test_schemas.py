@@ -22,7 +22,9 @@ SCRIPT = (
 )
 VERBS = [clause.split()[0] for clause in SCRIPT]
 ROLES = {
-    frozenset(["nominate.D", "campaign.S", "elect.D", "disappoint.S", "expel.D", "resign.S"]): "PERSON (30)",
+    frozenset(
+        ["nominate.D", "campaign.S", "elect.D", "disappoint.S", "expel.D", "resign.S"]
+    ): "PERSON (30), Vote0 (1), Vote1 (1), Vote10 (1), Vote11 (1)",
     frozenset(["nominate.S", "expel.S"]): "ORGANIZATION (30), party (30)",
     frozenset(["elect.S", "disappoint.D"]): "voter (30)",
 }
@@ -173,7 +175,7 @@ def test_a_table_gives_the_same_without_fillers(planted, strongest, tmp_path):
 def test_the_command(cli, planted, strongest):
     command = "motifs", "schemas", "--db", planted
     lines = cli(*command, "--limit", 1).stdout.splitlines()
-    assert lines[0].startswith("schema 1, score ") and lines[1] == "role 1: PERSON (30)"
+    assert lines[0].startswith("schema 1, score ") and lines[1].startswith("role 1: PERSON (30), ")
     assert lines[4].split() == ["step", "slot", "role", "links", "documents", "motif"] and len(lines) == 15
     assert json.loads(cli(*command, "--format", "json").stdout) == strongest.to_dict("records")
     empty = cli(*command, "--verb", "huff", "--format", "csv")
