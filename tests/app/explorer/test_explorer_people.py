@@ -46,7 +46,7 @@ def out(parser, tmp_path_factory):
         own, deed = ("She", "married a sailor in") if number % 2 == 0 else ("He", "founded a school in")
         deeds = "".join(f" {own} {deed} {town}." for town in ("Leeds", "York", "Bath")[: 2 + number % 3])
         life = f"{name} was born in Hull.{deeds}\n\n{own} wrote a book and published it. {own} died in York."
-        life = life.replace(" Hull.", f" Hull. {own} was arrested and charged.")
+        life += f"\n\nCarl Dunn{'abcdefghijkl'[number]} was arrested and charged."
         rows.append(
             (100 + number, name, 1800 + 10 * number, "Ames | Bell" if number < 6 else "Carr; Dunn", life)
         )
@@ -240,7 +240,7 @@ def test_following_a_person_keeps_the_place(page):
 
 def test_schemas_name_their_people_and_leave_the_settings_alone(page):
     page.open("schemas", verb="arrest")
-    assert re.search(r"PERSON \(\d+\), John Cole", page.locator(".schema thead").inner_text())
+    assert re.search(r"PERSON \(\d+\), Carl Dunna", page.locator(".schema thead").inner_text())
     follow(page, page.locator(".schema .count").first)
     follow(page, link(page, "Motifs"))
     assert "relation" not in page.url
