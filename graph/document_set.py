@@ -113,6 +113,15 @@ class DocumentSet(ABC):
             )
             return json.loads(path.read_text())
 
+    def kept_frame(
+        self, kind: str, make: Callable[[], pd.DataFrame], *key: object, for_text: bool = False
+    ) -> pd.DataFrame:
+        """Likewise a table."""
+        with self.open_cache(for_text=for_text) as cache:
+            return pd.read_parquet(
+                cache.file(kind, (self.seq.tobytes(), *key), lambda out: make().to_parquet(out))
+            )
+
     def sizes(self) -> dict[str, int]:
         """How many verbs, ports and edges there are, by their label."""
         return {label: sum(len(part.read(label, ())) for part in self.ranges()) for label in SIZED}

@@ -1,7 +1,5 @@
 """The people of a corpus: its entities, joined by their `person`."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -46,9 +44,7 @@ def persons_chosen(documents: DocumentSet, settings: CountSettings) -> pa.Table:
 
 
 def people_of(documents: DocumentSet, settings: CountSettings) -> pd.DataFrame:
-    def write(path: Path) -> None:
-        joined_by_person(persons_chosen(documents, settings)).to_parquet(path)
+    def make() -> pd.DataFrame:
+        return joined_by_person(persons_chosen(documents, settings))
 
-    with documents.open_cache(for_text=True) as cache:
-        key = documents.seq.tobytes(), settings.chains, settings.where
-        return pd.read_parquet(cache.file("people", key, write))
+    return documents.kept_frame("people", make, settings.chains, settings.where, for_text=True)

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -86,11 +85,10 @@ def profile(documents: DocumentSet, rows: pa.Table, settings: CountSettings) -> 
             "document", key=lambda names: names.map(order), kind="stable", ignore_index=True
         )
 
-    with documents.open_cache(for_text=True) as cache:
-        key = rows["key"].to_numpy().tobytes(), settings
-        everybody = pd.read_parquet(
-            cache.file("profile", key, partial(_write_events, its_own, rows, settings))
-        )
+    shared = partial(_shared_events, its_own, rows, settings)
+    everybody = its_own.kept_frame(
+        "profile", shared, rows["key"].to_numpy().tobytes(), settings, for_text=True
+    )
     entities, (joined,) = rows.drop_columns("key").to_pandas(), joined_by_person(rows).itertuples()
     events = in_order(everybody[everybody["entity"].isin(entities["entity"])])
     return Profile(
@@ -106,7 +104,7 @@ def profile(documents: DocumentSet, rows: pa.Table, settings: CountSettings) -> 
     )
 
 
-def _write_events(documents: DocumentSet, rows: pa.Table, settings: CountSettings, out: Path) -> None:
+def _shared_events(documents: DocumentSet, rows: pa.Table, settings: CountSettings) -> pd.DataFrame:
     """The rows of the events table for all arguments of the verbs that these entities take part in."""
     table = as_frame(event_tables(documents, replace(settings, modality=(), min_probability=0.0)))
     own = table.loc[table["entity"].isin(rows["entity"].to_pylist()), ["document", "event"]]
@@ -117,9 +115,9 @@ def _write_events(documents: DocumentSet, rows: pa.Table, settings: CountSetting
     first = np.append(0, starts)[
         starts.searchsorted((seq << 32) + table["verb_start"].fillna(0).to_numpy(np.int64), "right")
     ]
-    table.assign(
+    return table.assign(
         sentence_start=pd.Series(first & (1 << 32) - 1, dtype="Int64").where(table["verb_start"].notna())
-    ).to_parquet(out)
+    )
 
 
 def _typical(

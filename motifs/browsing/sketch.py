@@ -1,6 +1,7 @@
 """A verb's sketch: its frames, who fills each role, and what happens to them before and after."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,13 +39,22 @@ def sketch(
     documents: DocumentSet, verb: str, settings: CountSettings, sort: str, limit: int | None
 ) -> pd.DataFrame:
     """The rows of `verb_sketch`."""
+    asked = verb, settings, sort, limit
+    if not len(
+        found := documents.kept_frame("sketch", partial(_sketch, documents, *asked), *asked, for_text=True)
+    ):
+        warn_of_absent_verbs(documents, [verb], settings)
+    return found
+
+
+def _sketch(
+    documents: DocumentSet, verb: str, settings: CountSettings, sort: str, limit: int | None
+) -> pd.DataFrame:
     parts = [
         _read(documents, part, verb, settings) for part in skeletons_of(with_verbs(documents, [[verb]])[0])
     ]
     rows: list[tuple[Any, ...]] = []
-    if not any(len(frames) for frames, _, _ in parts):
-        warn_of_absent_verbs(documents, [verb], settings)
-    else:
+    if any(len(frames) for frames, _, _ in parts):
         frames, ports, links = (pd.concat(own, ignore_index=True) for own in zip(*parts, strict=True))
         rows += _uses(frames, ports, verb, limit)
         rows += _events(links, _event_sizes(documents, settings), verb, sort, limit)

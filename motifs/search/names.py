@@ -113,7 +113,7 @@ def named_documents(documents: Documents, names: Collection[str]) -> Documents:
 def signature_counts(documents: DocumentSet, settings: CountSettings) -> pd.DataFrame:
     """For each `lemma` and `frame`, its `verbs`, and how many of them are `counted` under the filters."""
 
-    def count(out: Path) -> None:
+    def count() -> pd.DataFrame:
         parts = []
         for part in scanned(documents):
             verbs, ports = part.tables["Verb"], part.ports
@@ -123,10 +123,9 @@ def signature_counts(documents: DocumentSet, settings: CountSettings) -> pd.Data
             columns = {"lemma": verb_names(verbs, settings), "frame": verbs["frame"].fill_null("")}
             found = pa.table(columns | {"counted": counted}).to_pandas()
             parts.append(found.groupby(list(columns))["counted"].agg(verbs="size", counted="sum"))
-        pd.concat(parts).groupby(level=[0, 1]).sum().reset_index().to_feather(out)
+        return pd.concat(parts).groupby(level=[0, 1]).sum().reset_index()
 
-    with documents.open_cache() as cache:
-        return pd.read_feather(cache.file("signatures", (documents.seq.tobytes(), settings), count))
+    return documents.kept_frame("signatures", count, settings)
 
 
 def warn_of_absent_verbs(documents: DocumentSet, lemmas: Collection[str], settings: CountSettings) -> None:

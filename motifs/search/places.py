@@ -1,6 +1,7 @@
 """Where a pattern occurs. The search starts from the documents that have its verbs, and can stop early."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -63,12 +64,35 @@ class Places:
         return not len(self._left)
 
     def all(self) -> pd.DataFrame:
-        self._search(np.ones(len(self._left), bool))
+        self._from_cache(make=True)
         self._warn()
         return self.found
 
+    def _from_cache(self, *, make: bool) -> None:
+        """A page asks for the total and for its rows, and so does the next. The cache gets no document's name."""
+        catalog, key = (
+            self._documents.catalog,
+            (self._documents.seq.tobytes(), self._pattern, self._settings, self._words),
+        )
+
+        def write(out: Path) -> None:
+            self._search(np.ones(len(self._left), bool))
+            self.found.assign(
+                document=pd.Index(catalog["name"]).get_indexer(self.found["document"])
+            ).to_feather(out)
+
+        with self._documents.open_cache() as cache:
+            if not self.complete and (make or cache.has("places", key)):
+                found = pd.read_feather(cache.file("places", key, write))
+                self.found = found.assign(document=catalog["name"].array.take(found["document"]))
+                self._left = self._left.numbered([])
+                self._unseen -= {
+                    lemma for name in found.filter(like="lemma_") for lemma in found[name].unique()
+                }
+
     def between(self, start: int, stop: int) -> Iterator[pd.DataFrame]:
         """These rows, in parts as they are found. It searches no further than it must."""
+        self._from_cache(make=False)
         needed = self._left.verbs * _USES_PER_OCCURRENCE * stop // self._rarest if self._rarest else 0
         step = min(max(needed, FIRST_STEP), FIRST_STEP * GROWTH**2)
         while True:

@@ -60,15 +60,23 @@ def narrative_schemas(
         raise VerbmotifError(f"--verb is {verb!r}, but must be one lemma")
     least = RankedSelection(limit=limit, min_documents=min_documents).min_documents or NOTABLE_DOCUMENTS
     with counts_of(source, corpus, 2, genres, by_entity(source, settings)) as table:
-        verb = verb and spelled_in_counts(verb, table)
-        counted, network = table.stamp.settings, Network(read_ties(table, int(least), verb))
-    schemas = network.strongest(size, limit) if verb is None else network.around(verb, size)
-    fillers: dict[Role, Counter[str]] = {}
-    if has_documents(source):
-        roles = [role for schema in schemas for role in schema.roles]
-        fillers = count_fillers(chosen(source, corpus, genres, vars(counted))[0], roles, counted)
-    rows = [[number, *row] for number, schema in enumerate(schemas, 1) for row in _rows(schema, fillers)]
-    return counted.noted_on(pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS))
+        verb, counted = verb and spelled_in_counts(verb, table), table.stamp.settings
+        documents = chosen(source, corpus, genres, vars(counted))[0] if has_documents(source) else None
+
+        def grow() -> pd.DataFrame:
+            network = Network(read_ties(table, int(least), verb))
+            schemas = network.strongest(size, limit) if verb is None else network.around(verb, size)
+            roles = [role for schema in schemas for role in schema.roles]
+            fillers = {} if documents is None else count_fillers(documents, roles, counted)
+            rows = [
+                [number, *row] for number, schema in enumerate(schemas, 1) for row in _rows(schema, fillers)
+            ]
+            return pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+
+        asked = counted, verb, size, least, limit
+        return counted.noted_on(
+            grow() if documents is None else documents.kept_frame("schemas", grow, *asked, for_text=True)
+        )
 
 
 def _rows(schema: Schema, fillers: dict[Role, Counter[str]]) -> Iterator[list[Any]]:
