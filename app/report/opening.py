@@ -15,7 +15,7 @@ from verbmotif.motifs.search.notation import parse_pattern
 from verbmotif.motifs.search.occurrences import occurrences_at
 from verbmotif.motifs.search.places import Places
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.showing import RankedSelection
+from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, RankedSelection
 from verbmotif.motifs.statistics.association import LIGHT_LEMMAS, rank_motifs
 from verbmotif.motifs.table import Counts
 from verbmotif.report.motif_tables import example
@@ -42,12 +42,17 @@ def main_people(documents: DocumentSet, settings: CountSettings) -> list[dict[st
 def telling_motifs(documents: DocumentSet, pairs: Counts) -> list[dict[str, Any]]:
     """The notable ones that are furthest above chance, each with its shortest early occurrences."""
     settings = pairs.stamp.settings
-    motifs = rank_motifs(pairs, "log-likelihood", RankedSelection(notable=True, limit=_MOTIFS))
+    # A single novel has its motifs too.
+    least = min(NOTABLE_DOCUMENTS, len(documents))
+    asked = RankedSelection(notable=True, limit=_MOTIFS, min_count=NOTABLE_DOCUMENTS, min_documents=least)
+    motifs = rank_motifs(pairs, "log-likelihood", asked)
     motifs = motifs[motifs["log_likelihood"] > 0].to_dict("records")
     for motif in motifs:
         search = Places(documents, parse_pattern(motif["motif"]), settings)
         list(search.between(0, 4 * _SENTENCES))
-        places = search.found.drop_duplicates("document")[: 4 * _SENTENCES]
+        places = search.found.groupby("document").head(1 if len(documents) > 1 else 4 * _SENTENCES)[
+            : 4 * _SENTENCES
+        ]
         shown = (
             example(one.concordance, one.verbs, settings)
             for one in occurrences_at(documents, places, settings, 0, named=True)

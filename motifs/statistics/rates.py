@@ -170,11 +170,11 @@ def rates_by_value(documents: pd.DataFrame) -> pd.DataFrame:
     own = squares.groupby(documents["value"], sort=False).sum() / found["count"]
     dispersion = np.fmax(own.where(found["documents"] > 1), max(pooled, 1))
     freedom = (1 / (share**2).groupby(group).sum() - 1).sum()
-    tail, counts = _tail(max(freedom, 1) * (len(documents) > 1)), found["count"] / dispersion
+    tail, counts = _tail(max(freedom, 1)), found["count"] / dispersion
     scale = PER * dispersion / found["size"]
     return found.assign(
         rate=PER * found["count"] / found["size"],
-        low=scale * np.where(counts > 0, stats.gamma.ppf(tail, counts + 0.5), 0 * tail),
+        low=scale * np.where(counts > 0, stats.gamma.ppf(tail, counts + 0.5), 0),
         high=scale * stats.gamma.isf(tail, counts + 0.5),
     )
 

@@ -59,5 +59,10 @@ def trend_rows(parts: Sequence[pd.DataFrame], column: str) -> pd.DataFrame:
     found = rates_by_value(rows[known].astype({"value": object}))
     found = found.loc[sorted(found.index, key=natural_order)].reset_index()
     found = found.rename(columns={"size": "total", "with_item": "documents_with"})[COLUMNS].infer_objects()
+    if max((part["size"] > 0).sum() for part in parts) < 2:
+        log.warning(
+            "there is only one document, and the document is the unit of chance: there are no intervals"
+        )
+        found[["low", "high"]] = float("nan")
     # A file's column has one type.
     return found.astype({"value": "str"}) if found["value"].dtype == object else found

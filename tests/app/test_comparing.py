@@ -115,6 +115,7 @@ def test_a_group_of_one_document_gives_counts_and_no_finding(folder, cli):
     )
     assert "a group has only one document" in result.stderr
     assert {(row["q"], row["low"]) for row in json.loads(result.stdout)} == {(1, None)}
+    assert verbmotif.trend(folder, "marry.S", "gender", where="document=life0")["low"].isna().all()
 
 
 def test_a_trend_sums_the_documents_of_each_step(folder):

@@ -10,9 +10,9 @@ from verbmotif.explorer.visit import Visit
 
 SIDES = ("first", "second")
 _OWN = (*SIDES, "unit", "within", "step", "verb", "min-count")
-_WORDS = {"main=true": "the main one of its document", "main=false": "not the main one"}
-# The axis ends so many times beyond the ratios, however far an interval goes on.
-_REACH = 3
+_WORDS = {"main=true": "the main person", "main=false": "not the main person"}
+# The axis ends so many times beyond most ratios, however far an interval goes on.
+_REACH = 2
 
 
 def show(visit: Visit) -> None:
@@ -23,9 +23,9 @@ def show(visit: Visit) -> None:
     paging, keywords = visit.paging(), _keywords(visit)
     found = verbmotif.compare(visit.graph, limit=paging.reach, **keywords)
     rows = paging.of(found)
-    reach = math.log(_REACH) + max(
-        (abs(math.log(row["ratio"])) for row in rows if row["ratio"] > 0), default=0
-    )
+    # A few rare items must not squeeze all the others.
+    distances = sorted(abs(math.log(row["ratio"])) for row in rows if row["ratio"] > 0)
+    reach = math.log(_REACH) + (distances[len(distances) * 9 // 10] if distances else 0)
 
     def place(ratio: float) -> float | None:
         """In per cent of the axis."""

@@ -25,12 +25,18 @@ def show(visit: Visit) -> None:
     # The search for a count has just the settings that the count was made with.
     unused = dict.fromkeys(ALL_SETTINGS.keys() - {"corpus", *SETTINGS})
     search = {"this-where": f"entity.person={json.dumps(profile.person, ensure_ascii=False)}"}
+    places = profile.events.reset_index().groupby("document", sort=False)["index"].agg(["size", "first"])
+    documents = [
+        (name, size, first // _EVENTS + 1)
+        for name, size, first in places.nlargest(_LISTED, "size").itertuples()
+    ]
     visit.shown.update(
         profile=profile,
         rows=rows,
         total=len(profile.events),
         timeline=[(name, _sentences(list(own))) for name, own in groupby(rows, lambda row: row["document"])],
-        titles=visit.titles(row["document"] for row in rows),
+        documents=documents,
+        titles=visit.titles([*(row["document"] for row in rows), *(name for name, *_ in documents)]),
         does=typical[typical["role"] == "S"][:_LISTED].to_dict("records"),
         undergoes=typical[typical["role"] != "S"][:_LISTED].to_dict("records"),
         narrowed=unused | search | {"this-modality": typical.attrs["modality"]},
