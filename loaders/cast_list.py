@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -162,11 +163,18 @@ def _edits(row: _Row, found: Found) -> dict[str, Any]:
     }
     if row.main and ((row.main == "true") != found.main or not found.anchor):
         edits["main"] = row.main == "true"
-    if row.name and row.name != found.name.strip() and not _is_respelled(found.name, row.name):
-        edits["name"] = row.name
+    if (name := _plain(row.name or "")) not in ("", _plain(found.name)) and not _is_respelled(
+        found.name, name
+    ):
+        edits["name"] = name
     if row.person and row.person not in (row.entity, _default_person(found), full_name(row.name or "")):
-        edits["person"] = row.person
+        edits["person"] = _plain(row.person)
     return edits
+
+
+def _plain(typed: str) -> str:
+    """Two names that look alike must be alike, or they would join nobody."""
+    return " ".join(unicodedata.normalize("NFC", typed).split())
 
 
 def _default_person(found: Found) -> str:

@@ -1,7 +1,7 @@
 """Rates and their ratios, with the document as the unit of chance.
 
 Occurrences come in bursts, so a count says less than as many independent ones would. Its *dispersion* is how much more
-it varies between documents than a Poisson count does. Counts are divided by it, as in Korn & Graubard (1998), and
+it varies between documents than a Poisson count does. Counts are divided by it, as by a survey's design effect, and
 then get the exact binomial test with Lancaster's mid-p. So 200 occurrences in one document weigh about as much as one.
 Tails are widened to those of Student's t, since few documents tell the dispersion only roughly.
 """

@@ -152,7 +152,7 @@ def test_a_row_that_fits_nothing_is_named(run, cli):
 
 @pytest.mark.parametrize("form", ["semicolons", "workbook", "typed"])
 def test_a_list_as_a_spreadsheet_saves_it(run, cli, form):
-    cast = edited(cli, n01_0={"name": "Ann Lee"}).replace(
+    cast = edited(cli, n01_0={"name": "Ann\xa0Lee "}).replace(
         {"01": "1", "1.50": "1,5", "True": "TRUE", "False": "FALSE"}
     )
     if form == "workbook":

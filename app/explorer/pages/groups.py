@@ -10,7 +10,7 @@ from verbmotif.explorer.visit import Visit
 
 SIDES = ("first", "second")
 _OWN = (*SIDES, "unit", "within", "step", "verb", "min-count")
-_WORDS = {"main=true": "the main person", "main=false": "not the main person"}
+_WORDS = {"main=true": "the main one", "main=false": "not the main one"}
 # The axis ends so many times beyond most ratios, however far an interval goes on.
 _REACH = 2
 
