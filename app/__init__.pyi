@@ -12,7 +12,12 @@ from .api.corpora import (
     download as download,
     read as read,
 )
-from .api.entities import entities as entities, entity_profile as entity_profile, list_people as list_people
+from .api.entities import (
+    entities as entities,
+    entity_profile as entity_profile,
+    list_people as list_people,
+    write_entities as write_entities,
+)
 from .api.events import events as events, write_events as write_events
 from .api.graph import Graph as Graph
 from .api.importing import bulk_import as bulk_import

@@ -14,8 +14,8 @@ from verbmotif.graph.names import FEMALE, MALE, full_name
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hex_digest
 
-_AND = " + "
-_FOUND = re.compile(rf"(.*?) \{{([a-z ]*)\b([0-9a-f]{{8}})\}}(?:{re.escape(_AND)}|$)", re.DOTALL)
+_AND, _AS = " + ", " = "
+_FOUND = re.compile(rf"(.*?) \{{([a-z ]*)\b([0-9a-f]{{8}})\}}(?:{re.escape(_AND)}|{_AS}|$)", re.DOTALL)
 
 
 class Found(NamedTuple):
@@ -41,6 +41,17 @@ def read_found(cell: str) -> list[Found]:
         kind = next((word for word in words if word not in (gender, "main")), "")
         found.append(Found(name, gender, kind, "main" in words, anchor))
     return found or [Found(cell)]
+
+
+def corrected_cell(said: dict[str, Any]) -> str:
+    """For an entity that a cast list has spoken of. It ends with the `person` that follows from a new name."""
+    person = "" if "person" in said else full_name(str(said.get("name", "")))
+    return f"{said['found']}{_AS * bool(person)}{person}" if "found" in said else ""
+
+
+def written_person(cell: str) -> str:
+    """That end of a `corrected_cell`."""
+    return "".join(cell.split(f"}}{_AS}")[1:][-1:])
 
 
 def anchor(line: str | None, sentence: int | None, verb: int | None, token: int | None, role: str) -> str:

@@ -1,5 +1,6 @@
 """Dates as people and spreadsheets write them, in ISO 8601."""
 
+import logging
 import re
 from collections.abc import Iterable
 from datetime import date
@@ -21,9 +22,12 @@ _WRITTEN = [
         rf"{_MONTH}[ -]{_DAY},?[ -]{_YEAR}",
         rf"{_MONTH},?[ -](?P<year>\d{{4}})",
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<year>\d{4})/(?P<month>0[1-9]|1[0-2])",
     )
 ]
 _NUMERIC = re.compile(rf"(\d\d?)[-/.] ?(\d\d?)[-/.] ?{_YEAR}{_REST}")
+
+log = logging.getLogger("verbmotif")
 
 
 def written_date(text: str) -> str:
@@ -54,7 +58,10 @@ def column_dates(column: str, cells: Iterable[object]) -> dict[str, str]:
         raise VerbmotifError(
             f"the dates in column {column!r} {cause}, such as {example}: save them as 2021-06-30 is written"
         )
-    return dates | dict(zip(valid, fitting.pop(), strict=True))
+    dates |= dict(zip(valid, fitting.pop(), strict=True))
+    if short := min((text for text, iso in dates.items() if iso[:4] not in text), default=""):
+        log.warning("column %r has years of two digits, so %s is read as %s", column, short, dates[short])
+    return dates
 
 
 def _iso(year: str, month: int, day: int) -> str:

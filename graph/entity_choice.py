@@ -55,10 +55,8 @@ class EntityChoice:
     def _meet(self, gender: pa.Array, main: pa.Array, kind: pa.Array) -> NDArray[np.bool_]:
         """An entity that is not `described` has no name that the conditions speak of."""
         columns = {"gender": gender, "main": main, "entity_type": kind}
-        if any(condition.name not in VALUES for condition in self.conditions):
-            other = pa.repeat("\0", len(kind))
-            columns |= {"name": other, "person": pc.if_else(pc.equal(kind, "person"), other, None)}
-        return meeting(pa.table(columns), self.conditions)
+        nameless = dict.fromkeys(("name", "person"), pa.nulls(len(kind), pa.bool_()))
+        return meeting(pa.table(columns | nameless), self.conditions)
 
 
 def _replaced(
@@ -92,15 +90,13 @@ def is_gold(rows: pa.Table, tables: Tables, chains: str | None) -> NDArray[np.bo
 
 
 def meeting(entities: pa.Table, conditions: Sequence[Condition]) -> NDArray[np.bool_]:
-    """In any letter case. As with documents, one without a value meets no condition on that column."""
+    """In any letter case. `!=` is all the others, so also those that have no value."""
     meets = np.ones(len(entities), bool)
     for condition in conditions:
         cells = entities[condition.name].combine_chunks().dictionary_encode(null_encoding="encode")
         values = pc.utf8_lower(cells.dictionary.cast(pa.string())).fill_null("")
         among = np.asarray(pc.is_in(values, pc.utf8_lower(pa.array(condition.choices))), bool)
-        meets &= ((among == (condition.sign == "=")) & np.asarray(pc.not_equal(values, ""), bool))[
-            cells.indices
-        ]
+        meets &= (among == (condition.sign == "="))[cells.indices]
     return meets
 
 

@@ -1,5 +1,6 @@
 """The entities table: a row for each chain and for each port that stands alone, as the events table has them."""
 
+import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph import entity_choice
-from verbmotif.graph.cast import Found, anchor
+from verbmotif.graph.cast import Found, anchor, corrected_cell
 from verbmotif.graph.conditions import Condition
 from verbmotif.graph.document import Port
 from verbmotif.graph.document_set import DocumentSet, Numbers
@@ -46,6 +47,8 @@ _STORED = ["name", "aliases", "entityType", "gender", "main", "person"]
 # Every word of a lone port's name stands in one of these.
 _NAMING = ["tok", "lemma", "phrase", "predictedName", "predictedAliases"]
 _TELLING = [*_NAMING, "pos", "upos", "ner", "semClass", "predictedGender", "predictedType"]
+
+log = logging.getLogger("verbmotif")
 
 
 def entity_table(documents: DocumentSet, chains: str | None, *, lone: bool = True) -> pa.Table:
@@ -105,7 +108,7 @@ def with_found(documents: DocumentSet, entities: pa.Table) -> pa.Table:
 
     def found(key: int, name: str, gender: str, kind: str, main: bool) -> str:
         own, cast = cells.get(key, ("", None))
-        return str((cast and cast_of(cast).get("found")) or Found(name, gender, kind, main, own))
+        return str((cast and corrected_cell(cast_of(cast))) or Found(name, gender, kind, main, own))
 
     columns = (entities[name].to_pylist() for name in ("key", *Found._fields[:-1]))
     return entities.append_column("found", pa.array(map(found, *columns), _TEXT))
@@ -134,7 +137,7 @@ def meeting_conditions(documents: Documents, where: Sequence[str], chains: str |
     described = [entity_table(documents.numbered(_read_otherwise(documents, chains)), chains)]
     for one in (one for one in conditions if one.name not in VALUES):
         table = persons(whole, chains) if one.name == "person" else called(whole, chains, one.choices)
-        described += [_having(table, one.name, value, whole.owner) for value in one.choices]
+        described += [_having(table, one.name, value, whole, chains) for value in one.choices]
     table = pa.concat_tables(described)
     choice = EntityChoice(conditions, chains, table["key"].to_numpy(), meeting(table, conditions))
     return replace(documents, entities=choice)
@@ -156,21 +159,43 @@ def chosen_entities(documents: DocumentSet) -> Numbers:
     return np.asarray(documents.kept("entities", find, choice.conditions, choice.chains), np.int64)
 
 
-def _having(entities: pa.Table, column: str, value: str, owner: str) -> pa.Table:
-    """A mistyped name must not pass for somebody who does nothing."""
-    if not len(found := entities.filter(meeting(entities, [Condition(column, "=", value)]))):
-        raise VerbmotifError(
-            f"no entity of {owner} has the {column} {value!r}: {name_hint(value, entities, column)}"
+def _having(entities: pa.Table, column: str, value: str, whole: DocumentSet, chains: str | None) -> pa.Table:
+    """A mistyped name must not pass for somebody who does nothing, nor a short one for all that they do."""
+    has = meeting(entities, [Condition(column, "=", value)])
+    if not has.any():
+        hint = name_hint(value, pa.concat_tables([entities, persons(whole, chains)]), column)
+        raise VerbmotifError(f"no entity of {whole.owner} has the {column} {value!r}: {hint}")
+    if column == "name" and len(others := entities.filter(~has & also_called(entities, value))):
+        log.warning(
+            "%r is also an alias of %s, whom this leaves out",
+            value,
+            ", ".join(others["name"].unique()[:3].to_pylist()),
         )
-    return found
+    return entities.filter(has)
+
+
+def also_called(entities: pa.Table, name: str) -> Mask:
+    aliases = pc.binary_join_element_wise("", entities["aliases"], "", BETWEEN_ALIASES)
+    return np.asarray(
+        pc.match_substring(aliases, f"{BETWEEN_ALIASES}{name}{BETWEEN_ALIASES}", ignore_case=True), bool
+    )
 
 
 def name_hint(typed: str, entities: pa.Table, column: str = "name") -> str:
-    known = entities.sort_by([("events", "descending")])[column].unique()
-    longer = known.filter(pc.match_substring(known, typed, ignore_case=True))
-    if len(longer):
-        return f"did you mean {longer[0]}?"
-    return suggestion(typed, known[:20_000].to_pylist(), "`verbmotif entities` lists them")
+    """The busiest entity that has these letters in its name, with any accents, or else a name like them."""
+    entities = entities.sort_by([("events", "descending")])
+    bare = _without_accents(pa.chunked_array([[typed]]))[0].as_py()
+    alike = also_called(entities, typed) | np.asarray(
+        pc.match_substring(_without_accents(entities[column]), bare), bool
+    )
+    if alike.any():
+        return f"did you mean {entities[column][int(alike.argmax())]}?"
+    proper = (name for name in entities[column].unique()[:20_000].to_pylist() if not name.islower())
+    return suggestion(typed, proper, "`verbmotif entities` lists them")
+
+
+def _without_accents(names: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.replace_substring_regex(pc.utf8_normalize(pc.utf8_lower(names), "NFKD"), r"\p{Mn}", "")
 
 
 def _read_otherwise(documents: DocumentSet, chains: str | None) -> Numbers:

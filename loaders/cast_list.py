@@ -4,11 +4,11 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from verbmotif.graph.cast import Correction, Found, read_found, with_corrections
+from verbmotif.graph.cast import Correction, Found, read_found, with_corrections, written_person
 from verbmotif.graph.document import Document
 from verbmotif.graph.entity_choice import VALUES
 from verbmotif.graph.names import FEMALE, MALE, full_name
@@ -57,8 +57,22 @@ class CastList:
         self.path, self._file, self._notes = Path(os.path.realpath(path)), str(path), ReadReport()
         rows = list(self._rows(Path(path)))
         persons = self._persons(rows)
-        self._entity_of = {row.line: row.entity or "" for row in rows}
         self.corrections = [one for row in rows for one in self._corrections(row, persons.get(row.line))]
+        lines = {one.line for one in self.corrections}
+        self._edited = {row.line: row for row in rows if row.line in lines}
+
+    def beyond(self, found: Iterable[str]) -> list[dict[str, Any]]:
+        """The edited rows that a new list with these cells under `found` would lose, with what each says."""
+        listed = {one for cell in found for one in read_found(cell)}
+        rows = {}
+        for one in self.corrections:
+            if one.is_general or one.found not in listed:
+                row = self._edited[one.line]
+                rows[one.line] = row._asdict() | {
+                    "found": row.found or row.name,
+                    "person": one.values.get("person"),
+                }
+        return list(rows.values())
 
     def applied(self, documents: list[FinishedDocument], pipeline: Pipeline) -> list[FinishedDocument]:
         """Only the documents that it speaks of are made again. Each row that fits nothing goes to the report."""
@@ -82,9 +96,13 @@ class CastList:
     def _by_document(self, names: Collection[str]) -> dict[str, list[Correction]]:
         wanted = defaultdict(list)
         for one in self.corrections:
-            # A spreadsheet makes 1 of the id 01, but leaves 01#7 alone.
-            own = _ENTITY_ID.fullmatch(self._entity_of[one.line])
-            if own and one.documents not in names and _is_respelled(own[1], one.documents):
+            # A spreadsheet makes 1.1 of the id 1.10, but leaves 1.10#7 alone.
+            own = _ENTITY_ID.fullmatch(self._edited[one.line].entity or "")
+            if (
+                own
+                and _is_respelled(own[1], one.documents)
+                and (one.documents not in names or _is_same_number(own[1], one.documents))
+            ):
                 wanted[own[1]].append(one)
             elif one.is_general and one.documents not in names:
                 pattern = re.compile(".*".join(map(re.escape, one.documents.split(_ANY))), re.DOTALL)
@@ -106,6 +124,9 @@ class CastList:
                 self._file, grid.line, f"a cast list has a column 'name', and this has none: {fix}"
             )
         names = [columns.column(grid.names, name, ()) for name in _Row._fields[1:]]
+        if (named := _Row(0, *names)).entity and not named.found:
+            cause = "the column 'found' is missing, which tells your edits from the rest"
+            raise InputError(self._file, grid.line, f"{cause}: write the list again, and keep it")
         for line, cells in rows:
             row = _Row(line, *(name and as_typed(values.label(cells.get(name))) for name in names))
             yield row._replace(**{name: self._value(row, name) for name in VALUES if getattr(row, name)})
@@ -126,7 +147,9 @@ class CastList:
             is_own, name = last.person == last.entity and bool(last.entity), last.name or ""
             # Its own id tells one with a full name from their namesakes.
             is_apart = is_own and any(map(_default_person, read_found(last.found or "")))
-            if len(joined) > 1 or is_apart or (is_own and _ANY in (row.document or "")):
+            # A person's full name needs no id: it joins its bearers, also after it has been changed.
+            joins = _default_person(Found(name, entity_type=last.entity_type or "person"))
+            if len(joined) > 1 or is_apart or (is_own and _ANY in (row.document or "") and not joins):
                 typed = "" if _ENTITY_ID.fullmatch(last.person or "") else last.person
                 person = typed or full_name(name) * (not is_apart) or f"{name} ({last.entity})"
                 persons |= dict.fromkeys((one.line for one in joined), person)
@@ -137,8 +160,10 @@ class CastList:
         joined = [row]
         while _ENTITY_ID.fullmatch(person := joined[-1].person or "") and person != joined[-1].entity:
             if person not in of_entity:
-                cause = f"person is {person!r}, and no row has that entity: keep its row, or type a name"
-                raise InputError(self._file, joined[-1].line, cause)
+                cause = f"person is {person!r}, and no row has that under 'entity'"
+                raise InputError(
+                    self._file, joined[-1].line, f"{cause}: keep its row and that column, or type a name"
+                )
             if of_entity[person] in joined:
                 return [*joined, min(joined[joined.index(of_entity[person]) :])]
             joined.append(of_entity[person])
@@ -155,7 +180,7 @@ class CastList:
 
 
 def _edits(row: _Row, found: Found) -> dict[str, Any]:
-    """The cells that differ from what was found. In a row that somebody has typed, an empty cell says nothing."""
+    """The cells that differ from what was found."""
     edits: dict[str, Any] = {
         name: cell
         for name in ("gender", "entity_type")
@@ -167,7 +192,8 @@ def _edits(row: _Row, found: Found) -> dict[str, Any]:
         found.name, name
     ):
         edits["name"] = name
-    if row.person and row.person not in (row.entity, _default_person(found), full_name(row.name or "")):
+    usual = row.entity, _default_person(found), full_name(row.name or ""), written_person(row.found or "")
+    if row.person and row.person not in usual:
         edits["person"] = _plain(row.person)
     return edits
 
@@ -186,6 +212,13 @@ def _is_respelled(written: str, saved: str) -> bool:
     if written.casefold() in ("true", "false"):
         return saved.casefold() in _TRUTH
     return bool(re.search(r"\d", written) and _SPREADSHEET_VALUE.fullmatch(saved))
+
+
+def _is_same_number(one: str, other: str) -> bool:
+    try:
+        return float(one) == float(other.replace(",", "."))
+    except ValueError:
+        return False
 
 
 def _in_place_of(old: FinishedDocument, new: FinishedDocument) -> FinishedDocument:

@@ -40,9 +40,17 @@ class MetadataTable:
 
     def __init__(self, options: ReadOptions, files: Sequence[InputFile], report: ReadReport) -> None:
         self._path, self._report = Path(str(options.metadata)), report
-        rows = _rows(self._path, options, report)
+        separator, rows = _rows(self._path, options, report)
         key = _key_column(rows, files, str(self._path))
-        self._entries = [_Entry(line, values.label(cells.pop(key, None)), cells) for line, cells in rows]
+        # A name is no number: 1.10 is another chapter than 1.1.
+        self._entries = [
+            _Entry(
+                line,
+                values.label(cells.pop(key, None)),
+                typed(cells, separator, f"{self._path}:{line}", report),
+            )
+            for line, cells in rows
+        ]
         self._by_name: dict[str, dict[tuple[str, ...], _Entry]] = defaultdict(dict)
         for entry in self._entries:
             for path in _spellings(entry.name):
@@ -89,7 +97,7 @@ class MetadataTable:
         return entry
 
 
-def _rows(path: Path, options: ReadOptions, report: ReadReport) -> list[Row]:
+def _rows(path: Path, options: ReadOptions, report: ReadReport) -> tuple[str, list[Row]]:
     def is_header(cells: list[str]) -> bool:
         return columns.column(cells, None, _KEYS) is not None
 
@@ -98,7 +106,7 @@ def _rows(path: Path, options: ReadOptions, report: ReadReport) -> list[Row]:
         raise InputError(
             str(path), 1, "--metadata is a CSV, TSV or Excel table with a header and a row for each file"
         )
-    return [Row(line, typed(cells, grid.separator, f"{path}:{line}", report)) for line, cells in rows]
+    return grid.separator, rows
 
 
 def _key_column(rows: list[Row], files: Sequence[InputFile], file: str) -> str:
@@ -123,8 +131,9 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 def _spellings(name: str) -> list[tuple[str, ...]]:
-    """What ends like an extension may be part of the name."""
-    return [path for path in dict.fromkeys([_parts(name), _parts(_EXTENSION.sub("", name.lower()))]) if path]
+    """What ends like an extension may be part of the name. One gap in a column makes pandas write 12.0 for 12."""
+    forms = name, _EXTENSION.sub("", name.lower()), re.sub(r"^([0-9]+)[.,]0$", r"\1", name)
+    return [path for path in dict.fromkeys(map(_parts, forms)) if path]
 
 
 def _with(document: D, cells: dict[str, Any]) -> D:

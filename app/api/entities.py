@@ -1,21 +1,28 @@
 """The people and things of a corpus, and the profile of one."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from verbmotif.api.graph import documents_of
+from verbmotif.api.graph import documents_of, files_of
+from verbmotif.api.paths import PathLike
 from verbmotif.api.sources import Source
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entity_table import chosen_entities, entity_table, with_found
+from verbmotif.loaders.cast_list import CastList
 from verbmotif.motifs.browsing.people import people_of
 from verbmotif.motifs.browsing.profile import Profile, meant_by, profile
 from verbmotif.motifs.choosing import settings_of, stated_events, with_any_chains
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import check_limit
+from verbmotif.support.privacy import as_private_as
+from verbmotif.support.table_files import write_table
 
 
 def entities(
@@ -43,6 +50,19 @@ def entities(
             break
     table = table.sort_by([("events", "descending"), ("document", "ascending"), ("key", "ascending")])
     return with_found(documents, table[:limit]).drop_columns("key").to_pandas()
+
+
+def write_entities(source: Source, out: PathLike, corpus: str | None = None, **options: Any) -> int:
+    """Write the table of `entities`, which takes the `options`, as CSV, TSV or Parquet. Returns the number of rows.
+
+    Written over the corpus's own cast list, it starts with those of your edited rows that the table would not have.
+    """
+    path, found = Path(out), entities(source, corpus, **options)
+    is_own = path.is_file() and os.path.realpath(path) == documents_of(source, corpus).remembered.get("cast")
+    if is_own and (kept := CastList(path).beyond(found["found"])):
+        found = pd.concat([pd.DataFrame(kept, dtype="string"), found.astype("string")])[found.columns]
+    with as_private_as(files_of(source), path):
+        return write_table([found], path)
 
 
 def list_people(

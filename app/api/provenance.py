@@ -32,7 +32,7 @@ def input_note(
         "files": len(origins),
         "sha256": hashlib.sha256(listed.encode()).hexdigest() if len(hashes) == len(origins) else None,
         "metadata_sha256": metadata and _sha256(Path(metadata)),
-        "cast_sha256": cast and _sha256(cast.path),
+        "cast_sha256": _sha256(cast.path) if cast and cast.corrections else None,
         "unreadable": len(report.failures),
         "duplicates": report.duplicates,
         "warnings": len(report.warnings),

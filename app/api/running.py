@@ -168,8 +168,9 @@ def run(
         loads = _store(parts, kept, cast_list, replace=replace)
         counts_folder(work).mkdir(0o700, parents=True, exist_ok=True)
         output.spared |= models.remembered_files(store)
-        made = {"read": kept["read"], "input": read_settings(store, into.name)["input"]}
-        everything = updated(as_batch_folder(output, documents), remembered={"count": kept["count"], **made})
+        remembered = read_settings(store, into.name)
+        shared = {name: remembered[name] for name in ("count", "read", "input", "cast")}
+        everything = updated(as_batch_folder(output, documents), remembered=shared)
         keep = partial(keep_documents, pipeline, everything, everything.seq, own_files)
         try:
             counted, settings = countable(whole := corpus_of(graph, into.name), chosen.count)

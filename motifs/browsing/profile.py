@@ -50,9 +50,11 @@ def meant_by(typed: str, documents: DocumentSet, chains: str | None, allowed: Nu
     """The rows of the person or thing with this id, name or alias. Of several, the one with the most events."""
     if not typed.strip():
         raise VerbmotifError("the name is empty: `verbmotif entities` lists them")
+    tables = []
     for look in (partial(persons, documents, chains), partial(called, documents, chains, [typed])):
         table = look()
         table = table if allowed is None else table.filter(np.isin(table["key"], allowed))
+        tables.append(table)
         if fitting := next((test for test in _tests(typed, table) if pc.any(test).as_py()), None):
             identity = pc.if_else(pc.equal(table["person"], ""), table["entity"], table["person"])
             rows = table.append_column("id", identity).filter(pc.is_in(identity, identity.filter(fitting)))
@@ -63,7 +65,9 @@ def meant_by(typed: str, documents: DocumentSet, chains: str | None, allowed: Nu
                 fix = "name one by its id, or join them in a cast list"
                 log.warning("%r also fits %d more (%s): %s", typed, len(others), shown, fix)
             return table.filter(pc.equal(identity, best))
-    raise VerbmotifError(f"no entity of {documents.owner} is called {typed!r}: {name_hint(typed, table)}")
+    raise VerbmotifError(
+        f"no entity of {documents.owner} is called {typed!r}: {name_hint(typed, pa.concat_tables(tables))}"
+    )
 
 
 def _tests(typed: str, table: pa.Table) -> Iterator[pa.ChunkedArray]:

@@ -60,12 +60,14 @@ def selected(selection: Selection, unit: Unit) -> tuple[str, dict[str, Any]]:
     """SQL over the columns of a motif view, and its parameters."""
     letters, has_shape = ALPHABET[: unit.verbs], unit == Unit("motifs", 3)
     conditions, parameters = ["count >= $min_count"], dict[str, Any](min_count=int(selection.min_count))
-    for number, verb in enumerate(selection.verbs):
-        conditions.append(f"$verb{number} IN ({', '.join(f'lemma_{letter}' for letter in letters)})")
-        parameters[f"verb{number}"] = verb
+    if verbs := {f"verb{number}": verb for number, verb in enumerate(selection.verbs)}:
+        has = (f"${name} IN ({', '.join(f'lemma_{letter}' for letter in letters)})" for name in verbs)
+        # An event has one verb, so any of them will do.
+        conditions.append(f"({(' AND ' if unit.verbs > 1 else ' OR ').join(has)})")
+        parameters |= verbs
     if selection.role:
         has_role = "contains(links, '{0}.' || $role)" if has_shape else "role_{0} = $role"
-        has_role += " AND lemma_{0} = $verb0" if selection.verbs else ""
+        has_role += " AND lemma_{0} = $verb0" if verbs and unit.verbs > 1 else ""
         conditions.append(f"({' OR '.join(map(has_role.format, letters))})")
         parameters["role"] = selection.role
     if selection.shape:

@@ -1,6 +1,7 @@
 """Documents in groups by one of their columns, for strata and for trends."""
 
 import json
+import logging
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -21,6 +22,8 @@ _MOST_VALUES, _MOST_NUMBERS = 200, 12  # that are offered one by one
 _YEAR = re.compile(r"([0-9]{4})-[0-9]{2}(-[0-9]{2}.*)?")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 
+log = logging.getLogger("verbmotif")
+
 
 def column_values(documents: DocumentSet, column: str, step: int | None) -> pd.Series:
     """For each document, or None. A date stands for its year, and with `step` a number for the start of its step."""
@@ -30,6 +33,10 @@ def column_values(documents: DocumentSet, column: str, step: int | None) -> pd.S
     if step is not None:
         check_whole_number("--step", step, 1)
         check_unformatted(column, cells)
+        if others := [cell for cell in cells if cell is not None and not _is_number(cell)]:
+            log.warning(
+                "%d value(s) of %r are no numbers or dates, such as %r", len(others), column, others[0]
+            )
         cells = [int(cell // step * step) if _is_number(cell) else None for cell in cells]
         if not any(cell is not None for cell in cells):
             raise VerbmotifError(f"--step is for numbers and dates, and {column!r} has neither")

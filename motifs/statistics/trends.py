@@ -10,7 +10,7 @@ from verbmotif.motifs.counting.by_document import Unit, counts_by_document
 from verbmotif.motifs.search.notation import Pattern, default_gaps
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.statistics.groups import natural_order
-from verbmotif.motifs.statistics.rates import rates_by_value
+from verbmotif.motifs.statistics.rates import PER, rates_by_value
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 
@@ -59,6 +59,7 @@ def trend_rows(parts: Sequence[pd.DataFrame], column: str) -> pd.DataFrame:
     found = rates_by_value(rows[known].astype({"value": object}))
     found = found.loc[sorted(found.index, key=natural_order)].reset_index()
     found = found.rename(columns={"size": "total", "with_item": "documents_with"})[COLUMNS].infer_objects()
+    found["high"] = found["high"].clip(upper=found["rate"].clip(lower=PER))
     if max((part["size"] > 0).sum() for part in parts) < 2:
         log.warning(
             "there is only one document, and the document is the unit of chance: there are no intervals"

@@ -140,6 +140,35 @@ def test_corrections_last_through_reruns_new_lists_and_edits_of_the_texts(run, c
     assert "Eve" not in set(cast_list(cli)["name"])
 
 
+def test_writing_over_the_list_keeps_what_the_new_table_lacks(run, cli):
+    edited(cli, ch2_0={"document": "*", "name": "Ann Ross"}, ch10_3={"entity_type": "place"})
+    run("--cast", "cast.csv")
+    cli("entities", "--where", "entity_type=person", "--out", "cast.csv")
+    write_chapters(CHAPTERS | {"ch11": ["die S:Ann"]})
+    assert "warning" not in run().stderr
+    assert list(profile("Ann Ross").events["verb"])[-1] == "die"
+    assert list(verbmotif.entities("out", where=["entity_type=place"])["name"]) == ["Max Roth"]
+    # A second name takes the place of the first as the person's id, too.
+    pd.read_csv("cast.csv", dtype=str).replace({"name": {"Ann Ross": "Ann Lee"}}).to_csv(
+        "cast.csv", index=False
+    )
+    run()
+    assert profile("Ann Lee").entities["document"].nunique() == 5
+    assert "did you mean Ann Lee" in cli("entities", "--where", "name=Ann", status=1).stderr
+
+
+def test_ids_that_look_like_one_number_stay_apart(run, cli):
+    write_chapters({"1.1": CHAPTERS["01"], "1.10": CHAPTERS["01"][1:]})
+    Path("years.csv").write_text("file,year\n1.1,1850\n1.10,1900\n")
+    run("--metadata", "years.csv")
+    assert list(verbmotif.list_documents("out").query("year > 0")["year"]) == [1850, 1900]
+    cast_list(cli).query("entity == '1.10#1'").assign(document="1.1", name="Max Hull").to_csv(
+        "cast.csv", index=False
+    )
+    run("--cast", "cast.csv")
+    assert list(profile("Max Hull").entities["document"]) == ["1.10"]
+
+
 def test_a_row_that_fits_nothing_is_named(run, cli):
     cast = edited(cli, ch2_5={"name": "Eve"}, ch10_3={"name": "Rex"})
     write_chapters(CHAPTERS | {"ch2": [*CHAPTERS["ch2"][:-1], "knock S:she"]})
@@ -171,7 +200,8 @@ def test_a_list_as_a_spreadsheet_saves_it(run, cli, form):
     [
         ("name,gender\nAnn,femal\n", "cast.csv:2: gender is 'femal'"),
         ("who,gender\nAnn,f\n", "cast.csv:1: a cast list has a column 'name'"),
-        ("name,person\nAnn,ch9#1\n", "cast.csv:2: person is 'ch9#1', and no row has that entity"),
+        ("name,person\nAnn,ch9#1\n", "cast.csv:2: person is 'ch9#1', and no row has that under"),
+        ("entity,name\nch2#0,Eve\n", "cast.csv:1: the column 'found' is missing"),
         ("name,gender\nAnn,f\nAnn,m\n", "cast.csv:3: this row and line 2 give 'Ann' another gender"),
     ],
 )

@@ -86,6 +86,13 @@ def test_choosing_rows_changes_no_figure(folder):
     assert len(chosen) == 1 and chosen.equals(found[found["item"] == "write.S"].reset_index(drop=True))
 
 
+def test_several_verbs_choose_the_events_of_each(folder):
+    assert set(verbmotif.compare(folder, WOMEN, MEN, verbs=["win", "see"], role="S")["item"]) == {
+        "win.S",
+        "see.S",
+    }
+
+
 def test_motifs_compare_has_the_same_figures(embedded):
     put(embedded, [replace(one, genre="ab"[number % 2]) for number, one in enumerate(lives())])
     old = verbmotif.compare_motifs(

@@ -17,7 +17,7 @@ from verbmotif.support.errors import VerbmotifError
 CONDITIONS = {
     "gender=female;main=true": "gender == 'female' and main",
     "gender=Male": "gender == 'male'",
-    "gender!=male;main=FALSE": "gender == 'female' and not main",
+    "gender!=male;main=FALSE": "gender != 'male' and not main",
     "entity_type=person;name!=max roth": "entity_type == 'person' and name != 'Max Roth'",
     "entity.name=Max Roth|book;year>1905": "name in ('Max Roth', 'book') and year > 1905",
 }
@@ -124,6 +124,7 @@ def test_a_column_that_documents_have_too_needs_its_prefix(embedded):
         ("main>0", "takes = or !="),
         ("entity.age=3", "an entity has no column 'age'"),
         ("name=Roth", "did you mean Max Roth"),
+        ("name=Max Röth", "did you mean Max Roth"),
         ("person=Max Roth", "entity.person"),
     ],
 )

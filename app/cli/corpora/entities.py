@@ -38,6 +38,9 @@ def entities(
     if name is None:
         if "modality" in given:
             raise click.UsageError("--modality is for a profile: give a NAME")
+        if out:
+            click.echo(f"{verbmotif.write_entities(source, out, limit=limit, **given)} rows written to {out}")
+            return
         found = verbmotif.entities(source, limit=limit, **given)
         if printed:
             found = found.drop(columns=["document", "found", "aliases"])
