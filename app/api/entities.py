@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,12 +51,21 @@ def entities(
     return with_found(documents, table[:limit]).drop_columns("key").to_pandas()
 
 
-def write_entities(source: Source, out: PathLike, corpus: str | None = None, **options: Any) -> int:
-    """Write the table of `entities`, which takes the `options`, as CSV, TSV or Parquet. Returns the number of rows.
+def write_entities(
+    source: Source,
+    out: PathLike,
+    corpus: str | None = None,
+    *,
+    limit: int | None = None,
+    genres: Sequence[str] = (),
+    where: Sequence[str] = (),
+    chains: str | None = None,
+) -> int:
+    """Write the table of `entities` as CSV, TSV or Parquet. Returns the number of rows.
 
     Written over the corpus's own cast list, it starts with those of your edited rows that the table would not have.
     """
-    path, found = Path(out), entities(source, corpus, **options)
+    path, found = Path(out), entities(source, corpus, limit=limit, genres=genres, where=where, chains=chains)
     is_own = path.is_file() and os.path.realpath(path) == documents_of(source, corpus).remembered.get("cast")
     if is_own and (kept := CastList(path).beyond(found["found"])):
         found = pd.concat([pd.DataFrame(kept, dtype="string"), found.astype("string")])[found.columns]
