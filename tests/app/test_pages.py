@@ -76,7 +76,7 @@ def held_rows(path, view):
 
 @pytest.mark.slow
 def test_the_report_on_a_real_corpus(embedded, shared_data, expected, visit, tmp_path):
-    embedded.load(shared_data / "ontogum" / "train", "train", workers=1)
+    embedded.load(shared_data / "ontogum" / "train", "train", workers=1, arguments="basic")
     report, totals = write_report(embedded, tmp_path / "report.html"), expected["ontogum/train"]
     assert report.stat().st_size < 10_000_000
     ranked = top_motifs(embedded, merge_frames=True, limit=None)
