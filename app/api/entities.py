@@ -42,7 +42,7 @@ def entities(
     documents, settings = _documents(source, corpus, genres, where, chains)
     allowed = chosen_entities(documents) if documents.entities else None
     # Most entities are one port each, and seldom among the first.
-    for lone in (False, True)[limit is None :]:
+    for lone in [True] if limit is None else [False, True]:
         table = entity_table(documents, settings.chains, lone=lone)
         table = table if allowed is None else table.filter(np.isin(table["key"], allowed))
         if limit and (pc.sum(pc.greater(table["events"], 1)).as_py() or 0) >= limit:
@@ -109,10 +109,8 @@ def entity_profile(
     typical, unless `modality` says otherwise.
     """
     documents, settings = _documents(source, corpus, genres, where, chains)
-    allowed, documents = (
-        chosen_entities(documents) if documents.entities else None,
-        replace(documents, entities=None),
-    )
+    allowed = chosen_entities(documents) if documents.entities else None
+    documents = replace(documents, entities=None)
     settings = replace(settings, modality=modality or stated_events(documents))
     return profile(documents, meant_by(name, documents, settings.chains, allowed), settings)
 

@@ -64,9 +64,14 @@ def write_report(
         counted_table(found, 3, counted) as triples,
     ):
         tables = {2: pairs, 3: triples}
-        said: dict[str, Any] = {"note": note, "methods": provenance(graph, corpus)["methods"]}
         Report(
-            corpus=found, tables=tables, genres=tuple(genres), model=loaded, evaluation=evaluation, **said
+            corpus=found,
+            tables=tables,
+            genres=tuple(genres),
+            model=loaded,
+            evaluation=evaluation,
+            note=note,
+            methods=provenance(graph, corpus)["methods"],
         ).write(path)
     return path
 

@@ -81,7 +81,7 @@ class Address:
         """Empty if it is too long. The console reads values as JSON, so the document "307" stays text."""
         given = {f"p.{name}": json.dumps(value) for name, value in parameters.items() if name != "corpus"}
         link = self.link("cypher", query=query, view=self.text("view") or None, **given)
-        return link * (len(link) <= _LONGEST_LINK)
+        return link if len(link) <= _LONGEST_LINK else ""
 
     def in_corpus(self, corpus: str) -> str:
         """To this page for another corpus, without what names the documents, columns or people of this one."""

@@ -72,7 +72,7 @@ class Visit:
             return {}
         # The cache has the metadata of a whole corpus, but a large one is slow to list.
         found = verbmotif.list_documents(
-            self.graph, self.corpus, documents=names * (self.documents > _LISTED)
+            self.graph, self.corpus, documents=names if self.documents > _LISTED else ()
         )
         return dict(zip(found["document"], found["title"], strict=True))
 

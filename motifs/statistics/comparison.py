@@ -82,13 +82,11 @@ def compare_groups(
             if not (size := counted.sum()):
                 raise VerbmotifError(f"the {side} group has no {unit.kind} to compare")
             parameters[f"all_{side}"] = float(size)
-        ratios, scores = (
-            None,
-            pd.DataFrame({"ratio": plain_ratios(first, second, first.sum() / second.sum())}),
-        )
         if len(own := [group for group in groups if isinstance(group, Group)]) == len(groups):
             ratios, scores = _by_documents(connection, own, keys, len(first), within, step)
         else:
+            ratios = None
+            scores = pd.DataFrame({"ratio": plain_ratios(first, second, first.sum() / second.sum())})
             log.info(
                 "a table has no counts by document, so there are no intervals: compare corpora or folders"
             )
@@ -171,8 +169,9 @@ def _by_documents(
         column = place[group.documents.seq.searchsorted(doc)]
         tables.append(sparse.csr_array((count, (item, column)), (items, len(units))))
     strata = pd.Series(0 if within is None else None, range(len(units)), object)
-    for group, place in zip(groups, places, strict=True) if within is not None else ():
-        strata.iloc[place] = column_values(group.documents, str(within), step).to_numpy()
+    if within is not None:
+        for group, place in zip(groups, places, strict=True):
+            strata.iloc[place] = column_values(group.documents, within, step).to_numpy()
     stratum = _comparable(strata, [table.sum(axis=0) > 0 for table in tables], within)
     ratios = compare_rates(tables[0][:, stratum >= 0], tables[1][:, stratum >= 0], stratum[stratum >= 0])
     if not ratios.freedom:
