@@ -13,6 +13,12 @@ def hex_digest(text: str, size: int) -> str:
     return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
 
 
+def file_digest(path: Path) -> str:
+    """Its SHA-256."""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 @cache
 def source_digest(*names: str) -> str:
     """Of the code of these modules and packages, which are not imported. No user's file depends on it."""

@@ -1,6 +1,5 @@
 """A folder of results. It lists what verbmotif wrote there, so that a command replaces and clears just that."""
 
-import hashlib
 import json
 import logging
 import os
@@ -22,6 +21,7 @@ from verbmotif.support.files import (
     marked_unfinished,
     scratch_folder,
 )
+from verbmotif.support.hashing import file_digest
 from verbmotif.support.privacy import keep_mode, tighten
 
 # The cache of `run` and `motifs batch` may grow large, so it is in sight. All else of ours is hidden.
@@ -224,7 +224,4 @@ def _overlap(owner: str, other: str) -> bool:
 
 def _hash(path: Path) -> str:
     """Empty for what is no plain file."""
-    if not path.is_file():
-        return ""
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+    return file_digest(path)[:32] if path.is_file() else ""

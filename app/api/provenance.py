@@ -16,6 +16,7 @@ from verbmotif.loaders.predictions import INPUT_RESOLVER
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.cache import key_of
+from verbmotif.support.hashing import file_digest
 from verbmotif.support.settings import flags_of
 from verbmotif.support.wording import counted
 
@@ -26,13 +27,13 @@ def input_note(
     """What a corpus remembers of the input that `run` made it from."""
     origins = {listing.origin for listing, _ in documents}
     # A pipe cannot be read twice.
-    hashes = sorted((one.file, _sha256(Path(one.shown))) for one in origins if Path(one.shown).is_file())
+    hashes = sorted((one.file, file_digest(Path(one.shown))) for one in origins if Path(one.shown).is_file())
     listed = "".join(f"{digest}  {name}\n" for name, digest in hashes)
     return {
         "files": len(origins),
         "sha256": hashlib.sha256(listed.encode()).hexdigest() if len(hashes) == len(origins) else None,
-        "metadata_sha256": metadata and _sha256(Path(metadata)),
-        "cast_sha256": _sha256(cast.path) if cast and cast.corrections else None,
+        "metadata_sha256": metadata and file_digest(Path(metadata)),
+        "cast_sha256": file_digest(cast.path) if cast and cast.corrections else None,
         "unreadable": len(report.failures),
         "duplicates": report.duplicates,
         "warnings": len(report.warnings),
@@ -128,8 +129,3 @@ def _resolved_by(resolver: dict[str, Any]) -> str:
 
 def _content(digests: Iterable[str | None]) -> str:
     return key_of(sorted(map(str, digests)))
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

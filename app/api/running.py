@@ -228,8 +228,10 @@ def _destination(
 
 
 def _cast_list(given: PathLike | None, corpus: TargetCorpus | None) -> CastList | None:
-    if given is not None or not (corpus and (path := corpus.remembered.get("cast"))):
-        return None if given is None else CastList(given)
+    if given is not None:
+        return CastList(given)
+    if not (corpus and (path := corpus.remembered.get("cast"))):
+        return None
     if not Path(path).is_file():
         raise VerbmotifError(
             f"corpus {corpus.name!r} was corrected by {path}, which is gone: "

@@ -3,7 +3,6 @@
 Published ONNX files give no attention, so each layer is put together here from the model's own weights.
 """
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verbmotif.support.errors import InputError, VerbmotifError
+from verbmotif.support.hashing import file_digest
 
 Floats = NDArray[np.float32]
 
@@ -79,8 +79,8 @@ class Transformer:
             for name, array in load_file(folder / "model.safetensors").items()
         }
         self.digest, self.tokenizer_digest = (
-            _digest(folder / "model.safetensors"),
-            _digest(folder / "tokenizer.json"),
+            file_digest(folder / "model.safetensors"),
+            file_digest(folder / "tokenizer.json"),
         )
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
@@ -125,11 +125,6 @@ def open_transformer(name: str) -> Transformer:
     except Exception as error:
         cause = f"no encoder can be read from it, which needs {', '.join(_FILES)} ({error})"
         raise InputError(name, None, cause) from None
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _layer(weights: dict[str, Floats], prefix: str, heads: int) -> Any:

@@ -5,7 +5,6 @@ documents the cache or the store has under that key is done. The others go to th
 be parsed, and then all to be finished.
 """
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -31,7 +30,7 @@ from verbmotif.loaders.syntax.parsing import parser_version, passages, require_p
 from verbmotif.loaders.syntax.pieces import Piece, RawText, UnreadPart
 from verbmotif.support.cache import RowPlace, Rows, add_rows, code_version, key_of, rows_at
 from verbmotif.support.errors import InputError
-from verbmotif.support.hashing import source_digest
+from verbmotif.support.hashing import file_digest, source_digest
 from verbmotif.support.progress import progress
 from verbmotif.support.workers import Work, Workers
 
@@ -283,8 +282,7 @@ def rows_of(
 def _whole_file(file: InputFile) -> UnreadPart | None:
     if not is_annotation(head_of(lambda: file.path.open("rb"))):
         return None
-    with file.path.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    digest = file_digest(file.path)
     absolute = replace(file, path=file.path.absolute())
     return UnreadPart(
         partial(read_pieces, absolute), key_of(digest, absolute), file.size * _BYTES_PER_CHARACTER

@@ -12,6 +12,7 @@ from verbmotif.cli.output import print_frame, print_json
 from verbmotif.cli.sources import source
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.cells import with_none
+from verbmotif.support.wording import counted
 
 _IN_ORDER = ["document", "verb", "role", "modality", "sentence"]
 
@@ -83,7 +84,7 @@ def _print_profile(profile: "verbmotif.Profile", limit: int | None) -> None:
     about = [
         profile.gender,
         profile.entity_type,
-        f"{events:,} events in {documents:,} document{'s' * (documents > 1)}",
+        f"{events:,} events in {counted(documents, 'document')}",
     ]
     click.secho(printable(f"{profile.name}: {', '.join(filter(None, about))}"), bold=True)
     if profile.aliases:
