@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from verbmotif.graph.chains import entities, rebuild_chains
 from verbmotif.graph.document import Document, Edge
-from verbmotif.graph.entities import Entity, corrected, entities_of, follows_predictions
+from verbmotif.graph.entities import Entity, corrected, entities_of, follows_predictions, says_more
 from verbmotif.graph.names import FEMALE, MALE, full_name
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hex_digest
@@ -145,7 +145,7 @@ def _meant(correction: Correction, called: list[_Member], anchored: list[_Member
 
 def _is_proper(name: str) -> bool:
     last = name.rpartition(" ")[2]
-    return last[:1].isupper() and last.lower() not in ("i", "he", "she", "it", "we", "you", "they")
+    return last[:1].isupper() and says_more(last)
 
 
 def _groups(members: list[_Member], *, joins: bool) -> Iterator[list[_Member]]:

@@ -4,7 +4,6 @@ A field's name in GraphML and in the graph is its camelCase form (`gram_fct` is 
 reaches the reader, the writer and both stores. An empty string or None means "not known".
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -198,15 +197,3 @@ def port_set_fault(document: Document) -> str | None:
     ):
         return "a P port or a predicate needs the document's portSet (in Python, port_set) to be extended"
     return None
-
-
-def in_batches(documents: Iterable[Document], verbs: int) -> Iterator[list[Document]]:
-    """Consecutive documents in lists of about so many verbs."""
-    batch, held = [], 0
-    for document in documents:
-        batch.append(document)
-        if (held := held + len(document.verbs) + 1) >= verbs:
-            yield batch
-            batch, held = [], 0
-    if batch:
-        yield batch

@@ -10,16 +10,14 @@ from typing import Any
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge, Port
-from verbmotif.graph.lexicon import entity_type
+from verbmotif.graph.lexicon import PRONOUNS, entity_type, folded
 from verbmotif.graph.names import FEMALE, MALE, PARTICLES, TITLES, full_name, title_of, usual_name
 
 # How little a word says about its entity.
 NAME, NOUN, PRONOUN = range(3)
-_PRONOUN_GENDERS = dict.fromkeys(("he", "him", "himself"), MALE) | dict.fromkeys(
-    ("she", "her", "herself"), FEMALE
-)
-_VAGUE = ("you", "we", "us", "it", "they", "them")
-_BARE = {*_VAGUE, *_PRONOUN_GENDERS, "i", "me", "his", "its", "their", "this", "that", "which", "who"}
+_PRONOUN_GENDERS = {"he": MALE, "she": FEMALE}
+_VAGUE = ("you", "we", "it", "they")
+_BARE = {*PRONOUNS, "this", "that", "these", "those", "which", "who"}
 _WITHIN_NAME = PARTICLES | {"of", "-", "&"}
 _SETS_OFF = (",", "(", "[", ";", ":", "--", "\N{EM DASH}")
 _OPENS_CLAUSE = ("who", "whom", "whose", "which", "that", "where")
@@ -61,7 +59,12 @@ def entities_of(
             events = tuple(_event(verbs[idx].label, ports[idx]) for idx in own)
             found.append(_entity(first, [ports[idx] for idx in own], events, predicted=predicted))
         if len(own) > 1 and _may_be_main(found[-1], [ports[idx] for idx in own]):
-            weights[len(found) - 1] = len({(verbs[idx].sent_idx, ports[idx].tok_idx or ~idx) for idx in own})
+            # A word that several verbs share counts once.
+            words = {
+                idx if ports[idx].tok_idx is None else (verbs[idx].sent_idx, ports[idx].tok_idx)
+                for idx in own
+            }
+            weights[len(found) - 1] = len(words)
     said = [cast_of(max(ports[idx].cast for idx in members[one.idx])) for one in found] if is_cast else []
     if max(weights.values(), default=0) > 1 and not any(own.get("main") for own in said):
         found[max(weights, key=weights.__getitem__)].main = True
@@ -73,20 +76,23 @@ def lone_entity(port: Port, *, predicted: bool) -> Entity:
     return _entity(0, [port], (), predicted=predicted)
 
 
-def pronoun_names(ports: Sequence[Port], names: Iterable[str]) -> dict[int, str]:
-    """By their places, the pronouns among these ports whose entity has a name that says more."""
+def pronoun_names(ports: Sequence[Port], names: Iterable[str], *, predicted: bool) -> dict[int, str]:
+    """By their places, the pronouns among these ports whose entity has a name that says more.
+
+    A port that stands alone has no name among `names`, but a resolver may know its person.
+    """
     return {
         place: name
-        for place, (port, name) in enumerate(zip(ports, names, strict=True))
+        for place, (port, own) in enumerate(zip(ports, names, strict=True))
         if (port.pos.startswith("PRP") or port.upos == "PRON")
-        and says_more(name)
+        and says_more(name := own or port.predicted_name * predicted)
         and name.lower() != port.tok.lower()
     }
 
 
 def says_more(name: str) -> bool:
     """Than a pronoun does."""
-    return bool(name) and name.lower() not in _BARE
+    return bool(name) and folded(name) not in _BARE
 
 
 def cast_of(cast: str) -> dict[str, Any]:
@@ -110,7 +116,7 @@ def gender_shown(port: Port, *, predicted: bool) -> str:
     if predicted and port.predicted_name:
         return port.predicted_gender
     title = title_of(name_of(port)) if " " in port.phrase and vagueness(port.upos, port.pos) == NAME else ""
-    return TITLES.get(title) or _PRONOUN_GENDERS.get(port.tok.lower(), "")
+    return TITLES.get(title) or _PRONOUN_GENDERS.get(PRONOUNS.get(port.tok.lower(), ""), "")
 
 
 def _entity(first: int, ports: list[Port], events: tuple[str, ...], *, predicted: bool) -> Entity:
@@ -134,7 +140,7 @@ def _with_person(entity: Entity) -> Entity:
 def _may_be_main(entity: Entity, ports: list[Port]) -> bool:
     """A bare "you", "we" or "it" is nothing that a text is about."""
     is_told = any(vagueness(port.upos, port.pos) != PRONOUN for port in ports)
-    return is_told or bool(entity.gender) or entity.name.lower() not in _VAGUE
+    return is_told or bool(entity.gender) or PRONOUNS.get(entity.name.lower()) not in _VAGUE
 
 
 def naming_port(ports: Sequence[Port]) -> Port:

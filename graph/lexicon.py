@@ -3,12 +3,24 @@
 from functools import lru_cache
 
 from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.graph.sentences import NO_ANALYSIS, analysis_of
 
 
-def _by_word(lists: dict[str, str]) -> dict[str, str]:
+def by_word(**lists: str) -> dict[str, str]:
+    """The name of the list that each word is in."""
     return {word: name for name, words in lists.items() for word in words.split()}
 
 
+# The subject form of each personal pronoun.
+PRONOUNS = by_word(
+    i="i me my mine myself",
+    we="we us our ours ourselves",
+    you="you your yours yourself yourselves thou thee thy",
+    he="he him his himself",
+    she="she her hers herself",
+    it="it its itself",
+    they="they them their theirs themselves themself",
+)
 # The classes of GUM, ACE, OntoNotes and CoreNLP, in lower case.
 _CLASSES = {
     "person": "person per",
@@ -19,19 +31,17 @@ _CLASSES = {
     "thing": "thing object substance plant abstract event product work_of_art law language money percent quantity "
     "veh wea",
 }
-_TYPE_OF_CLASS = _by_word(_CLASSES)
-_TYPE_OF_WORD = _by_word(
-    {
-        "person": "i me myself we us ourselves you yourself yourselves he him himself she her herself who whom "
-        "someone somebody anyone anybody everyone everybody nobody person people man woman child boy girl baby "
-        "mother father parent son daughter brother sister wife husband friend student teacher professor doctor "
-        "patient lawyer judge officer official minister president king queen leader member worker author writer "
-        "artist actor player soldier driver victim suspect researcher scientist founder",
-        "animal": "animal dog cat horse bird cow sheep pig",
-        "organization": "company firm corporation organization organisation government ministry agency council "
-        "committee party university college institute association society club team band army",
-        "place": "city town village country region island",
-    }
+_TYPE_OF_CLASS = by_word(**_CLASSES)
+_TYPE_OF_WORD = by_word(
+    person="i me myself we us ourselves you yourself yourselves he him himself she her herself who whom "
+    "someone somebody anyone anybody everyone everybody nobody person people man woman child boy girl baby "
+    "mother father parent son daughter brother sister wife husband friend student teacher professor doctor "
+    "patient lawyer judge officer official minister president king queen leader member worker author writer "
+    "artist actor player soldier driver victim suspect researcher scientist founder",
+    animal="animal dog cat horse bird cow sheep pig",
+    organization="company firm corporation organization organisation government ministry agency council "
+    "committee party university college institute association society club team band army",
+    place="city town village country region island",
 )
 _THING_PRONOUNS = {"it", "itself", "which", "what"}
 ENTITY_TYPES = tuple(_CLASSES)
@@ -75,10 +85,14 @@ def animacy(port: Port, *, predicted: bool = False) -> str:
     return _described(port.predicted_type * predicted or port.sem_class, port.ner, port.lemma or port.tok)[1]
 
 
+def folded(word: str) -> str:
+    """As the lists have it. "US" and "IT" are no pronouns."""
+    return word if len(word) > 1 and word.isupper() else word.lower()
+
+
 @lru_cache(maxsize=1 << 16)
 def _described(sem_class: str, ner: str, word: str) -> tuple[str, str]:
-    # "US" and "IT" are no pronouns.
-    word = word if len(word) > 1 and word.isupper() else word.lower()
+    word = folded(word)
     kind = (
         _TYPE_OF_CLASS.get(sem_class.lower())
         or _TYPE_OF_CLASS.get(ner.lower())
@@ -110,8 +124,8 @@ def _is_light(verb: Verb, words: list[str], tree: list[str]) -> bool:
     if verb.tok_idx is None or not 0 <= verb.tok_idx < len(words):
         return False
     following, after = [*words[verb.tok_idx + 1 : verb.tok_idx + 3], "", ""][:2]
-    analyses = [token.split("|") for token in tree if token.count("|") == 4]
-    parsed = len(analyses) == len(words)
+    analyses = list(map(analysis_of, tree))
+    parsed = len(analyses) == len(words) and NO_ANALYSIS not in analyses
     if form in _SEMI_MODALS and following.lower() in ("to", "na", "ta"):
         # "was used to cut it", "got to know her"
         if (form == "used" and verb.voice == "passive") or (form == "got" and following.lower() == "to"):
@@ -125,7 +139,7 @@ def _is_light(verb: Verb, words: list[str], tree: list[str]) -> bool:
             return False
         if parsed:
             return not any(
-                head == str(verb.tok_idx) and rel in ("ccomp", "xcomp") for *_, rel, head, _ in analyses
+                head == verb.tok_idx and rel in ("ccomp", "xcomp") for *_, rel, head, _ in analyses
             )
         return not following[:1].isalnum()
     return False

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from verbmotif.graph.lexicon import by_word
+
 MALE, FEMALE = "male", "female"
 _TITLES = {
     MALE: "mr mister master sir lord monsieur signor signore senor señor herr king prince emperor duke count earl "
@@ -19,7 +21,7 @@ _TITLES = {
     "representative rev reverend saint secretary sen senator sergeant sgt sheriff speaker st superintendent vicar",
 }
 # The gender that each title shows, if any.
-TITLES = {title: gender for gender, titles in _TITLES.items() for title in titles.split()}
+TITLES = by_word(**_TITLES)
 # A wife may go by her husband's names, so these titles are part of hers.
 MARRIED = frozenset(
     {"mrs", "missus", "madam", "madame", "mme", "signora", "senora", "señora", "frau", "widow"}

@@ -9,6 +9,7 @@ from verbmotif.graph.document import Document
 
 # In characters. Each verb has a copy, so text without full stops would otherwise grow with its square.
 LONGEST = 600
+NO_ANALYSIS = ("", "", "", -1, "O")
 
 Span = tuple[int, int]  # the first character in the source text, and the one after the last
 
@@ -121,3 +122,12 @@ def _around(line: str, place: int) -> str:
     if start + LONGEST < len(line):
         part = part.rpartition(" ")[0] + " …"
     return part
+
+
+@lru_cache(maxsize=50_000)
+def analysis_of(token: str) -> tuple[str, str, str, int, str]:
+    """A token of `Document.trees` in its parts. Trees can come from a file, and be laid out otherwise."""
+    parts = token.split("|")
+    if len(parts) != len(NO_ANALYSIS) or not parts[3].removeprefix("-").isdecimal():
+        return NO_ANALYSIS
+    return parts[0], parts[1], parts[2], int(parts[3]), parts[4]

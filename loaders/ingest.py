@@ -26,6 +26,7 @@ from verbmotif.graph.tables import (
 from verbmotif.loaders.pipeline.listing import DuplicateCheck, Listing
 from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline, rows_of
 from verbmotif.loaders.target_corpus import TargetCorpus
+from verbmotif.support.batching import batches
 from verbmotif.support.errors import InputError
 from verbmotif.support.workers import map_ahead
 
@@ -140,17 +141,13 @@ def in_tables(
     documents: Iterable[tuple[FinishedDocument, bool]], verbs: int
 ) -> Iterator[tuple[Tables, list[str]]]:
     """About `verbs` verbs at a time, each time with the names of the documents that come with True."""
-    batch, marked, held = list[FinishedDocument](), list[str](), 0
-    for document, is_marked in documents:
-        batch.append(document)
-        marked += [document.listing.name] * is_marked
+
+    def room(document: tuple[FinishedDocument, bool]) -> int:
         # With its sentence and its share of the text and the trees, a verb takes three times the room.
-        held += document.listing.verbs * (3 if document.listing.has_text else 1) + 1
-        if held >= verbs:
-            yield _tables(batch), marked
-            batch, marked, held = [], [], 0
-    if batch:
-        yield _tables(batch), marked
+        return document[0].listing.verbs * (3 if document[0].listing.has_text else 1) + 1
+
+    for batch in batches(documents, room, verbs):
+        yield _tables([one for one, _ in batch]), [one.listing.name for one, marked in batch if marked]
 
 
 def _tables(documents: list[FinishedDocument]) -> Tables:
@@ -164,14 +161,14 @@ def _write(into: TargetCorpus, news: Iterable[tuple[FinishedDocument, bool]], ta
     """While the next documents are being made. From the first write, the corpus is marked with `task` as unfinished."""
     store = into.store
     # The embedded engine rewrites the end of each table at every commit, so it gets as much as memory allows.
-    batches = in_tables(news, store.verbs_per_write * (3 if store.engine == "ladybug" else 1))
-    if first := next(batches, None):
+    parts = in_tables(news, store.verbs_per_write * (3 if store.engine == "ladybug" else 1))
+    if first := next(parts, None):
         if task:
             mark(store, into.name, task)
         discard_motifs(store, into.name)
         writes = (
             partial(store.write, into.name, tables, [document_id(into.name, name) for name in replaced])
-            for tables, replaced in chain(iter([first]), batches)
+            for tables, replaced in chain(iter([first]), parts)
         )
         del first
         with ThreadPoolExecutor(store.parallel_writes) as threads:

@@ -87,9 +87,7 @@ def _parse(doc: Any) -> Parse:
         tokens = []
         for word in words:
             head = next((places[above.i] for above in word.ancestors if above.i in places), ROOT)
-            lemma = word.lemma_
-            if not lemma or (word.tag_ in ("VBD", "VBN", "VBG") and lemma.lower() == word.lower_):
-                lemma = lemmas.lemma(word.text, word.tag_)
+            lemma = lemmas.mended(word.lemma_, word.text, word.tag_) or lemmas.lemma(word.text, word.tag_)
             label = "root" if head == ROOT else word.dep_
             feats, ner = str(word.morph), word.ent_type_ or "O"
             tokens.append(Token(word.text, lemma, word.tag_, word.pos_, head, label, feats=feats, ner=ner))

@@ -75,9 +75,10 @@ def _held(table: Counts, view: str, merged: bool) -> tuple[pd.DataFrame, int]:
 
 def _names(document: Document, settings: CountSettings) -> Names:
     edges, ports = chosen_edges(document, settings), document.ports
-    described = entities_of(document, edges, predicted=follows_predictions(document, settings.chains))
-    names = {one.idx: one.name for one in described}
-    return pronoun_names(ports, (names.get(first, "") for first in entities(len(ports), edges)))
+    predicted = follows_predictions(document, settings.chains)
+    known = {one.idx: one.name for one in entities_of(document, edges, predicted=predicted)}
+    names = (known.get(first, "") for first in entities(len(ports), edges))
+    return pronoun_names(ports, names, predicted=predicted)
 
 
 def example(concordance: Concordance, verbs: Verbs, settings: CountSettings) -> dict[str, Any]:

@@ -1,18 +1,10 @@
 """Small model-written lists of English words. They cover what a training corpus is too small to teach."""
 
+from verbmotif.graph.lexicon import PRONOUNS, by_word
 from verbmotif.loaders.syntax.english import words
 
-# The forms of one pronoun, under its subject form.
-_PERSONAL = {
-    "i": "i me my mine myself",
-    "we": "we us 's \N{RIGHT SINGLE QUOTATION MARK}s our ours ourselves",
-    "you": "you your yours yourself yourselves ya y' u thou thee thy",
-    "he": "he him his himself",
-    "she": "she her hers herself",
-    "it": "it its itself",
-    "they": "they them their theirs themselves themself 'em em",
-}
-PERSONAL = {form: pronoun for pronoun, forms in _PERSONAL.items() for form in forms.split()}
+# With the spoken forms, which only a tag tells from other words.
+PERSONAL = PRONOUNS | by_word(we="'s \N{RIGHT SINGLE QUOTATION MARK}s", you="ya y' u", they="'em em")
 RELATIVES = words("who whom which that what whoever whatever")
 INDEFINITES = words(
     "something anything nothing everything someone anyone everyone somebody anybody nobody everybody one "

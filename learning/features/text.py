@@ -3,18 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from verbmotif.graph.document import Document
-from verbmotif.graph.sentences import token_spans
+from verbmotif.graph.sentences import NO_ANALYSIS, analysis_of, token_spans
 from verbmotif.learning.pairs import Candidates
 from verbmotif.loaders.syntax.cleaning.steps import clean
 from verbmotif.loaders.syntax.english import straighten
 
-_NO_TAG = ("", "", "", -1, "O")
 _NO_WORD = re.compile(r"\W+")
 
 
@@ -31,9 +30,9 @@ class Text:
         self.sentence = [number for number, line in enumerate(lines) for _ in line]
         tags = []
         for line, tree in zip(lines, chain(trees, [""] * len(lines)), strict=False):
-            own = list(map(_tag, tree.split(" ")))
+            own = list(map(analysis_of, tree.split(" ")))
             fits = len(own) == len(line) and all(tag[3] < len(line) for tag in own)
-            tags += own if fits else [_NO_TAG] * len(line)
+            tags += own if fits else [NO_ANALYSIS] * len(line)
         self.upos: list[str] = [tag[0] for tag in tags]
         self.pos: list[str] = [tag[1] for tag in tags]
         self.relation: list[str] = [tag[2] for tag in tags]
@@ -121,12 +120,3 @@ def texts_of(candidates: Candidates) -> dict[int, Text]:
         if (document := candidates.written.get(doc)) and document.text and document.trees:
             found[doc] = Text(document, described[rows[0] : rows[-1] + 1])
     return found
-
-
-@lru_cache(maxsize=50_000)
-def _tag(token: str) -> tuple[str, str, str, int, str]:
-    """Trees can come from a file. A token that is laid out otherwise has no tag."""
-    parts = token.split("|")
-    if len(parts) != len(_NO_TAG) or not parts[3].removeprefix("-").isdecimal():
-        return _NO_TAG
-    return parts[0], parts[1], parts[2], int(parts[3]), parts[4]

@@ -6,6 +6,7 @@ from verbmotif.learning.people.bearers import Bearer, meet
 from verbmotif.learning.people.mentions import Mention, phrase_start
 from verbmotif.learning.people.speakers import Choices
 from verbmotif.learning.people.story import Story
+from verbmotif.learning.people.words import SHORT_TITLES
 from verbmotif.loaders.syntax.english import words
 
 # These fit so many people that they must be said far more often.
@@ -14,7 +15,7 @@ _VAGUE = words("man woman girl lady gentleman boy child fellow stranger other la
 _TAGS = 2, 5, 15
 # The least mean score of a description's pairs with a name, and how far that must lead the next name's.
 _LEAST, _LEAD = 0.09, 1.6
-_SHORT_TITLES = {"doctor": "dr", "captain": "capt", "colonel": "col", "professor": "prof"}
+_SHORT_TITLES = {title: short for short, title in SHORT_TITLES.items()}
 
 
 def find_epithets(story: Story, choices: Choices, narrator: list[int]) -> list[tuple[list[int], int]]:

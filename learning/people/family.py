@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
+from verbmotif.graph.lexicon import by_word
 from verbmotif.graph.names import MARRIED
 from verbmotif.learning.people.mentions import Mention
 from verbmotif.learning.people.persons import Persons
 from verbmotif.learning.people.story import Story
-from verbmotif.loaders.syntax.english import by_word
 
 _RELATIVES = by_word(
     mother="mother mamma mama ma mom mum mommy",

@@ -17,7 +17,7 @@ _STOPS = words(". , ! ? ; : -- \N{EM DASH} ... … - ) _")
 _OF_SPEECH = words("you your ? ! 'm 'll 're 've am is")
 _ELIDED = words("em tis twas twill twould til till cause bout n s im er ere ee un")
 _SAYING = words("said says told cried replied thought wrote began") | {
-    f"{v.removesuffix('e')}ed" for v in SPEECH
+    f"{stem}ed" for verb in SPEECH for stem in (verb.removesuffix("e"), verb + verb[-1])
 }
 # In tokens. Where paragraphs are not known, nothing else would end a quotation whose mark is missing.
 _LONGEST = 700
@@ -36,13 +36,7 @@ class Quotation:
 
 def find_quotations(text: Text) -> list[Quotation]:
     """In the order in which they open."""
-    turns = _turns(text)
-    quoted, within = _quoted(text), [0] * len(text)
-    for turn in turns:
-        within[turn.start : turn.stop] = [1] * (turn.stop - turn.start)
-    for quotation in quoted:
-        quotation.depth += within[quotation.start]
-    return sorted(turns + quoted, key=lambda quotation: quotation.start)
+    return sorted(_turns(text) + _quoted(text), key=lambda quotation: quotation.start)
 
 
 def _quoted(text: Text) -> list[Quotation]:

@@ -1,8 +1,9 @@
 """English words for people. The lists are model-written, and add to those that the ports' features read."""
 
+from verbmotif.graph.lexicon import by_word
 from verbmotif.graph.names import FEMALE, MALE, TITLES
 from verbmotif.learning.features import lexicon
-from verbmotif.loaders.syntax.english import by_word, words
+from verbmotif.loaders.syntax.english import words
 
 
 def _gendered(male: frozenset[str], female: frozenset[str]) -> dict[str, str]:

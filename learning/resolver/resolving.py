@@ -9,7 +9,7 @@ from math import isnan
 import numpy as np
 import pandas as pd
 
-from verbmotif.graph.document import Document, Edge, Port, in_batches
+from verbmotif.graph.document import Document, Edge, Port
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entities import usual_type
 from verbmotif.graph.lexicon import entity_type
@@ -22,6 +22,7 @@ from verbmotif.learning.resolver.prediction import Paths, check_ports, open_pred
 from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.loaders.predictions import without_predictions
 from verbmotif.motifs.counting.kernel import chain_starts
+from verbmotif.support.batching import batches
 from verbmotif.support.progress import progress
 
 _DESCRIBED = {
@@ -139,7 +140,7 @@ def resolve_documents(
     documents: Iterable[Document], model: Model, motifs: Paths = (), owner: str = "the input"
 ) -> Iterator[Resolved]:
     with open_predictor(model, motifs) as predictor:
-        for batch in in_batches(documents, VERBS_PER_BATCH):
+        for batch in batches(documents, lambda document: len(document.verbs) + 1, VERBS_PER_BATCH):
             for ports in {document.port_set for document in batch}:
                 check_ports(model, ports, owner)
             candidates, _ = document_pairs(batch, model.recipe.window)

@@ -28,6 +28,7 @@ from verbmotif.loaders.sources.archives import head_of
 from verbmotif.loaders.sources.files import InputFile
 from verbmotif.loaders.syntax.parsing import parser_version, passages, require_parser
 from verbmotif.loaders.syntax.pieces import Piece, RawText, UnreadPart
+from verbmotif.support.batching import batches
 from verbmotif.support.cache import RowPlace, Rows, add_rows, code_version, key_of, rows_at
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import file_digest, source_digest
@@ -113,7 +114,8 @@ class Pipeline:
 
     def run(self, pieces: Iterable[tuple[Origin, Piece]]) -> Iterator[list[FinishedDocument]]:
         """The documents in the order of their pieces, a bundle at a time."""
-        bundles = self._parsed_bundles(self._bundles(self._entry(*found) for found in pieces))
+        entries = (self._entry(*found) for found in pieces)
+        bundles = self._parsed_bundles(batches(entries, _work, BUNDLE_CHARACTERS))
         for bundle, made in self.workers.beside(map(self._finishing, bundles)):
             yield list(self._collected(bundle, made or BundleResult()))
 
@@ -194,19 +196,6 @@ class Pipeline:
         texts = (text for _, text in passages(entry.piece.words))
         return [(key, text) for (_, key), text in zip(entry.passages, texts, strict=True) if key not in kept]
 
-    def _bundles(self, entries: Iterable[_Entry]) -> Iterator[list[_Entry]]:
-        bundle, held = [], 0.0
-        for entry in entries:
-            bundle.append(entry)
-            if entry.piece:
-                raw = isinstance(entry.piece, RawText)
-                held += len(entry.piece.text) if raw else entry.piece.size / _BYTES_PER_CHARACTER  # type: ignore[union-attr]
-            if held >= BUNDLE_CHARACTERS or len(bundle) >= _BUNDLE_PIECES:
-                yield bundle
-                bundle, held = [], 0
-        if bundle:
-            yield bundle
-
     def _parsed_bundles(
         self, bundles: Iterable[list[_Entry]]
     ) -> Iterator[tuple[list[_Entry], dict[str, str]]]:
@@ -270,6 +259,14 @@ class Pipeline:
                 yield FinishedDocument(
                     listing._replace(origin=entry.origin, notes="", words=entry.words), place
                 )
+
+
+def _work(entry: _Entry) -> float:
+    """In characters of raw text. A piece that is done or tiny counts too, so that a bundle's length is bounded."""
+    least = BUNDLE_CHARACTERS / _BUNDLE_PIECES
+    if isinstance(entry.piece, RawText):
+        return max(len(entry.piece.text), least)
+    return max(entry.piece.size / _BYTES_PER_CHARACTER, least) if entry.piece else least
 
 
 def rows_of(

@@ -21,6 +21,8 @@ _UNIVERSAL = {
 }
 _UNIVERSAL_TAGS = {tag: upos for upos, tags in _UNIVERSAL.items() for tag in tags.split()}
 
+FINITE_TAGS = ("VBD", "VBP", "VBZ", "MD")
+
 # Number, person and gender.
 _PRONOUNS = {
     ("Sing", "1", ""): "i me my mine myself",
@@ -86,11 +88,6 @@ def words(text: str) -> frozenset[str]:
 def pairs(text: str) -> dict[str, str]:
     """From "key:value key:value"."""
     return dict(pair.split(":") for pair in text.split())
-
-
-def by_word(**lists: str) -> dict[str, str]:
-    """The name of the list that each word is in."""
-    return {word: name for name, text in lists.items() for word in text.split()}
 
 
 PREPOSITIONS = words(

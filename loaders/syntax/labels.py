@@ -5,6 +5,10 @@ from functools import lru_cache
 
 from verbmotif.loaders.syntax.english import words
 
+AUXILIARIES = ("aux", "aux:pass", "cop")
+SUBJECTS = ("nsubj", "nsubj:pass")
+ANY_SUBJECT = (*SUBJECTS, "csubj", "csubj:pass")
+
 _RENAMED = {
     "dobj": "obj",
     "dative": "iobj",

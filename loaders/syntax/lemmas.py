@@ -13,6 +13,11 @@ IRREGULAR = {
 _PRONOUNS = {"i": "I", "me": "I", "us": "we", "'s": "we", "him": "he", "her": "she", "them": "they"}
 
 
+def mended(given: str, form: str, pos: str) -> str:
+    """spaCy's lemma. It leaves some forms as they are, such as "forgot" and "swam"."""
+    return lemma(form, pos) if pos in ("VBD", "VBN", "VBG") and given.lower() == form.lower() else given
+
+
 @lru_cache(maxsize=1 << 16)
 def lemma(form: str, pos: str) -> str:
     """The lemma of a word with this Penn Treebank tag."""

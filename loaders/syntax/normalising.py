@@ -4,11 +4,10 @@ This module makes content words the heads. What depends on the single verb is in
 """
 
 from verbmotif.loaders.syntax import english
-from verbmotif.loaders.syntax.labels import relation
+from verbmotif.loaders.syntax.labels import AUXILIARIES, relation
 from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
 from verbmotif.loaders.syntax.valency import mark_agents, settle_arguments
 
-_AUXILIARIES = ("aux", "aux:pass", "cop")
 _OUTER = {"nsubj": "nsubj:outer", "csubj": "csubj:outer"}
 _PREDICATES = ("VERB", "AUX", "ADJ", "ADV")
 
@@ -32,7 +31,7 @@ def normalise(tokens: list[Token], *, treebank: bool, find_agents: bool = True) 
         for place, token in enumerate(tokens):
             if (
                 token.upos in ("VERB", "AUX")
-                and token.relation not in _AUXILIARIES
+                and token.relation not in AUXILIARIES
                 and tree.lemma(place) == "be"
             ):
                 _lower_copula(tree, place)
@@ -53,7 +52,7 @@ def _universal_tag(tree: Tree, place: int) -> str:
     if upos == "VERB":
         # Older schemes make "be" the head of "is in Paris". It is a copula all the same; "there is" is not.
         copula = tree.lemma(place) == "be" and not _is_existential(tree, place)
-        if copula or token.relation in _AUXILIARIES:
+        if copula or token.relation in AUXILIARIES:
             return "AUX"
     return upos
 

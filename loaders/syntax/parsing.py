@@ -3,10 +3,10 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 from unicodedata import combining, is_normalized, normalize
 
 from threadpoolctl import ThreadpoolController
@@ -15,9 +15,8 @@ from verbmotif.loaders.reading import ReadOptions
 from verbmotif.loaders.syntax import lemmas, spacy_model
 from verbmotif.loaders.syntax.english import PHRASE_OPENERS, PREFIX, straighten
 from verbmotif.loaders.syntax.trees import ROOT, Parse, ParsedDocument, Sentence, Token
+from verbmotif.support.batching import batches
 from verbmotif.support.errors import InputError
-
-T = TypeVar("T")
 
 # In characters. spaCy needs about 1 GB for 100,000 at once, and is no faster with them.
 _MAX_CHUNK = 10_000
@@ -25,6 +24,7 @@ _BATCH = 20_000
 PASSAGE = 100_000
 _PASSAGE_ENDS = [re.compile(end) for end in (r"\n[ \t]*\n", r"[.!?]\s", r"\s")]
 _CACHED_LEMMAS = 50_000
+_KEPT_WORDS = 30_000
 # A line that is shorter than this was not ended by wrapping.
 _SHORT_LINE = 50
 # A dash is a word of its own: spaCy would leave it on the verb of "I know--".
@@ -37,7 +37,6 @@ _RESPELLED = re.compile(
 )
 _MAY_BE_RESPELLED = re.compile(r"[-`_]|''")
 _COLUMNS = ["ORTH", "LEMMA", "TAG", "POS", "DEP", "MORPH", "ENT_TYPE"]
-_INFLECTED = ("VBD", "VBN", "VBG")
 
 _Chunk = tuple[str, list[int]]  # text with single spaces, and the place that each character came from
 
@@ -71,8 +70,10 @@ def parse_sentences(sentences: list[Sentence], options: ReadOptions, file: str) 
         words = [_for_parser(token.form or "_", 0)[0] for token in sentence.tokens]
         return Doc(nlp.vocab, words=words, sent_starts=[place == 0 for place in range(len(words))])
 
-    sized = ((s, sum(len(token.form) + 1 for token in s.tokens)) for s in sentences if s.tokens)
-    for batch in _batches(sized):
+    def characters(sentence: Sentence) -> int:
+        return sum(len(token.form) + 1 for token in sentence.tokens)
+
+    for batch in batches((one for one in sentences if one.tokens), characters, _BATCH):
         with _forgetting(nlp):
             for sentence, doc in zip(
                 batch, nlp.pipe(map(unparsed, batch), batch_size=len(batch)), strict=True
@@ -115,7 +116,7 @@ def parse_passage(text: str, options: ReadOptions, file: str) -> Parse:
     """A blank line always ends a sentence."""
     nlp = _pipeline(options, file)
     sentences, offsets = [], []
-    for batch in _batches((chunk, len(chunk[0])) for chunk in _chunks(text)):
+    for batch in batches(_chunks(text), lambda chunk: len(chunk[0]), _BATCH):
         with _forgetting(nlp):
             docs = nlp.pipe([words for words, _ in batch], batch_size=len(batch))
             for (_, places), doc in zip(batch, docs, strict=True):
@@ -133,24 +134,14 @@ def parse_passage(text: str, options: ReadOptions, file: str) -> Parse:
 @contextmanager
 def _forgetting(nlp: Any) -> Iterator[None]:
     """spaCy keeps every word that it has seen outside a memory zone, and its lemmatiser does so even inside."""
+    # The first words stay, which are the common ones: inside a zone, the tokeniser caches nothing.
+    zone = nlp.memory_zone() if len(nlp.vocab) > _KEPT_WORDS else nullcontext()
     # One thread: the matrices are small, and the other cores parse other texts.
-    with nlp.memory_zone(), _threads().limit(limits=1, user_api="blas"):
+    with zone, _threads().limit(limits=1, user_api="blas"):
         yield
     for _, step in nlp.pipeline:
         if len(getattr(step, "cache", ())) > _CACHED_LEMMAS:
             step.cache.clear()
-
-
-def _batches(sized: Iterable[tuple[T, int]]) -> Iterator[list[T]]:
-    batch, total = [], 0
-    for item, size in sized:
-        batch.append(item)
-        total += size
-        if total >= _BATCH:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
 
 
 def _chunks(text: str) -> Iterator[_Chunk]:
@@ -230,7 +221,7 @@ def _tokens(doc: Any, starts: list[int]) -> list[Token]:
         tokens.append(
             Token(
                 strings[form],
-                strings[lemma],
+                lemmas.mended(strings[lemma], strings[form], strings[pos]),
                 strings[pos],
                 strings[upos],
                 head=place + step - starts[place] if step else ROOT,
@@ -239,10 +230,6 @@ def _tokens(doc: Any, starts: list[int]) -> list[Token]:
                 ner=strings[ner] or "O",
             )
         )
-        # spaCy leaves some forms as they are, such as "forgot" and "swam".
-        token = tokens[-1]
-        if token.pos in _INFLECTED and token.lemma.lower() == token.form.lower():
-            token.lemma = lemmas.lemma(token.form, token.pos)
     return tokens
 
 

@@ -43,6 +43,10 @@ class Token:
             for part in (self.upos, self.pos, self.relation, self.head, self.ner)
         )
 
+    @property
+    def is_time(self) -> bool:
+        return (self.lemma or self.form).lower() in english.TIME_NOUNS or self.ner in ("DATE", "TIME")
+
     def agreement(self) -> tuple[str, str, str]:
         """Number, person and gender."""
         if self.feats:

@@ -1,10 +1,8 @@
 """Which of an English verb's dependents are its arguments in Universal Dependencies 2, where parsers differ."""
 
 from verbmotif.loaders.syntax import english
+from verbmotif.loaders.syntax.labels import AUXILIARIES, SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
-
-_SUBJECTS = ("nsubj", "nsubj:pass")
-_FINITE = ("VBD", "VBP", "VBZ", "MD")
 
 
 def mark_agents(tree: Tree, obliques: tuple[str, ...]) -> None:
@@ -48,8 +46,8 @@ def settle_arguments(tree: Tree, verb: int) -> None:
 
 def _is_finite(tree: Tree, head: int) -> bool:
     tokens = tree.tokens
-    verbs = [child for child in tree.children[head] if tokens[child].relation in ("aux", "aux:pass", "cop")]
-    return tokens[min([head, *verbs])].pos in _FINITE
+    verbs = [child for child in tree.children[head] if tokens[child].relation in AUXILIARIES]
+    return tokens[min([head, *verbs])].pos in english.FINITE_TAGS
 
 
 def _mend_voice(tree: Tree, verb: int) -> None:
@@ -84,7 +82,7 @@ def _raise_object(tree: Tree, verb: int) -> None:
     clause = next(
         (c for c in tree.children[verb] if c > verb and tokens[c].relation in ("ccomp", "xcomp")), None
     )
-    if clause is None or (subject := tree.child(clause, *_SUBJECTS)) is None or tree.has(verb, "obj", "iobj"):
+    if clause is None or (subject := tree.child(clause, *SUBJECTS)) is None or tree.has(verb, "obj", "iobj"):
         return
     opener = tree.child(clause, "mark")
     if (opener is not None and opener < subject) or subject < verb:
@@ -101,7 +99,7 @@ def _free_relative(tree: Tree, verb: int) -> None:
     """ "what" heads "what she wrote", as "the thing" does in "the thing that she wrote"."""
     tokens = tree.tokens
     token = tokens[verb]
-    word = tree.child(verb, "obj", *_SUBJECTS)
+    word = tree.child(verb, "obj", *SUBJECTS)
     if word is None or word > verb or tree.lemma(word) not in ("what", "whatever", "whoever"):
         return
     if token.head == ROOT or not _is_finite(tree, verb):
@@ -164,7 +162,7 @@ def _mark_addressee(tree: Tree, verb: int) -> None:
 
 def _mark_expletive(tree: Tree, verb: int) -> None:
     """The "it" of "it seems that he left" refers to nothing."""
-    subject = tree.child(verb, *_SUBJECTS)
+    subject = tree.child(verb, *SUBJECTS)
     if subject is None or tree.lemma(subject) != "it":
         return
     lemma = tree.lemma(verb)
@@ -185,7 +183,7 @@ def _is_stranded_auxiliary(tree: Tree, verb: int) -> bool:
     token = tree.tokens[verb]
     return (
         tree.lemma(verb) in ("do", "have")
-        and token.pos in _FINITE
+        and token.pos in english.FINITE_TAGS
         and not tree.has(verb, "obj", "xcomp", "ccomp", "compound:prt")
         and token.relation != "acl:relcl"
     )

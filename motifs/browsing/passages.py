@@ -79,11 +79,8 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
     described = {
         one.idx: one for one in entities_of(document, chain_edges(numbers.tolist()), predicted=predicted)
     }
-    names = (
-        described[n].name if n in described else port.predicted_name * predicted
-        for port, n in zip(ports, numbers.tolist(), strict=True)
-    )
-    layout = lay_out(document, pronoun_names(ports, names))
+    names = (described[n].name if n in described else "" for n in numbers.tolist())
+    layout = lay_out(document, pronoun_names(ports, names, predicted=predicted))
     lines = _lines(documents, layout, document, shown, settings)
     here = mentions[
         mentions["port"].isin([port for line in lines for t in line for port in t.get("ports", ())])

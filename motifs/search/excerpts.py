@@ -63,12 +63,8 @@ def with_names(
     wanted = np.unique(np.array([key for excerpt in excerpts for key in excerpt.entities], np.int64))
     known, found = stored_columns(documents, chains, wanted, "name"), []
     for document, _, _, entities in excerpts:
-        own = (port.predicted_name * follows_predictions(document, chains) for port in document.ports)
-        found.append(
-            pronoun_names(
-                document.ports, (known.get(key) or name for key, name in zip(entities, own, strict=True))
-            )
-        )
+        names = (known.get(key) or "" for key in entities)
+        found.append(pronoun_names(document.ports, names, predicted=follows_predictions(document, chains)))
     return found
 
 

@@ -1,12 +1,11 @@
 """A dependency tree while it grows out of constituents, from the bottom up."""
 
 from verbmotif.loaders.syntax.constituency.constituents import Node, Roles, role_of
-from verbmotif.loaders.syntax.english import TIME_NOUNS
+from verbmotif.loaders.syntax.english import FINITE_TAGS
 from verbmotif.loaders.syntax.trees import ROOT, Token
 
 PUNCTUATION = frozenset({".", ",", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
 _ASIDES = PUNCTUATION | {"CC", "CONJP", "EDITED", "PRN", "INTJ", "UH", "META", "LST", "CODE"}
-_FINITE = ("VBD", "VBP", "VBZ", "MD")
 _USUAL_LABELS = {
     **dict.fromkeys(PUNCTUATION, "punct"),
     **dict.fromkeys(("CC", "CONJP"), "cc"),
@@ -64,13 +63,13 @@ class PartialTree:
 
     def is_finite(self, verb: int) -> bool:
         auxiliaries = self.children[verb].get("aux", [])
-        return self.tokens[min([verb, *auxiliaries])].pos in _FINITE and not self.is_infinitive(verb)
+        return self.tokens[min([verb, *auxiliaries])].pos in FINITE_TAGS and not self.is_infinitive(verb)
 
     def is_infinitive(self, verb: int) -> bool:
         return any(self.tokens[mark].pos == "TO" for mark in self.children[verb].get("mark", []))
 
     def is_time(self, node: Node) -> bool:
-        return self.lemma(node.head) in TIME_NOUNS or self.tokens[node.head].ner in ("DATE", "TIME")
+        return self.tokens[node.head].is_time
 
     def is_relative(self, clause: Node) -> bool:
         """After a noun, "that he left" completes it, while "that left" and "he wrote" describe it."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from verbmotif.loaders.syntax.arguments import Argument
-from verbmotif.loaders.syntax.english import straighten, words
+from verbmotif.loaders.syntax.english import FINITE_TAGS, straighten, words
+from verbmotif.loaders.syntax.labels import ANY_SUBJECT, AUXILIARIES
 from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
 
 # Of the clause's first verb: "had gone", "to go", "(let it) go", "going", "gone", or none at all.
@@ -12,14 +13,12 @@ Form = Literal["finite", "infinitive", "bare", "ing", "participle", ""]
 
 # The feature with which verbmotif writes a verb whose tree is too partial to be read again.
 STATED_MODALITY = "Modality="
-AUXILIARIES = ("aux", "aux:pass", "cop")
-SUBJECTS = ("nsubj", "nsubj:pass")
 NOMINAL = ("NOUN", "PROPN", "PRON")
 _RANKS = words("first second third fourth fifth last only next youngest oldest")
-_ANY_SUBJECT = (*SUBJECTS, "csubj", "csubj:pass", "expl")
-_CLAUSAL = frozenset({*AUXILIARIES, *_ANY_SUBJECT, "xcomp", "obj"})
+_SUBJECT_OR_DUMMY = (*ANY_SUBJECT, "expl")
+_CLAUSAL = frozenset({*AUXILIARIES, *_SUBJECT_OR_DUMMY, "xcomp", "obj"})
 _FORM_OF_TAG: dict[str, Form] = {
-    **dict.fromkeys(("VBD", "VBP", "VBZ", "MD"), "finite"),
+    **dict.fromkeys(FINITE_TAGS, "finite"),
     "VB": "bare",
     "VBG": "ing",
     "VBN": "participle",
@@ -62,7 +61,7 @@ class Clause:
     @property
     def has_subject(self) -> bool:
         """Of its own, and of any kind."""
-        return self.has(*_ANY_SUBJECT)
+        return self.has(*_SUBJECT_OR_DUMMY)
 
     @property
     def continued(self) -> "Clause | None":

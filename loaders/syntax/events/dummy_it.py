@@ -2,7 +2,8 @@
 
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.english import words
-from verbmotif.loaders.syntax.events.clauses import SUBJECTS, is_ranked, word_at
+from verbmotif.loaders.syntax.events.clauses import is_ranked, word_at
+from verbmotif.loaders.syntax.labels import SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
 # "It surprised me that ...", "it became hard to ..."

@@ -4,15 +4,16 @@ A clause's own mood decides first, then its auxiliary, and then the word that it
 """
 
 from verbmotif.graph.document import MODALITIES
-from verbmotif.loaders.syntax.english import by_word, words
+from verbmotif.graph.lexicon import by_word
+from verbmotif.loaders.syntax.english import words
 from verbmotif.loaders.syntax.events.clauses import (
     AUXILIARIES,
     STATED_MODALITY,
-    SUBJECTS,
     Clause,
     is_ranked,
     word_at,
 )
+from verbmotif.loaders.syntax.labels import SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
 ACTUAL = "actual"

@@ -1,7 +1,8 @@
 """Whether a clause says that its event does not happen."""
 
 from verbmotif.loaders.syntax.english import NEGATIONS, words
-from verbmotif.loaders.syntax.events.clauses import STATED_MODALITY, SUBJECTS, Clause, word_at
+from verbmotif.loaders.syntax.events.clauses import STATED_MODALITY, Clause, word_at
+from verbmotif.loaders.syntax.labels import SUBJECTS
 from verbmotif.loaders.syntax.trees import Tree
 
 _ADVERBS = NEGATIONS | words("cannot nt ne'er neither nowhere nevermore")

@@ -2,12 +2,12 @@
 
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.english import words
-from verbmotif.loaders.syntax.events.clauses import AUXILIARIES, NOMINAL, SUBJECTS, form_of, word_at
+from verbmotif.loaders.syntax.events.clauses import NOMINAL, form_of, word_at
 from verbmotif.loaders.syntax.events.verb_classes import INTRANSITIVE, MOSTLY_ACTIVE, SELF_SUFFICIENT
 from verbmotif.loaders.syntax.events.verb_lemmas import tags_of
+from verbmotif.loaders.syntax.labels import ANY_SUBJECT, AUXILIARIES, SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
 
-_ANY_SUBJECT = (*SUBJECTS, "csubj")
 _BE = words("am is are was were be been being 'm 're")
 _NEVER_PASSIVE = words("go come become arrive fall rise die happen be")
 _WITHOUT_OBJECT = words(
@@ -41,9 +41,9 @@ def mend(tree: Tree, verb: int) -> None:
     _mend_born(tree, verb)
     _keep_one_subject(tree, verb)
     _join_listed_verb(tree, verb)
-    if _is_finite(tree, verb) and not tree.has(verb, *_ANY_SUBJECT):
+    if _is_finite(tree, verb) and not tree.has(verb, *ANY_SUBJECT):
         _find_subject(tree, verb)
-    if _is_finite(tree, verb) and not tree.has(verb, *_ANY_SUBJECT, "expl", "mark"):
+    if _is_finite(tree, verb) and not tree.has(verb, *ANY_SUBJECT, "expl", "mark"):
         _join_to_finite_clause(tree, verb)
     _mend_voice(tree, verb)
     _mend_objects(tree, verb)
@@ -59,14 +59,10 @@ def _is_finite(tree: Tree, place: int) -> bool:
     return form_of(_first_verb(tree, place)) == "finite"
 
 
-def _is_time(tree: Tree, place: int) -> bool:
-    return tree.lemma(place) in english.TIME_NOUNS or tree.tokens[place].ner in ("DATE", "TIME")
-
-
 def _may_be_subject(tree: Tree, place: int) -> bool:
     token = tree.tokens[place]
     is_noun = token.upos in NOMINAL and not token.pos.startswith("W")
-    return is_noun and not _is_time(tree, place) and not tree.has(place, "case")
+    return is_noun and not tree.tokens[place].is_time and not tree.has(place, "case")
 
 
 def _mend_born(tree: Tree, verb: int) -> None:
@@ -94,7 +90,7 @@ def _keep_one_subject(tree: Tree, verb: int) -> None:
     """Of two, the first belongs to an opening phrase, unless the second is as in "she herself" or "who last year"."""
     subjects = [c for c in tree.children[verb] if c < verb and tree.tokens[c].relation in SUBJECTS]
     for other in sorted(
-        subjects, key=lambda n: not (word_at(tree, n).endswith(("self", "selves")) or _is_time(tree, n))
+        subjects, key=lambda n: not (word_at(tree, n).endswith(("self", "selves")) or tree.tokens[n].is_time)
     )[:-1]:
         tree.tokens[other].relation = "dep"
 
@@ -218,7 +214,7 @@ def _mend_objects(tree: Tree, verb: int) -> None:
             if not tree.is_above(verb + 1, verb):
                 tree.move(verb + 1, verb, "obj")
     if (agent := tree.child(verb, "obl:agent")) is not None and (
-        _is_time(tree, agent) or tree.lemma(agent) in _MARGINS
+        tree.tokens[agent].is_time or tree.lemma(agent) in _MARGINS
     ):
         tokens[agent].relation = "obl"  # "was known by 1900"
     if (receiver := tree.child(verb, "iobj")) is not None:

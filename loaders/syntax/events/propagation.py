@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.arguments import ROLE_OF_RELATION, Argument, own_arguments
 from verbmotif.loaders.syntax.english import words
-from verbmotif.loaders.syntax.events.clauses import SUBJECTS, Clause, is_ranked, word_at
+from verbmotif.loaders.syntax.events.clauses import Clause, is_ranked, word_at
 from verbmotif.loaders.syntax.events.verb_classes import (
     INTRANSITIVE,
     MOSTLY_ACTIVE,
     PREPOSITIONAL,
     SELF_SUFFICIENT,
 )
-from verbmotif.loaders.syntax.labels import relation
+from verbmotif.loaders.syntax.labels import SUBJECTS, relation
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
 _RELATIVE_PRONOUNS = words("who whom which that")

@@ -1,8 +1,9 @@
 """The speaker after a quotation. In '"Go!" cried the widow', parsers take her for an object."""
 
 from verbmotif.loaders.syntax.english import PERSON_NOUNS, TIME_NOUNS
-from verbmotif.loaders.syntax.events.clauses import AUXILIARIES, NOMINAL, SUBJECTS, word_at
+from verbmotif.loaders.syntax.events.clauses import NOMINAL, word_at
 from verbmotif.loaders.syntax.events.verb_classes import SPEECH
+from verbmotif.loaders.syntax.labels import AUXILIARIES, SUBJECTS
 from verbmotif.loaders.syntax.trees import Tree
 
 _CLOSING = ('"', "'", "''")

@@ -61,7 +61,8 @@ def test_headings_end_sentences_and_wrapped_lines_do_not(one, parser, text, sent
     assert one(text, "a.txt").text.split("\n") == sentences
 
 
-def test_the_parser_forgets_the_words_that_it_saw(parser):
+def test_the_parser_forgets_all_but_the_first_words_that_it_saw(parser, monkeypatch):
+    monkeypatch.setattr(parsing, "_KEPT_WORDS", 0)
     options = ReadOptions()
     sentences, offsets = parsing.parse_text("A  zorblatt sang.", options, "a")
     assert (sentences[0].tokens[1].form, offsets[1]) == ("zorblatt", (3, 10))
