@@ -8,18 +8,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from verbmotif.loaders.inputs import read_inputs
-from verbmotif.loaders.reading import ReadOptions, ReadReport
+import verbmotif
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 def read(path, arguments="basic", **options):
-    report = ReadReport()
-    documents = list(read_inputs([path], ReadOptions(arguments=arguments, **options), report))
-    if report.failures:
-        raise report.failures[0]
-    return documents
+    return list(verbmotif.read(path, arguments=arguments, **options))
 
 
 def port_keys(document):

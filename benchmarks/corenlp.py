@@ -14,9 +14,8 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
+import verbmotif
 from verbmotif.graph.neo4j.maven import jars, java
-from verbmotif.loaders.inputs import read_inputs
-from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.support.files import scratch_folder
 
 ARTIFACT = "edu.stanford.nlp:stanford-corenlp:4.5.10"
@@ -43,10 +42,7 @@ def main():
     parser.add_argument("input", type=Path)
     parser.add_argument("out", type=Path)
     arguments = parser.parse_args()
-    report = ReadReport()
-    documents = list(read_inputs([arguments.input], ReadOptions(arguments="basic"), report))
-    if report.failures:
-        raise SystemExit(report.failures[0])
+    documents = list(verbmotif.read(arguments.input, arguments="basic"))
     if textless := [document.doc_id for document in documents if not document.text]:
         raise SystemExit(f"{textless[0]} has no text: give a format that has tokens, such as CoNLL-U")
     annotate(documents, arguments.out, PROPERTIES)

@@ -15,13 +15,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import verbmotif
 from verbmotif.graph.document import Document
 from verbmotif.graph.tables import to_tables
 from verbmotif.loaders.formats.conllu.writer import corefud_bytes
 from verbmotif.loaders.formats.graphml.plain_writer import plain_graphml_bytes
 from verbmotif.loaders.formats.graphml.writer import graphml_bytes
-from verbmotif.loaders.inputs import read_inputs
-from verbmotif.loaders.reading import ARGUMENTS, ReadOptions, ReadReport
+from verbmotif.loaders.reading import ARGUMENTS
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import reader_samples as samples
@@ -81,19 +81,13 @@ def unparsed_files(verbs: int) -> Iterator[tuple[str, str]]:
 
 
 def read(path: Path, verbs: int, arguments: str = "basic") -> tuple[float, Document]:
-    report = ReadReport()
-    options = ReadOptions(arguments=arguments, mentions=True)
     gc.collect()
     start = time.process_time()
-    documents = list(read_inputs([path], options, report))
+    documents = list(verbmotif.read(path, arguments=arguments, mentions=True))
     seconds = time.process_time() - start
     # A parser may miss a few verbs.
-    if (
-        report.failures
-        or len(documents[0].verbs) < 0.99 * verbs
-        or (documents[0].annotated and not documents[0].edges)
-    ):
-        raise SystemExit(f"{path.name} was not read in full: {report.failures}")
+    if len(documents[0].verbs) < 0.99 * verbs or (documents[0].annotated and not documents[0].edges):
+        raise SystemExit(f"{path.name} was not read in full")
     return seconds, documents[0]
 
 

@@ -13,8 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from verbmotif.loaders.inputs import read_inputs
-from verbmotif.loaders.reading import ReadOptions, ReadReport
+import verbmotif
 
 SENTENCES = 20
 # Tag, head and label of "the N V the N in the N ."
@@ -71,11 +70,8 @@ def generate(path, size):
 
 def measure(path):
     """Edges, seconds and peak megabytes, in a process of its own."""
-    report = ReadReport()
     start = time.perf_counter()
-    edges = sum(len(document.edges) for document in read_inputs([path], ReadOptions(), report))
-    if report.failures:
-        raise report.failures[0]
+    edges = sum(len(document.edges) for document in verbmotif.read(path))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return edges, time.perf_counter() - start, peak / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 

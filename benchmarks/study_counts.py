@@ -1,4 +1,4 @@
-"""The study's documents, and motif tables of any choice of them, from what `motifs batch` has kept."""
+"""The study's documents, and motif tables of any choice of them, from what `run` has kept."""
 
 import zlib
 
@@ -11,18 +11,18 @@ from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
 from verbmotif.support.hashing import hex_digest
 
-KINDS = {"lives": "wikipedia", "news": "slate.jsonl.xz", "fiction": "novels.tar.xz"}
-PORTS = {"core": list(KINDS), "extended": ["news"]}
-LINKS = CountSettings(chains="predicted", min_probability=0.4)
-ENTITIES = CountSettings(chains="predicted", min_probability=0.4, relation="entity")
+KINDS = {"news": "slate.jsonl.xz", "fiction": "novels.tar.xz", "lives": "wikipedia"}
+SHARES = (0.01, 0.1, 1.0)
+LINKS = CountSettings(chains="predicted")
+ENTITIES = CountSettings(chains="predicted", relation="entity")
 
 
 class Texts(BatchFolder):
     """Several batch folders as one. `catalog` also has each document's `kind` and `tenth`. Tenth 0 is held out."""
 
     @classmethod
-    def open(cls, work, ports="core"):
-        folders = {kind: open_batch_folder(work / f"{kind}-{ports}") for kind in PORTS[ports]}
+    def open(cls, work, prefix=""):
+        folders = {kind: open_batch_folder(work / f"{prefix}{kind}") for kind in KINDS}
         catalog = pd.concat(
             found.catalog.assign(kind=kind, pack=[str(found.work / pack) for pack in found.catalog["pack"]])
             for kind, found in folders.items()
@@ -30,10 +30,7 @@ class Texts(BatchFolder):
         catalog["tenth"] = [zlib.crc32(name.encode()) % 10 for name in catalog["name"]]
         catalog["luck"] = [hex_digest(name, 8) for name in catalog["name"]]
         catalog = catalog.sort_values(["kind", "name"]).drop_duplicates("fingerprint", ignore_index=True)
-        return cls.of(catalog.assign(seq=catalog.index), work / f"all-{ports}", {})
-
-    def of_kind(self, kind):
-        return self.where(self.catalog["kind"] == kind)
+        return cls.of(catalog.assign(seq=catalog.index), work / f"{prefix}all", {})
 
     def tenths(self, *tenths):
         return self.where(self.catalog["tenth"].isin(tenths))

@@ -158,7 +158,7 @@ class DocumentSet(ABC):
 
     @property
     def has_chains(self) -> bool:
-        return bool(self._chained.any())
+        return bool(self.is_chained.any())
 
     @property
     def lack_of_chains(self) -> str:
@@ -180,13 +180,13 @@ class DocumentSet(ABC):
 
     def resolved(self) -> Self:
         """The documents that a model has predicted edges for."""
-        found = self._only(self.catalog["resolver"] != "", "predictions", _PREDICT)
+        found = self._only(self.is_resolved, "predictions", _PREDICT)
         found._warn_of_several_models()
         return found
 
     def chained(self) -> Self:
         """The documents with either kind of chains."""
-        found = self._only(self._chained, "coreference annotation or predictions", _PREDICT)
+        found = self._only(self.is_chained, "coreference annotation or predictions", _PREDICT)
         found.where(~found.catalog["annotated"])._warn_of_several_models()
         return found
 
@@ -312,8 +312,12 @@ class DocumentSet(ABC):
         return f"no {'chosen ' * self.filtered}document of {self.owner}"
 
     @property
-    def _chained(self) -> pd.Series:
-        return self.catalog["annotated"] | (self.catalog["resolver"] != "")
+    def is_resolved(self) -> pd.Series:
+        return self.catalog["resolver"] != ""
+
+    @property
+    def is_chained(self) -> pd.Series:
+        return self.catalog["annotated"] | self.is_resolved
 
     def _warn_of_several_models(self) -> None:
         if (models := self.catalog["resolver"].nunique()) > 1:

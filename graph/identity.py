@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from verbmotif.graph.document import Document
+from verbmotif.support.hashing import int_digest
 
 # Below this, different stories can have the same verbs by chance.
 _TELLING_VERBS = 5
@@ -34,7 +35,7 @@ def fingerprint(document: Document) -> int:
     parts += [port.gram_fct + port.tok for verb in verbs for port in verb.ports if port.gram_fct != "P"]
     if len(verbs) < _TELLING_VERBS:
         parts.append(document.text or document.doc_id)
-    return int.from_bytes(hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest(), signed=True)
+    return int_digest("\n".join(parts))
 
 
 def content_hashes(documents: Sequence[int], tables: Iterable[pa.Table]) -> list[str]:

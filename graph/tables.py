@@ -24,7 +24,7 @@ import pyarrow.compute as pc
 from verbmotif.graph.attributes import Attribute, attributes
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import ROLES, Document, Edge, Mention, Port, Verb
-from verbmotif.graph.entities import Entity, entities_of, gender_shown
+from verbmotif.graph.entities import Entity, entities_of, follows_predictions, gender_shown
 from verbmotif.graph.identity import content_hashes, fingerprint
 from verbmotif.graph.lexicon import animacy, entity_type, light_verbs
 from verbmotif.graph.metadata import Metadata, extra_of, metadata_of
@@ -166,12 +166,15 @@ KINDS = {
             "participant": (_BOOL, _each(attrgetter("participant"))),
             "entityType": (
                 _STRING,
-                lambda d, ports: [entity_type(p, predicted=not d.annotated) for p in ports],
+                lambda d, ports: [entity_type(p, predicted=follows_predictions(d)) for p in ports],
             ),
-            "animacy": (_STRING, lambda d, ports: [animacy(p, predicted=not d.annotated) for p in ports]),
+            "animacy": (
+                _STRING,
+                lambda d, ports: [animacy(p, predicted=follows_predictions(d)) for p in ports],
+            ),
             "personGender": (
                 _STRING,
-                lambda d, ports: [gender_shown(p, predicted=not d.annotated) for p in ports],
+                lambda d, ports: [gender_shown(p, predicted=follows_predictions(d)) for p in ports],
             ),
             "start": _offsets(0, _port_tokens),
             "stop": _offsets(1, _port_tokens),

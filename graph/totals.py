@@ -18,6 +18,6 @@ def corpus_stats(corpus: DocumentSet) -> dict[str, Any]:
         "arguments": corpus.arguments,
         "port_set": corpus.port_set,
         "complete": not (isinstance(corpus, Corpus) and corpus.unfinished),
-        "resolved": int((corpus.catalog["resolver"] != "").sum()),
+        "resolved": int(corpus.is_resolved.sum()),
         "predicted_edges": sizes["PREDICTED"],
     }

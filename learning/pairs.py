@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,19 @@ _COLUMNS: Columns = {
     "Port": ["role", "participant", *KINDS["Port"].fields.keys() - {"extra", "cast", *PREDICTIONS["Port"]}],
     "COREF": ["isSameArg"],
 }
+
+
+def likeness(one: pd.Series, other: pd.Series, rows: Rows, other_rows: Rows) -> NDArray[np.int8]:
+    """1 where these rows of two columns are equal, -1 where they are not, and 0 where either is unknown."""
+    both = pd.concat([one, other])
+    codes, _ = pd.factorize(both.where(both != ""))
+    first, second = codes[rows], codes[len(one) + other_rows]
+    return np.where((first < 0) | (second < 0), 0, np.where(first == second, 1, -1)).astype(np.int8)
+
+
+def slices(source: Rows, size: int) -> Iterator[slice]:
+    """Of about so many pairs each. A source's pairs stay together."""
+    return starmap(slice, pairwise([*np.unique(np.searchsorted(source, source[::size])), len(source)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,20 +88,14 @@ class Candidates:
 
     def same(self, column: str) -> NDArray[np.bool_]:
         """Whether the two ports have the same value. Unknown values are never the same."""
-        codes, _ = pd.factorize(self.ports[column].replace("", None))
-        return np.asarray((codes[self.source] == codes[self.target]) & (codes[self.source] >= 0))
-
-    def take(self, ports: slice) -> "Candidates":
-        """The pairs among these ports, which must be those of whole documents."""
-        pairs = slice(*np.searchsorted(self.source, [ports.start, ports.stop]))
-        source, target = self.source[pairs] - ports.start, self.target[pairs] - ports.start
-        return replace(self, ports=self.ports[ports].reset_index(drop=True), source=source, target=target)
+        return likeness(self.ports[column], self.ports[column], self.source, self.target) > 0
 
     def parts(self, size: int) -> Iterator["Candidates"]:
-        """All the ports with about so many of the pairs at a time. A source's pairs stay together."""
-        starts = np.unique(np.searchsorted(self.source, self.source[::size]))
-        for start, end in pairwise([*starts, len(self)]):
-            yield replace(self, source=self.source[start:end], target=self.target[start:end])
+        """All the ports with about so many of the pairs at a time."""
+        return (
+            replace(self, source=self.source[own], target=self.target[own])
+            for own in slices(self.source, size)
+        )
 
     @cached_property
     def distance(self) -> Rows:

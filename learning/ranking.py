@@ -57,21 +57,6 @@ def shares(right: Any, said: Any, true: Any) -> dict[str, Any]:
     }
 
 
-def pair_scores(
-    source: Rows, target: Rows, scores: Scores, labels: Flags, threshold: float
-) -> dict[str, float]:
-    """Classification of each pair alone, ranking with the oracle, and ranking without it."""
-    best = best_pairs(source, target, scores)
-    return {
-        **{f"pair_{name}": value for name, value in precision_recall(scores > 0.5, labels).items()},
-        "top1_oracle": precision_recall(best, labels)["recall"],
-        **{
-            f"link_{name}": value
-            for name, value in precision_recall(best & (scores >= threshold), labels).items()
-        },
-    }
-
-
 def threshold_table(source: Rows, target: Rows, scores: Scores, labels: Flags) -> pd.DataFrame:
     """The ranker at each least score, with the oracle (as in the thesis's table 4.7) and without."""
     best = best_pairs(source, target, scores)

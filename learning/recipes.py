@@ -8,6 +8,7 @@ from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import without_none
 
 TRAINABLE_SETS = ("full", "thesis")
+FEATURE_SETS = (*TRAINABLE_SETS, "soon")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,11 @@ class Recipe:
     def is_thesis(self) -> bool:
         """Whether it is one of the thesis's presets, which take the papers' arguments."""
         return self.one_hot
+
+    @property
+    def joins_entities(self) -> bool:
+        """That needs the mentions' features, which only the full set has."""
+        return self.entities and self.feature_set == "full"
 
 
 _THESIS = Recipe(

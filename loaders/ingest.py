@@ -28,6 +28,7 @@ from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline, rows_
 from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.support.batching import batches
 from verbmotif.support.errors import InputError
+from verbmotif.support.wording import counted
 from verbmotif.support.workers import map_ahead
 
 _RUN = "run"
@@ -48,8 +49,10 @@ class LoadResult:
 
     @property
     def summary(self) -> str:
-        changes = f"{self.added} documents added, {self.replaced} changed, {self.removed} removed"
-        return f"{self.corpus}: {changes}, {self.unchanged} unchanged"
+        changes = (
+            f"{counted(self.added, 'document')} added, {self.replaced:,} changed, {self.removed:,} removed"
+        )
+        return f"{self.corpus}: {changes}, {self.unchanged:,} unchanged"
 
 
 def add_documents(

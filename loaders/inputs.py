@@ -43,12 +43,6 @@ def list_files(inputs: Iterable[str | os.PathLike[str]]) -> list[InputFile]:
     return files_under(inputs, is_annotation, batch_folder.catalog_as_input)
 
 
-def read_inputs(
-    inputs: Iterable[str | os.PathLike[str]], options: ReadOptions, report: ReadReport
-) -> Iterator[Document]:
-    return (document for file in list_files(inputs) for document in read_file(file, options, report))
-
-
 def annotation_of(files: Iterable[InputFile], options: ReadOptions) -> Iterator[bool]:
     """For each document, whether it is annotated. No raw text is parsed for that."""
     for piece in (piece for file in files for piece in read_pieces(file, options, ReadReport())):
@@ -62,13 +56,6 @@ def nothing_found(inputs: Iterable[object], report: ReadReport) -> InputError:
     """The first failure, if there was one."""
     skipped = f" ({'; '.join(report.warnings[:3])})" * bool(report.warnings)
     return (*report.failures, InputError(", ".join(map(str, inputs)), None, f"no document found{skipped}"))[0]
-
-
-def read_file(file: InputFile, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    """All in this process. Whatever cannot be read goes to the report and is never raised."""
-    for document in documents_of(read_pieces(file, options, report), options, report):
-        document.doc_id = str(document.doc_id)
-        yield document
 
 
 def documents_of(pieces: Iterable[Piece], options: ReadOptions, report: ReadReport) -> Iterator[Document]:
@@ -88,7 +75,7 @@ def documents_of(pieces: Iterable[Piece], options: ReadOptions, report: ReadRepo
 def read_pieces(
     file: InputFile, options: ReadOptions, report: ReadReport, advance: Callable[[int], object] = int
 ) -> Iterator[Piece]:
-    """As `read_file`, but the slow work is left undone. `advance` is told of the bytes that are read."""
+    """The slow work is left undone, and what cannot be read goes to the report. `advance` is told of the bytes."""
     path = file.path
     entry = Entry(
         str(path), file.below, file.named, file.beside_corpus, partial(_neighbour, path), file.prefix

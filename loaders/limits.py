@@ -1,4 +1,4 @@
-"""The limits on input, each far above real use. docs/limits.md states them."""
+"""The limits on input, each far above real use. docs/reference.md states the main ones."""
 
 import re
 from dataclasses import dataclass
@@ -62,6 +62,7 @@ XML_DEPTH = Limit(256, "XML elements inside each other", "are end tags missing?"
 XML_VALUE_BYTES = Limit(10_000_000, "bytes in one XML text or tag", "shorten it, or split the document")
 # A verb, a sentence or the like, which is held in memory as a tree.
 XML_ELEMENT_BYTES = Limit(32_000_000, "bytes in one XML element", "is an end tag missing?")
+NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # characters that it forbids
 GRAPHML_KEYS = Limit(1000, "<key> declarations", "remove those that are not used")
 
 ARCHIVE_DEPTH = Limit(5, "layers of packing", _UNPACK)

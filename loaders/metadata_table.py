@@ -39,7 +39,7 @@ class MetadataTable:
     """A row names a document by its id, or a file with or without its folders and extension, in any letter case."""
 
     def __init__(self, options: ReadOptions, files: Sequence[InputFile], report: ReadReport) -> None:
-        self._path, self._report = Path(str(options.metadata)), report
+        self._path, self._options, self._report = Path(str(options.metadata)), options, report
         separator, rows = _rows(self._path, options, report)
         key = _key_column(rows, files, str(self._path))
         # A name is no number: 1.10 is another chapter than 1.1.
@@ -65,8 +65,11 @@ class MetadataTable:
         for piece in pieces:
             own = [] if isinstance(piece, UnreadPart) else [piece.doc_id]
             entry = next(filter(None, map(self._entry, [*own, without_extension(file.below)])), None)
-            if not entry:
-                self._report.tally("document(s) have no row in --metadata", (*own, file.below)[0])
+            if not entry and isinstance(piece, UnreadPart):
+                # Only reading tells the ids of its documents.
+                yield from self.joined(documents_of([piece], self._options, self._report), file)
+            elif not entry:
+                self._report.tally("document(s) have no row in --metadata", own[0])
                 yield piece
             elif isinstance(piece, UnreadPart):
                 part = UnreadPart.of(partial(_read, piece.read, entry.cells), piece.digest, repr(entry.cells))

@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from verbmotif.graph.document import PORT_SETS, Document
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.settings import check_settings, setting
-from verbmotif.support.wording import respelled
+from verbmotif.support.wording import first_few, respelled
 
 FORMATS = (
     "graphml",
@@ -39,6 +39,7 @@ FORMATS = (
     "xlsx",
     "parquet",
 )
+NO_TREE = "sentence(s) have no tree, and so no verbs"
 ARGUMENTS = ("basic", "propagated")
 PARTITIONS = ("train", "dev", "test")
 MAX_WARNINGS = 100
@@ -288,8 +289,8 @@ class ReadReport:
         tally = self._tallies[what]
         tally.count += count
         tally.examples = list(dict.fromkeys(tally.examples + examples))[: _EXAMPLES + 1]
-        shown = tally.examples[:_EXAMPLES] + ["..."] * (len(tally.examples) > _EXAMPLES)
-        self.warnings[tally.line] = " ".join(f"{tally.count:,} {what} ({', '.join(shown)})".split())
+        shown = first_few(tally.examples, _EXAMPLES)
+        self.warnings[tally.line] = " ".join(f"{tally.count:,} {what} ({shown})".split())
 
 
 def wants_type(doc_type: str, options: ReadOptions, report: ReadReport) -> bool:

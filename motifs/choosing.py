@@ -9,7 +9,7 @@ from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entity_table import Documents, meeting_conditions
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.settings import without_none
+from verbmotif.support.settings import changed, declared, without_none
 
 log = logging.getLogger("verbmotif")
 
@@ -29,6 +29,20 @@ def settings_of(documents: DocumentSet, given: Mapping[str, Any]) -> CountSettin
     ):
         return replace(settings, chains="mixed")
     return settings
+
+
+def shared_chains(whole: DocumentSet, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings for groups of these documents. All get one kind of chains, though one may be all annotated."""
+    is_mixed = not settings_of(whole, given).chains and usual_chains(whole) == "mixed"
+    return {**given, "chains": "mixed"} if is_mixed else dict(given)
+
+
+def repeating_flags(documents: DocumentSet, settings: CountSettings) -> list[str]:
+    """Those that give these settings again. A flag that is left out means what the corpus remembers."""
+    remembered = documents.remembered.get("count", {})
+    own = {name: value for name, value in vars(settings).items() if remembered.get(name, value) != value}
+    known = declared(CountSettings)
+    return [word for name, value in (changed(settings) | own).items() for word in known[name].words(value)]
 
 
 def countable(documents: Documents, settings: CountSettings) -> tuple[Documents, CountSettings]:
@@ -64,7 +78,7 @@ def stated_events(documents: DocumentSet) -> list[str]:
 def usual_chains(documents: DocumentSet) -> str:
     if not documents.has_chains:
         raise VerbmotifError(documents.lack_of_chains)
-    annotated, resolved = documents.catalog["annotated"], documents.catalog["resolver"] != ""
+    annotated, resolved = documents.catalog["annotated"], documents.is_resolved
     return "predicted" if not annotated.any() else "mixed" if (resolved & ~annotated).any() else "gold"
 
 

@@ -8,9 +8,11 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
 
 from verbmotif.graph.document import PORT_SETS, ROLES
+from verbmotif.motifs.settings import LETTERS, VERB_PAIRS
 from verbmotif.support.errors import VerbmotifError
 
 ORDERS = (2, 3)
@@ -50,7 +52,7 @@ def partial_schema(order: int, ports: str) -> pa.Schema:
 
 def recurrence_schema(order: int) -> pa.Schema:
     """For two verbs, `links` is one of `ROLE_PAIRS`."""
-    keys = [*(f"signature_{verb}" for verb in "abc"[:order]), "links"]
+    keys = [*(f"signature_{verb}" for verb in LETTERS[:order]), "links"]
     return pa.schema(dict.fromkeys(keys, pa.string()) | {"recurrences": pa.int64()})
 
 
@@ -64,6 +66,31 @@ def table_schema(order: int, ports: str) -> pa.Schema:
     return pa.schema(fields)
 
 
+def split_signatures(signatures: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """Their lemmas and their frames."""
+    parts = pc.split_pattern(signatures, ".", max_splits=1, reverse=True)
+    return pc.list_element(parts, 0), pc.list_element(parts, 1)
+
+
+def each_link(bits: ArrayLike) -> tuple[NDArray[np.intp], ...]:
+    """For each link in some sets of links: the place of its set, and of its roles in `ROLE_PAIRS`."""
+    return np.nonzero(np.asarray(bits, np.uint16)[:, None] & ROLE_BITS.ravel())
+
+
+def links_sql(motifs: str, ports: str) -> str:
+    """The rows of a 2-way table, each once for every `role_a` and `role_b` in which it has a `count` of links."""
+    return f"""
+        SELECT *, roles[-2] AS role_a, roles[-1] AS role_b
+        FROM (FROM {motifs} WHERE linked > 0) UNPIVOT (count FOR roles IN ({", ".join(link_columns(ports))}))
+        WHERE count > 0
+    """
+
+
+def link_label(pair: str, roles: str) -> str:
+    """Of one of `VERB_PAIRS` and one of `ROLE_PAIRS`."""
+    return f"{pair[0]}.{roles[1]}>{pair[1]}.{roles[0]}"
+
+
 def link_labels(ba: ArrayLike, ca: ArrayLike, cb: ArrayLike) -> pa.Array:
     """The `links` column for the bits of the three verb pairs, such as `b.S>a.S c.D>b.S`."""
     packed = sum(np.asarray(bits, np.int64) << n * len(ROLE_PAIRS) for n, bits in enumerate((ba, ca, cb)))
@@ -74,8 +101,8 @@ def link_labels(ba: ArrayLike, ca: ArrayLike, cb: ArrayLike) -> pa.Array:
 @cache
 def _label(packed: int) -> str:
     links = [
-        f"{pair[0]}.{roles[1]}>{pair[1]}.{roles[0]}"
-        for n, pair in enumerate(("ba", "ca", "cb"))
+        link_label(pair, roles)
+        for n, pair in enumerate(VERB_PAIRS)
         for bit, roles in enumerate(ROLE_PAIRS)
         if packed >> (n * len(ROLE_PAIRS) + bit) & 1
     ]

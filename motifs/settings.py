@@ -2,6 +2,7 @@
 
 import os
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from verbmotif.graph.conditions import Condition
 from verbmotif.graph.document import MODALITIES
 from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
 from verbmotif.support.errors import InputError, VerbmotifError
-from verbmotif.support.settings import Setting, check_settings, declared, setting
+from verbmotif.support.settings import Setting, check_settings, declared, listed, setting
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,12 +23,16 @@ RELATIONS = ("coref", "entity")
 CHAINS = ("gold", "predicted", "mixed")
 VOICES = ("active", "passive")
 _ANY = "any"  # modality, where the default is another
-# Which verb pairs are linked, the later verb first.
+# The verbs of a thread in text order, and those of a motif.
+ALPHABET = string.ascii_lowercase
+LETTERS = ALPHABET[:3]
+# The later verb first. A shape says which of them are linked.
+VERB_PAIRS = ("ba", "ca", "cb")
 SHAPES = {
     "chain": ("ba", "cb"),
     "fan_in": ("ba", "ca"),
     "fan_out": ("ca", "cb"),
-    "triangle": ("ba", "ca", "cb"),
+    "triangle": VERB_PAIRS,
 }
 
 # It chooses documents, but unlike `where` it is no part of a table's stamp.
@@ -130,14 +135,14 @@ class CountSettings:
         """Equal settings become equal values, however they were given."""
         lists = {
             "skip_verbs": _stop_list(self.skip_verbs),
-            "entity_types": _listed(self.entity_types),
-            "modality": [] if _ANY in _listed(self.modality) else _listed(self.modality),
-            "where": [str(Condition.parse(text)) for text in _listed(self.where)],
+            "entity_types": listed(self.entity_types),
+            "modality": [] if _ANY in listed(self.modality) else listed(self.modality),
+            "where": [str(Condition.parse(text)) for text in listed(self.where)],
         }
         for name, values in lists.items():
             object.__setattr__(self, name, tuple(sorted(set(values))))
         check_settings(self)
-        object.__setattr__(self, "min_probability", float(self.min_probability))
+        vars(self).update(window=int(self.window), min_probability=float(self.min_probability))
         if self.chains == "gold" and self.min_probability:
             raise VerbmotifError(
                 "--min-probability drops doubtful predictions, but these chains are gold, and annotation has "
@@ -195,10 +200,6 @@ def check_window(window: int) -> None:
     declared(CountSettings)["window"].check(window)
 
 
-def _listed(given: Sequence[str] | None) -> list[str]:
-    return [given] if isinstance(given, str) else list(given or ())
-
-
 def _stop_list(given: Sequence[str] | os.PathLike[str] | None) -> list[str]:
     """One string is a list with commas, or @FILE."""
     if isinstance(given, str) and given.startswith("@"):
@@ -209,5 +210,5 @@ def _stop_list(given: Sequence[str] | os.PathLike[str] | None) -> list[str]:
         except (OSError, UnicodeError) as error:
             cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
             raise InputError(str(given), None, f"cannot read the list of verbs: {cause}") from None
-    entries = (entry for text in _listed(given) for entry in re.split(r"[,;\t\r\n]", text))
+    entries = (entry for text in listed(given) for entry in re.split(r"[,;\t\r\n]", text))
     return [" ".join(words) for entry in entries if (words := entry.split())]

@@ -6,9 +6,23 @@ from dataclasses import dataclass
 from verbmotif.graph.document import ROLES
 from verbmotif.motifs.settings import SHAPES
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.settings import check_settings, setting
+from verbmotif.support.settings import check_settings, listed, setting
 
 NOTABLE_DOCUMENTS = 3
+FINDING = 0.05  # a q below this
+# The command line and the explorer offer these too, and must not load NumPy for them.
+UNITS = ("events", "motifs", "threads")
+COUNTED_BY = ("verb", "genre", "document")
+THREAD_LENGTHS = range(2, 7)
+SKETCH_SORTS = ("log-dice", "count")
+# Each with its column.
+SORTS = {
+    "log-likelihood": "log_likelihood",
+    "pmi": "pmi",
+    "probability": "probability_low",
+    "count": "count",
+    "documents": "documents",
+}
 _MAX_LIMIT = 2**62  # DuckDB's
 
 
@@ -35,7 +49,7 @@ class Selection:
     limit: int | None = 20
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "verbs", [self.verbs] if isinstance(self.verbs, str) else list(self.verbs))
+        object.__setattr__(self, "verbs", listed(self.verbs))
         check_settings(self)
         check_limit(self.limit)
 

@@ -7,11 +7,11 @@ import base64
 import json
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import duckdb
 import numpy as np
@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs import annex
 from verbmotif.motifs.choosing import basis_of, predicted_share
-from verbmotif.motifs.settings import CountSettings, stamped_settings
+from verbmotif.motifs.settings import LETTERS, CountSettings, stamped_settings
 from verbmotif.support import checksums, sql
 from verbmotif.support.errors import InputError
 from verbmotif.support.hashing import hashed_fields, hex_digest
@@ -75,6 +75,11 @@ class Stamp:
     def digest(self) -> str:
         return hex_digest(self.to_json(format=2), 16)
 
+    @property
+    def comparable(self) -> dict[str, Any]:
+        """What two tables must agree in, to be summed or compared."""
+        return {"order": self.order, "arguments": self.arguments, "ports": self.ports, **vars(self.settings)}
+
     def announce(self) -> None:
         """For results that have no room to say it themselves."""
         log.info("based on %s", basis_of(self.settings, len(self.fingerprints), self.predicted))
@@ -102,6 +107,15 @@ class Stamp:
         if format > 1 and self.names is not None:
             stamp["names"] = _packed(self.names)
         return json.dumps({"format": format, **stamp})
+
+
+def file_name(order: int) -> str:
+    """Of a table in a folder of results."""
+    return f"motifs{order}.parquet"
+
+
+def of_order(tables: Iterable["MotifTable"], order: int) -> list["MotifTable"]:
+    return [table for table in tables if table.stamp.order == order]
 
 
 class Counts(Protocol):
@@ -161,10 +175,6 @@ class MotifTable:
             cause = "not a motif table, or a damaged one: give a .parquet file from `motifs count` or `motifs batch`"
             raise InputError(str(path), None, cause) from None
 
-    @property
-    def documents(self) -> int:
-        return len(self.stamp.fingerprints)
-
     def to_pandas(self) -> pd.DataFrame:
         return pa.concat_tables(self.parts()).to_pandas()
 
@@ -220,7 +230,7 @@ def view_by_lemma(connection: duckdb.DuckDBPyConnection, name: str, tables: Sequ
         settings, lemma = table.stamp.settings, "lemma_{0}"
         lemma = lemma if settings.merge_negated else f"regexp_replace({lemma}, '^not ', '')"
         lemma = f"split_part({lemma}, ' ', 1)" if settings.particles or settings.prepositions else lemma
-        replaced = ", ".join(f"{lemma} AS lemma_{{0}}".format(verb) for verb in "abc"[: table.stamp.order])
+        replaced = ", ".join(f"{lemma} AS lemma_{{0}}".format(verb) for verb in LETTERS[: table.stamp.order])
         selects.append(f"SELECT * REPLACE ({replaced}) FROM {name}{number}")
     connection.execute(f"CREATE TEMP VIEW {name} AS {' UNION ALL BY NAME '.join(selects)}")
 

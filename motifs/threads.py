@@ -18,14 +18,15 @@ from verbmotif.motifs.counting.merging import connect_to_files
 from verbmotif.motifs.counting.skeletons import skeletons_of
 from verbmotif.motifs.counting.thread_paths import thread_counts
 from verbmotif.motifs.search.names import spelled_in_tables, verb_suggestion
-from verbmotif.motifs.search.notation import ALPHABET, check_gaps, thread_ending, write_verb
-from verbmotif.motifs.settings import CountSettings, stamped_settings
+from verbmotif.motifs.search.notation import check_gaps, thread_ending, write_verb
+from verbmotif.motifs.settings import ALPHABET, CountSettings, stamped_settings
+from verbmotif.motifs.showing import THREAD_LENGTHS
 from verbmotif.support import checksums, sql
 from verbmotif.support.cache import Cache
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.workers import Workers
 
-LENGTHS, DEFAULT_LENGTH = range(2, 7), 3
+DEFAULT_LENGTH = 3
 FILE_NAME = "threads{}.parquet"
 FORMAT = 1
 # Not that of motif tables, so that neither is taken for the other.
@@ -42,9 +43,9 @@ class ThreadSettings:
     settings: CountSettings
 
     def __post_init__(self) -> None:
-        if not isinstance(self.length, int) or self.length not in LENGTHS:
+        if not isinstance(self.length, int) or self.length not in THREAD_LENGTHS:
             raise VerbmotifError(
-                f"threads are counted with {LENGTHS[0]} to {LENGTHS[-1]} events, not {self.length!r}"
+                f"threads are counted with {THREAD_LENGTHS[0]} to {THREAD_LENGTHS[-1]} events, not {self.length!r}"
             )
         check_gaps(self.gaps)
 

@@ -24,6 +24,7 @@ import pyarrow.parquet as pq
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write, copy_file, is_scratch, remove_scratch, scratch_folder
 from verbmotif.support.hashing import hex_digest, source_digest
+from verbmotif.support.memory import megabytes_setting
 
 _MEGABYTES = 4096
 _BLOCK = 1 << 20
@@ -110,7 +111,7 @@ def open_cache(root: Path | None, subject: object, edition: object) -> Iterator[
 
     Without a `root` or an `edition`, or where nothing can be written, the results are the same but none is kept.
     """
-    room, folder = _room(), None
+    room, folder = megabytes_setting("VERBMOTIF_CACHE_MB", _MEGABYTES), None
     with ExitStack() as stack:
         scratch = None
         if root and edition is not None:
@@ -240,13 +241,6 @@ def _checksum(path: Path) -> str:
         while block := stream.read(_BLOCK):
             checksum = zlib.crc32(block, checksum)
     return f".{checksum:08x}"
-
-
-def _room() -> int:
-    megabytes = os.environ.get("VERBMOTIF_CACHE_MB", str(_MEGABYTES))
-    if not megabytes.isdecimal():
-        raise VerbmotifError(f"VERBMOTIF_CACHE_MB is {megabytes!r}, but must be a number of megabytes")
-    return int(megabytes) << 20
 
 
 def _trim(root: Path, room: int) -> None:

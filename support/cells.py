@@ -1,6 +1,7 @@
 """Values as the cells of a table that people read or type."""
 
 import json
+import re
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -23,3 +24,17 @@ def json_or_text(typed: str) -> Any:
 def with_none(frame: "pd.DataFrame") -> "pd.DataFrame":
     """In place of NaN."""
     return frame.astype(object).where(frame.notna(), None)
+
+
+def equals(column: str, value: Any) -> str:
+    """The condition for just this text. A plain word needs no quotes."""
+    is_plain = re.fullmatch(r"[^\W\d][\w ]*\w", str(value))
+    return f"{column}={value if is_plain else json.dumps(str(value), ensure_ascii=False)}"
+
+
+def natural_order(value: Any) -> tuple[Any, ...]:
+    """Numbers first, and then texts with "ch2" before "ch10"."""
+    if type(value) in (int, float):
+        return 0, value
+    parts = re.split("([0-9]{1,18})", str(value).casefold())
+    return 1, tuple(int(part) if place % 2 else part for place, part in enumerate(parts)), str(value)

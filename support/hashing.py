@@ -13,6 +13,11 @@ def hex_digest(text: str, size: int) -> str:
     return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
 
 
+def int_digest(text: str) -> int:
+    """64 bits with a sign, as stores and Parquet hold them."""
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
 def file_digest(path: Path) -> str:
     """Its SHA-256."""
     with path.open("rb") as stream:

@@ -3,9 +3,12 @@
 import atexit
 import ctypes
 import gc
+import os
 import sys
 
 import psutil
+
+from verbmotif.support.errors import VerbmotifError
 
 RAISE_LIMIT = "raise the limit on address space (ulimit -v)"
 
@@ -17,6 +20,14 @@ def free_address_space() -> int | None:
     process = psutil.Process()
     limit, _ = process.rlimit(psutil.RLIMIT_AS)
     return None if limit == psutil.RLIM_INFINITY else max(0, limit - process.memory_info().vms)
+
+
+def megabytes_setting(variable: str, default: int, least: int = 0) -> int:
+    """In bytes, from the environment."""
+    megabytes = os.environ.get(variable, str(default))
+    if not megabytes.isdecimal() or int(megabytes) < least:
+        raise VerbmotifError(f"{variable} is {megabytes!r}, but must be a number of megabytes")
+    return int(megabytes) << 20
 
 
 def threads_within(free: int, wanted: int) -> int:

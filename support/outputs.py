@@ -23,6 +23,7 @@ from verbmotif.support.files import (
 )
 from verbmotif.support.hashing import file_digest
 from verbmotif.support.privacy import keep_mode, tighten
+from verbmotif.support.wording import first_few
 
 # The cache of `run` and `motifs batch` may grow large, so it is in sight. All else of ours is hidden.
 WORK_FOLDER, _HIDDEN = "motifs-work", ".verbmotif"
@@ -132,7 +133,7 @@ class OutputFolder:
                     del self.written[name]
                 self._list({name: (self.owner, [digest]) for name, digest in new.items()})
         if cleared:
-            shown = ", ".join(cleared[:_SHOWN] + ["..."] * (len(cleared) > _SHOWN))
+            shown = first_few(cleared, _SHOWN)
             log.info("cleared %d earlier result(s) from %s: %s", len(cleared), self.path, shown)
 
     def delete(self, name: str) -> bool:

@@ -50,7 +50,7 @@ class Setting:
                 check_whole_number(self.flag, one, self.least)
         elif self.bounds:
             low, high = self.bounds
-            kind = int if isinstance(low, int) else Real
+            kind = Integral if isinstance(low, int) else Real
             allowed = f"from {low:g} to {high:g}"
             wrong = [one for one in wrong if not (isinstance(one, kind) and low <= one <= high)]  # type: ignore[operator]
         elif self.choices:
@@ -114,3 +114,8 @@ def flags_of(values: Any, left_out: Iterable[str] = ()) -> list[str]:
     """The words of a command line that gives these settings."""
     given, known = changed(values), declared(type(values))
     return [word for name in given if name not in left_out for word in known[name].words(given[name])]
+
+
+def listed(given: Iterable[str] | None) -> list[str]:
+    """One string stands for a list of one."""
+    return [given] if isinstance(given, str) else list(() if given is None else given)

@@ -1,6 +1,5 @@
 """DuckDB, which sums and sorts tables larger than memory."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,15 +10,16 @@ import pyarrow as pa
 from verbmotif.support.errors import VerbmotifError, explained
 from verbmotif.support.files import scratch_folder
 from verbmotif.support.memory import RAISE_LIMIT, free_address_space, threads_within
+from verbmotif.support.workers import worker_count
 
 _MEMORY_MB = 700
 
 
 @contextmanager
-def connect(spill: Path | None = None, threads: int | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
+def connect(spill: Path | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection with bounded memory, which spills into `spill` or else the temporary folder."""
     # Each thread needs room of its own, whatever spills.
-    threads = threads or min(os.cpu_count() or 1, 4)
+    threads = min(worker_count(None), 4)
     megabytes = _MEMORY_MB * max(2, threads) // 2
     if (free := free_address_space()) is not None:
         threads, megabytes = threads_within(free, threads), min(megabytes, (free >> 20) // 2)

@@ -29,20 +29,23 @@ def write_table(parts: Iterable[pa.Table | pd.DataFrame], path: Path) -> int:
     check_table_path(path)
     parts = (p if isinstance(p, pa.Table) else pa.Table.from_pandas(p, preserve_index=False) for p in parts)
     first, rows = next(parts), 0
-    with atomic_write(path) as partial:
-        if path.suffix.lower() == ".parquet":
-            with pq.ParquetWriter(partial, first.schema, compression="zstd") as writer:
-                for part in chain([first], parts):
-                    writer.write_table(part.cast(first.schema))
-                    rows += len(part)
-        else:
-            batches = (batch for part in chain([first], parts) for batch in part.to_batches(1 << 16))
-            lines = (
-                row for batch in batches for row in zip(*(c.to_pylist() for c in batch.columns), strict=True)
-            )
-            with partial.open("w", encoding="utf-8", newline="") as stream:
-                rows = write_csv(stream, first.column_names, lines, _DELIMITERS[path.suffix.lower()])
+    if path.suffix.lower() != ".parquet":
+        batches = (batch for part in chain([first], parts) for batch in part.to_batches(1 << 16))
+        lines = (
+            row for batch in batches for row in zip(*(c.to_pylist() for c in batch.columns), strict=True)
+        )
+        return write_delimited(first.column_names, lines, path)
+    with atomic_write(path) as partial, pq.ParquetWriter(partial, first.schema, compression="zstd") as writer:
+        for part in chain([first], parts):
+            writer.write_table(part.cast(first.schema))
+            rows += len(part)
     return rows
+
+
+def write_delimited(columns: list[str], rows: Iterable[Iterable[Any]], path: Path) -> int:
+    """As CSV or TSV, by the extension."""
+    with atomic_write(path) as partial, partial.open("w", encoding="utf-8", newline="") as stream:
+        return write_csv(stream, columns, rows, _DELIMITERS[path.suffix.lower()])
 
 
 def as_typed(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 Reader = Literal["python", "shell", "browser"]
@@ -43,6 +44,10 @@ def flag_or_keyword(flag: str, keyword: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    return ", ".join([*items[:most], *["..."] * (len(items) > most)])
 
 
 def respelled(message: str) -> str:

@@ -7,7 +7,7 @@ import tarfile
 import zipfile
 from xml.sax.saxutils import escape, unescape
 
-from verbmotif.loaders.inputs import documents_of, list_files, read_inputs, read_pieces
+from verbmotif.loaders.inputs import documents_of, list_files, read_pieces
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.syntax.pieces import RawText
 
@@ -236,3 +236,11 @@ ACE_ENTITIES = [
     ("PER", [("She", "She"), ("Zoë\nBaker", "Zoë\nBaker")]),
     ("ORG", [("the small\ncompany", "company"), ("Smith &amp; Sons", "Smith &amp; Sons")]),
 ]
+
+
+def read_inputs(paths, options, report):
+    """What cannot be read goes to the report."""
+    for file in list_files(paths):
+        for document in documents_of(read_pieces(file, options, report), options, report):
+            document.doc_id = str(document.doc_id)
+            yield document

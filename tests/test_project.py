@@ -92,7 +92,7 @@ def commands(group=main, prefix=()):
 
 def test_the_reference_has_every_command_and_public_name():
     reference = (ROOT / "docs" / "reference.md").read_text()
-    assert [name for name, _ in commands() if not re.search(rf"\| `{name}\b", reference)] == []
+    assert [name for name, _ in commands() if not re.search(rf"`{name}`", reference)] == []
     assert [name for name in verbmotif.__all__ if not re.search(rf"`{name}\b", reference)] == []
 
 
@@ -107,8 +107,16 @@ def test_public_functions_name_their_keywords():
     ] == []
 
 
-def test_links_in_the_manual_lead_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"]\((?!http)([^)#]+)", page.read_text())]
-    assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+def test_links_in_the_manual_lead_to_a_file_and_a_heading():
+    def leads_somewhere(page, link):
+        name, _, anchor = link.partition("#")
+        if not (target := page.parent / name if name else page).exists() or not anchor:
+            return target.exists()
+        headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+        return anchor in (re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings)
+
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("learning/**/*.md")]
+    links = [(page, link) for page in pages for link in re.findall(r"]\((?!http)([^)]+)", page.read_text())]
+    assert links and [(page.name, link) for page, link in links if not leads_somewhere(page, link)] == []
+    named = {name for path in MODULES.values() for name in re.findall(r"docs/\w+\.md", path.read_text())}
+    assert [name for name in named if not (ROOT / name).exists()] == []

@@ -19,18 +19,19 @@ from verbmotif.api.sources import Source, chosen
 from verbmotif.graph.conditions import Condition, is_entity_column
 from verbmotif.graph.entity_choice import VALUES
 from verbmotif.graph.entity_table import chosen_entities
-from verbmotif.motifs.choosing import settings_of, stated_events, usual_chains
-from verbmotif.motifs.counting.by_document import UNITS, Unit
+from verbmotif.motifs.choosing import settings_of, shared_chains, stated_events
+from verbmotif.motifs.counting.by_document import Unit
 from verbmotif.motifs.search.names import spelled_in_documents
 from verbmotif.motifs.search.notation import FLAGS, Pattern, parse_item
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.showing import Selection
+from verbmotif.motifs.showing import UNITS, Selection
 from verbmotif.motifs.statistics import comparison, trends
 from verbmotif.motifs.statistics.comparison import SIDES, Group
 from verbmotif.motifs.statistics.groups import column_values, offered_groups
 from verbmotif.motifs.threads import DEFAULT_LENGTH, ThreadSettings
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.privacy import as_private_as
+from verbmotif.support.settings import listed
 
 Conditions = str | Sequence[str]
 
@@ -85,7 +86,7 @@ def compare(
     )
     found = groups[0].settings.noted_on(found[comparison.COLUMNS])
     found.attrs["modality"] = list(groups[0].settings.modality)
-    found.attrs |= {side: ", ".join(_listed(own)) for side, own in zip(SIDES, (first, second), strict=True)}
+    found.attrs |= {side: ", ".join(listed(own)) for side, own in zip(SIDES, (first, second), strict=True)}
     return _draw(found, source, plot)
 
 
@@ -175,14 +176,11 @@ def _unit(kind: str, length: int | None, gaps: int) -> Unit:
 def _settings_of_groups(
     source: Source, corpus: str | None, sides: Sequence[Conditions], given: Mapping[str, Any], *, events: bool
 ) -> list[dict[str, Any]]:
-    """All have one kind of chains, though one may have only annotated documents."""
     whole = documents_of(source, corpus)
-    settings, shared = settings_of(whole, given), dict(given)
-    if not settings.chains and usual_chains(whole) == "mixed":
-        shared["chains"] = "mixed"
+    settings, shared = settings_of(whole, given), shared_chains(whole, given)
     if events and not (given.get("modality") or settings.modality):
         shared["modality"] = stated_events(whole)
-    return [shared | {"where": [*settings.where, *_listed(own)]} for own in sides]
+    return [shared | {"where": [*settings.where, *listed(own)]} for own in sides]
 
 
 def _check_apart(first: Group, second: Group) -> None:
@@ -233,7 +231,3 @@ def _draw(found: pd.DataFrame, source: Source, plot: PathLike | None) -> pd.Data
         with as_private_as(files_of(source), Path(plot)):
             save_image((ratio_plot if "ratio" in found else trend_plot)(found), Path(plot))
     return found
-
-
-def _listed(conditions: Conditions) -> list[str]:
-    return [conditions] if isinstance(conditions, str) else list(conditions)

@@ -21,6 +21,7 @@ from verbmotif.loaders.sources.files import InputFile, real_name
 from verbmotif.support.errors import InputError, VerbmotifError, explained
 from verbmotif.support.outputs import open_output
 from verbmotif.support.privacy import as_private_as
+from verbmotif.support.settings import listed
 from verbmotif.support.workers import local_workers
 
 
@@ -43,7 +44,7 @@ class Download:
 def read(inputs: Inputs, **options: Any) -> Iterator[Document]:
     """Yield the documents of files, folders and archives in any supported format, one at a time.
 
-    The options are those of docs/formats.md. The first input that cannot be read raises `InputError`, and
+    The options are those of `verbmotif load`. The first input that cannot be read raises `InputError`, and
     what was skipped comes as Python warnings at the end.
 
         for document in read("ontonotes/", partition="dev", arguments="propagated"):
@@ -70,7 +71,7 @@ def _read_strictly(files: list[InputFile], options: ReadOptions) -> Iterator[Doc
 def convert(inputs: Inputs, out: PathLike, *, workers: int | None = None, **options: Any) -> Conversion:
     """Write each document of the inputs into the folder `out` as verb GraphML.
 
-    The options are those of docs/formats.md. A document that cannot be read does not stop the others: it is
+    The options are those of `verbmotif load`. A document that cannot be read does not stop the others: it is
     among the result's `failures`. The files of documents that have left these inputs are deleted.
     """
     given = input_list(inputs)
@@ -125,6 +126,6 @@ def download(
     """
     if corpus != "gum":
         raise VerbmotifError(f"corpus is {corpus!r}, but only gum can be downloaded")
-    wanted = [partitions] if isinstance(partitions, str) else partitions
+    wanted = listed(partitions)
     folder = Path(corpus if out is None else out)
     return Download(gum.download_gum(folder, scheme, wanted, gum.URL if url is None else url), gum.LICENCE)

@@ -79,9 +79,7 @@ def keep_documents(
 ) -> None:
     """Clear the cache of all else, and list these as the folder's corpus. Analyses see the `counted` ones."""
     places, catalog = pipeline.clear(), documents.catalog
-    catalog = catalog.assign(counted=np.isin(documents.seq, counted))[
-        catalog["annotated"] | (catalog["resolver"] != "")
-    ]
+    catalog = catalog.assign(counted=np.isin(documents.seq, counted))[documents.is_chained]
     out = str(documents.work.parent)
     apart = not any(Path(name).is_relative_to(out) for name in {file.input for file in files})
     replace(documents, catalog=catalog).save([places[key] for key in catalog["key"]], apart=apart)

@@ -66,7 +66,7 @@ class Graph:
         replace: bool = False,
         **read: Any,
     ) -> LoadResult:
-        """Add new documents and replace changed ones. `read` takes the options of docs/formats.md.
+        """Add new documents and replace changed ones. `read` takes the options of `verbmotif load`.
 
         `inputs` is a path, a `Document`, a spaCy `Doc`, a DataFrame of texts, or an iterable of any of these.
         A bad file, row or document does not stop the others and raises nothing: look at the result's `failures`.

@@ -11,12 +11,10 @@ from verbmotif.api.sources import Source
 from verbmotif.graph.document_set import DocumentSet, title_column
 from verbmotif.graph.entity_table import chosen_entities, meeting_conditions
 from verbmotif.graph.tables import KEY_BITS
-from verbmotif.motifs.browsing.passages import Passage, passage
+from verbmotif.motifs.browsing.passages import Passage, passage, shown_verbs
 from verbmotif.motifs.choosing import settings_of
 from verbmotif.motifs.search.names import named_document, named_documents
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.settings import check_whole_number
 
 _LISTED = ["document", "genre", "verbs", "annotated", "resolved", "port_set"]
 
@@ -44,9 +42,7 @@ def list_documents(
     kept = [found.containing(text).seq] if text.strip() else []
     kept += [chosen_entities(found) >> KEY_BITS] if found.entities else []
     found = named_documents(found, documents)
-    rows = found.catalog.assign(document=found.catalog["name"], resolved=found.catalog["resolver"] != "")[
-        _LISTED
-    ]
+    rows = found.catalog.assign(document=found.catalog["name"], resolved=found.is_resolved)[_LISTED]
     if metadata:
         rows = pd.concat([rows, _metadata(found)], axis=1)
     keep = np.all([np.isin(found.seq, seq) for seq in [found.seq, *kept]], axis=0)
@@ -89,9 +85,4 @@ def read_passage(
     settings = settings_of(
         found, {"chains": chains, "min_probability": min_probability or None, "window": window}
     )
-    if limit is not None:
-        check_whole_number("--limit", limit, 1)
-    if not 0 <= start < max(1, found.verbs):
-        raise VerbmotifError(f"{document} has {found.verbs} verbs, counted from 0: --start must be one")
-    shown = range(start, found.verbs if limit is None else min(found.verbs, start + limit))
-    return passage(found, shown, entity, settings)
+    return passage(found, shown_verbs(found, start, limit), entity, settings)

@@ -14,6 +14,7 @@ from verbmotif.api.provenance import provenance_of
 from verbmotif.api.sources import Source, chosen
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.resolving import resolve_unseen
+from verbmotif.motifs.browsing.passages import shown_verbs
 from verbmotif.motifs.choosing import settings_of
 from verbmotif.motifs.counting.from_tables import counted_table
 from verbmotif.motifs.search.names import named_document
@@ -23,7 +24,6 @@ from verbmotif.report.document_picture import Picture
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_output
 from verbmotif.support.privacy import as_private_as
-from verbmotif.support.settings import check_whole_number
 
 _VERBS_DRAWN = 300
 
@@ -120,12 +120,9 @@ def document_picture(
     chains: str | None = None,
     min_probability: float = 0.0,
 ) -> Picture:
-    check_whole_number("--limit", limit, 1)
     found = named_document(whole := documents_of(graph, corpus), document)
     settings = settings_of(whole, {"chains": chains, "min_probability": min_probability or None})
-    if not 0 <= start < max(1, found.verbs):
-        raise VerbmotifError(f"{document} has {found.verbs} verbs, counted from 0: --start must be one")
-    shown = range(start, min(found.verbs, start + limit))
+    shown = shown_verbs(found, start, limit)
     if model is None:
         drawn = next(found.documents())
     else:
@@ -138,7 +135,4 @@ def document_picture(
         raise VerbmotifError(
             f"{document} has no predictions: give a --model, or run `verbmotif resolve --store`"
         )
-    usual = "gold" if drawn.annotated else "predicted"
-    chains = settings.chains if settings.chains in ("gold", "predicted") else usual
-    least = 0.0 if chains == "gold" and settings.chains == "mixed" else settings.min_probability
-    return Picture(drawn, shown, replace(settings, chains=chains, min_probability=least))
+    return Picture(drawn, shown, settings)

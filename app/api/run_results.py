@@ -17,6 +17,7 @@ from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_model
 from verbmotif.motifs.counting.from_tables import counted_table
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import file_name
 from verbmotif.support.cache import Cache
 from verbmotif.support.files import copy_file, scratch_folder
 from verbmotif.support.table_files import write_table
@@ -54,13 +55,17 @@ class Learning:
         return evaluation
 
     def _learn(self, folder: Path) -> None:
+        from verbmotif.learning.features.sets import feature_batches
+        from verbmotif.learning.features.sources import MotifSource
         from verbmotif.learning.resolver.training import Training
 
         with scratch_folder() as folds:
             pairs = Training.prepare(self.training, self.recipe, folds)
             trained, _ = pairs.fit(self.recipe)
             trained.save(folder / "model.zip")
-            write_table(pairs.feature_batches(self.recipe.feature_set), folder / "features.parquet")
+            source = MotifSource(pairs.tables, pairs.background)
+            features = feature_batches(self.training, self.recipe.feature_set, self.recipe.window, source)
+            write_table(features, folder / "features.parquet")
         (folder / "evaluation.json").write_text(json.dumps(_plain(evaluate_model(self.testing, trained))))
 
 
@@ -84,7 +89,7 @@ def write_results(
                 corpus=corpus, tables=tables, model=model, evaluation=evaluation, note=note, methods=methods
             ).write(out)
 
-        rows = {order: table.save(folder / f"motifs{order}.parquet") for order, table in tables.items()}
+        rows = {order: table.save(folder / file_name(order)) for order, table in tables.items()}
         copy_file(
             cache.file("report", (settings, note, methods, learning and learning.key), write_report),
             folder / REPORT,

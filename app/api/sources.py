@@ -22,7 +22,7 @@ from verbmotif.motifs.choosing import announce, countable, settings_of
 from verbmotif.motifs.counting.from_tables import counted_table
 from verbmotif.motifs.search.names import named_documents
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.table import Counts, MotifTable, Stamp
+from verbmotif.motifs.table import Counts, MotifTable, Stamp, file_name
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.settings import flags_of, without_none
 
@@ -51,7 +51,7 @@ def chosen(
     settings = settings_of(whole, given)
     if kept := flags_of(settings, ["chains", *without_none(given)]):
         log.info("%s keeps the settings that it was counted with: `%s`", whole.owner, shlex.join(kept))
-    named = named_documents(whole, [documents] if isinstance(documents, str) else documents)
+    named = named_documents(whole, documents)
     if not len(found := whole.of_genres(genres).numbered(named.seq)):
         raise VerbmotifError(f"none of these documents has the genre {' or '.join(genres)}")
     found, settings = countable(found, replace(settings, where=[*settings.where, *where]))
@@ -79,7 +79,7 @@ def counts_of(
 
 def open_table(source: Any, order: int | None, given: Mapping[str, Any]) -> MotifTable:
     path = Path(source)
-    table = MotifTable.open(path / f"motifs{order or 2}.parquet" if path.is_dir() else path)
+    table = MotifTable.open(path / file_name(order or 2) if path.is_dir() else path)
     check_counted(table.path, table.stamp.settings, given, order=(table.stamp.order, order))
     return table
 
@@ -93,6 +93,6 @@ def _written_already(source: Source, wanted: Stamp) -> MotifTable | None:
     """A batch folder's own table may be too large for the cache to have kept it."""
     if folder := folder_of(source):
         with suppress(InputError):
-            table = MotifTable.open(Path(folder, f"motifs{wanted.order}.parquet"))
+            table = MotifTable.open(Path(folder, file_name(wanted.order)))
             return table if replace(table.stamp, left_out=wanted.left_out).digest == wanted.digest else None
     return None

@@ -10,7 +10,7 @@ import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
 from verbmotif.cli.sources import source
-from verbmotif.motifs.showing import Selection
+from verbmotif.motifs.showing import UNITS, Selection
 
 _step = click.option(
     "--step", type=click.IntRange(1), help="Group that column's numbers or years in steps: 10 gives decades."
@@ -33,12 +33,12 @@ def _group(name: str, example: str) -> Callable[[options.Command], options.Comma
 @source
 @click.option(
     "--unit",
-    type=click.Choice(["events", "motifs", "threads"]),
+    type=click.Choice(UNITS),
     default="events",
     help="What to count. Events are only the actual ones, unless --modality says otherwise.",
 )
 @click.option(
-    "--length", type=click.IntRange(2, 6), help="The verbs of a motif or a thread.  [default: 2, or 3]"
+    "--length", type=options.THREAD_LENGTH, help="The verbs of a motif or a thread.  [default: 2, or 3]"
 )
 @click.option(
     "--gaps", type=click.IntRange(0), default=0, help="The most events that a thread passes over at a step."

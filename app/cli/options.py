@@ -9,11 +9,12 @@ import click
 
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.motifs.settings import GENRES, CountSettings
-from verbmotif.motifs.showing import Selection
+from verbmotif.motifs.showing import THREAD_LENGTHS, Selection
 from verbmotif.support.settings import Setting, declared
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+THREAD_LENGTH = click.IntRange(THREAD_LENGTHS[0], THREAD_LENGTHS[-1])
 FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)  # a file to write, which `groups` guards
 FOLDER = click.Path(file_okay=False, path_type=Path)

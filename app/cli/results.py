@@ -11,7 +11,6 @@ from verbmotif.cli.groups import printable
 from verbmotif.cli.output import print_frame
 from verbmotif.support.cells import flat, with_none
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,12 +85,11 @@ def write_rows(columns: list[str], rows: Iterable[Sequence[Any]], path: Path) ->
     """Write a query's rows, with nodes, maps and lists as JSON. CSV and TSV stream; Parquet needs all rows."""
     import pyarrow as pa
 
-    from verbmotif.support.table_files import write_csv, write_table
+    from verbmotif.support.table_files import write_delimited, write_table
 
     cells = (list(map(flat, row)) for row in rows)
     if path.suffix.lower() != ".parquet":
-        with atomic_write(path) as partial, partial.open("w", encoding="utf-8", newline="") as stream:
-            return write_csv(stream, columns, cells, "\t" if path.suffix.lower() == ".tsv" else ",")
+        return write_delimited(columns, cells, path)
     values = list(zip(*cells, strict=True)) or [()] * len(columns)
     try:
         return write_table([pa.table(list(map(pa.array, values)), names=columns)], path)

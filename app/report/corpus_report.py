@@ -14,7 +14,7 @@ from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.totals import corpus_stats
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring.evaluation import Evaluation
-from verbmotif.motifs.choosing import basis_of
+from verbmotif.motifs.choosing import basis_of, repeating_flags
 from verbmotif.motifs.columns import role_pairs
 from verbmotif.motifs.counting.skeletons import skeletons_of
 from verbmotif.motifs.settings import GENRES, SHAPES, CountSettings
@@ -97,13 +97,8 @@ class Report:
         )
 
     def _find_options(self, settings: CountSettings) -> list[str]:
-        corpus = ["--corpus", self.corpus.name]
-        flags = [
-            "--window",
-            str(settings.window),
-            *flags_of(settings, ["window", *["chains"] * (not settings.predicted)]),
-        ]
-        return corpus + GENRES.words(self.genres) + flags
+        flags = repeating_flags(self.corpus, settings)
+        return ["--corpus", self.corpus.name, *GENRES.words(self.genres), *flags]
 
 
 def _edges_by_distance(documents: DocumentSet, settings: CountSettings) -> pd.Series:

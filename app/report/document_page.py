@@ -79,9 +79,7 @@ def _diagram(picture: Picture) -> Figure:
     axes.set_axis_off()
     heading: dict[str, Any] = {"color": MUTED, "size": 9, "va": "center"}
     axes.text(_VERB_X, _TOP / 2, "verb", ha="right", **heading)
-    axes.text(
-        _ROLE_X - 5, _TOP / 2, f"port ({picture.settings.chains} chains)" if panels else "port", **heading
-    )
+    axes.text(_ROLE_X - 5, _TOP / 2, f"port ({picture.chains} chains)" if panels else "port", **heading)
     y_of = _draw_verbs(axes, picture, width)
     for place, panel in enumerate(panels):
         x = _ARCS_X + place * _ARCS_WIDTH

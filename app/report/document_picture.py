@@ -6,8 +6,9 @@ from functools import cached_property
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge
+from verbmotif.graph.entities import follows_predictions
 from verbmotif.motifs.browsing.verdicts import VERDICTS, Judged, judge
-from verbmotif.motifs.search.concordance import VERB, Layout, Line, Place, chosen_edges, lay_out
+from verbmotif.motifs.search.concordance import VERB, Layout, Line, Place, chosen_edges, lay_out, sure_edges
 from verbmotif.motifs.settings import CountSettings
 
 
@@ -28,23 +29,24 @@ class Picture:
         return [port for port, verb in enumerate(self.document.port_verbs) if verb in self.shown]
 
     @property
-    def edges(self) -> list[Edge]:
-        """Those that make the coloured chains."""
-        return self.predicted if self.settings.predicted else self.document.edges
+    def chains(self) -> str:
+        """The kind that is coloured."""
+        return "predicted" if follows_predictions(self.document, self.settings.chains) else "gold"
 
     @cached_property
     def predicted(self) -> list[Edge]:
-        """The model's edges that are sure enough."""
-        return chosen_edges(self.document, replace(self.settings, chains="predicted"))
+        return sure_edges(self.document, self.settings)
 
     @property
     def basis(self) -> str:
-        return self.settings.basis if self.document.annotated or self.document.resolver else "no chains"
+        least = self.settings.min_probability * (self.chains == "predicted")
+        basis = replace(self.settings, chains=self.chains, min_probability=least).basis
+        return basis if self.document.annotated or self.document.resolver else "no chains"
 
     @cached_property
     def chain(self) -> dict[int, int]:
         """For the ports that have an edge, their chain, numbered from 1 in the order of the shown text."""
-        entity = entities(len(self.document.ports), self.edges)
+        entity = entities(len(self.document.ports), chosen_edges(self.document, self.settings))
         sizes, numbers = Counter(entity), dict[int, int]()
         return {
             port: numbers.setdefault(entity[port], len(numbers) + 1)

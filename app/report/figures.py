@@ -15,8 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
 from verbmotif.graph.document import ROLES
-from verbmotif.motifs.search.notation import LETTERS
-from verbmotif.motifs.settings import SHAPES
+from verbmotif.motifs.settings import LETTERS, SHAPES
 from verbmotif.support.files import atomic_write
 
 INK, MUTED, PALE, BLUE, ORANGE, GREEN = "#1f2933", "#66727f", "#c3cbd4", "#1d6fa5", "#c8551b", "#2e8555"

@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
+from verbmotif.motifs.showing import FINDING
 from verbmotif.motifs.statistics.rates import PER
 from verbmotif.report.figures import BLUE, INK, MUTED, ORANGE, PALE, chart, house_style, label_text
 
-FINDING = 0.05  # a q below this
 _ROWS = 30
 _MOST_LABELS = 60
 # The axis ends so many times beyond the ratios, however far an interval goes on.

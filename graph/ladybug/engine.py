@@ -13,8 +13,9 @@ from typing import Any
 import ladybug
 
 from verbmotif.graph.store.base import Parameters, needs_write, timed_out, used_parameters
-from verbmotif.support.errors import FREE_SPACE, QueryError, StoreError, explained
-from verbmotif.support.memory import RAISE_LIMIT, free_address_space, threads_within
+from verbmotif.support.errors import FREE_SPACE, QueryError, explained
+from verbmotif.support.memory import RAISE_LIMIT, free_address_space, megabytes_setting, threads_within
+from verbmotif.support.workers import worker_count
 
 # The engine's own default is 80% of the machine's memory.
 _BUFFER_MB = 1024
@@ -33,7 +34,7 @@ def open_database(path: Path, *, write: bool) -> ladybug.Database:
         largest_file = 1 << (max(free // 4 if write else 0, needed, _SMALLEST).bit_length() - 1)
         if "VERBMOTIF_BUFFER_MB" not in os.environ:
             buffer = min(buffer, max(free // 4, _SMALLEST))
-        threads = threads_within(free, os.cpu_count() or 1)
+        threads = threads_within(free, worker_count(None))
     return ladybug.Database(
         path,
         buffer_pool_size=buffer,
@@ -59,10 +60,7 @@ def file_state(path: Path) -> str | None:
 
 
 def _buffer_bytes() -> int:
-    megabytes = os.environ.get("VERBMOTIF_BUFFER_MB", str(_BUFFER_MB))
-    if not megabytes.isdecimal() or not int(megabytes):
-        raise StoreError(f"VERBMOTIF_BUFFER_MB is {megabytes!r}, but must be a number of megabytes")
-    return int(megabytes) << 20
+    return megabytes_setting("VERBMOTIF_BUFFER_MB", _BUFFER_MB, least=1)
 
 
 def execute(connection: ladybug.Connection, query: str, parameters: Parameters) -> ladybug.QueryResult:

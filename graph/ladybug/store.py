@@ -32,7 +32,14 @@ from verbmotif.graph.ladybug.schema import in_stored_order, missing_schema
 from verbmotif.graph.store.base import FORMAT, Parameters, Result, Store, check_timeout, statements
 from verbmotif.graph.store.migration import announce, migrate
 from verbmotif.graph.store.queries import pattern, returned
-from verbmotif.graph.store.records import NODES, RELATIONSHIPS, node_records, owner_records, place, to_records
+from verbmotif.graph.store.records import (
+    OWNED,
+    RELATIONSHIPS,
+    node_records,
+    owner_records,
+    place,
+    to_records,
+)
 from verbmotif.graph.tables import KEY_BITS, KINDS, Tables
 from verbmotif.support.errors import StoreError
 from verbmotif.support.files import atomic_write, scratch_folder
@@ -49,7 +56,6 @@ _FEW, _SMALL = 100, 1 << 19
 _PORTION = 10_000
 # The id of documents that are on their way out. No corpus is without a name, so no other has it.
 _REMOVED = "/"
-_OWNED = [label for label in NODES[1:] if label != "Port"]
 # Files that the engine keeps beside the store until a checkpoint is complete.
 _UNFINISHED = (".wal", ".wal.checkpoint", ".shadow", ".checkpoint.intent.lock", ".checkpoint.apply.lock")
 _IN_USE = "is in use by another program: wait for it to finish, or share a Neo4j server (--db bolt://...)"
@@ -291,7 +297,7 @@ class LadybugStore(Store):
     def _remove_parts(self, seq: int) -> None:
         """The engine looks for each part's edge from the start of the document's list, which only a checkpoint
         shortens. All at once would so take quadratic time."""
-        for label in _OWNED:
+        for label in OWNED:
             parts = f"MATCH (d:Document) WHERE d.seq = $seq {pattern(label)} WITH n LIMIT $most"
             removed, query = _PORTION, f"{parts} DETACH DELETE n RETURN count(*)"
             while removed == _PORTION:
@@ -299,7 +305,7 @@ class LadybugStore(Store):
                     (removed,) = first_column(connection, query, {"seq": seq, "most": _PORTION})
 
     def _remove(self, connection: ladybug.Connection, ids: Sequence[str], before: int) -> None:
-        for label in ("Port", *_OWNED, "Document") if ids else ():
+        for label in ("Port", *OWNED, "Document") if ids else ():
             execute(connection, _removal(label), {"ids": list(ids), "before": before})
 
     @contextmanager

@@ -118,7 +118,7 @@ class LocalServer:
             partial.touch(mode=0o600)
             partial.write_text(password)
 
-    def admin(self, arguments: Sequence[str], *, heap: str = "1g") -> None:
+    def admin(self, arguments: Sequence[str]) -> None:
         """Run `neo4j-admin`. Its arguments go through a private file, since they may hold the password."""
         listed = self.home / "admin-arguments"
         listed.touch(mode=0o600)
@@ -126,7 +126,7 @@ class LocalServer:
             words = ["org.neo4j.cli.AdminTool", *arguments]
             listed.write_text("\n".join(json.dumps(word, ensure_ascii=False) for word in words), "utf-8")
             done = subprocess.run(
-                [*self._java([_SERVER], f"-Xmx{heap}"), f"@{listed}"],
+                [*self._java([_SERVER], "-Xmx1g"), f"@{listed}"],
                 cwd=self.home,
                 env={**os.environ, "NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
                 capture_output=True,

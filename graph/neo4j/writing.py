@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from verbmotif.graph.store.queries import pattern
-from verbmotif.graph.store.records import NODES, place, properties
+from verbmotif.graph.store.records import OWNED, place, properties
 from verbmotif.graph.tables import EDGES, KINDS, Tables, to_tables
 
 # The columns that follow a part's properties, to say what it is joined to.
@@ -16,12 +16,11 @@ _JOINS = {"Port": ["verb"]} | {label: ["idx", "target"] for label in EDGES}
 _EACH_DOCUMENT = "UNWIND range(0, size($documents) - 1) AS i"
 # Someone else's Document may have the same id or number, but has no verbCount.
 _STORED = "MATCH (d:Document {seq: $documents[i].seq}) WHERE d.verbCount IS NOT NULL"
-_OWNED = [label for label in NODES[1:] if label != "Port"]
 
 REMOVE = "\n".join(
     [
         "UNWIND $ids AS id MATCH (d:Document {id: id}) WHERE d.verbCount IS NOT NULL",
-        *(f"CALL (d) {{ {pattern(label)} DETACH DELETE n }}" for label in ("Port", *_OWNED)),
+        *(f"CALL (d) {{ {pattern(label)} DETACH DELETE n }}" for label in ("Port", *OWNED)),
         "DETACH DELETE d",
     ]
 )
@@ -41,7 +40,7 @@ def creating() -> str:
         _EACH_DOCUMENT,
         f"CALL (i) {{ {_each('Document')} CREATE (d:{_filled('Document')}) RETURN d }}",
     ]
-    for label in _OWNED:
+    for label in OWNED:
         kept = "RETURN collect(n) AS verbs" * (label == "Verb")
         clauses.append(f"CALL (d, i) {{ {_each(label)} {_owned(label)} {kept} }}")
     clauses += [

@@ -14,6 +14,7 @@ import pandas as pd
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.pairs import Candidates, Rows, pull_pairs
 from verbmotif.learning.ranking import Flags
+from verbmotif.motifs.counting.kernel import nearest_mentions
 from verbmotif.support.errors import VerbmotifError
 
 # What tools add to a document's name: their input file's ending, or CoNLL-2012's first part.
@@ -31,7 +32,7 @@ class Alignment:
 
 def entity_links(candidates: Candidates, entity: Rows) -> Flags:
     """Marks the pairs that join a port to the nearest earlier port of its entity. -1 is "in no entity"."""
-    previous = pd.Series(np.arange(len(entity))).groupby(entity).shift(fill_value=-1).to_numpy()
+    previous = nearest_mentions(entity)
     return np.asarray((previous[candidates.source] == candidates.target) & (entity[candidates.source] >= 0))
 
 

@@ -23,9 +23,9 @@ from verbmotif.learning.learners.encoding import Matrix
 from verbmotif.learning.learners.forest import Forest, roots_of
 from verbmotif.learning.ranking import Flags, Scores
 from verbmotif.support.files import atomic_write
+from verbmotif.support.hashing import source_digest
 from verbmotif.support.progress import progress
 
-FORMAT = 1
 _TREES_PER_BLOCK = 10
 
 
@@ -91,7 +91,13 @@ class Problem:
     @cached_property
     def _digest(self) -> str:
         """Of the numbers themselves, so that no change to the data or the features can meet an old forest."""
-        facts = (FORMAT, sklearn.__version__, self.seed, self.train.shape, self.test.shape)
+        facts = (
+            source_digest(__name__, "verbmotif.learning.learners"),
+            sklearn.__version__,
+            self.seed,
+            self.train.shape,
+            self.test.shape,
+        )
         digest = hashlib.blake2b(repr(facts).encode() + self.labels.tobytes(), digest_size=12)
         for matrix in (self.train, self.test):
             for part in (matrix.data, matrix.indices, matrix.indptr):

@@ -10,6 +10,7 @@ from typing import Any
 from verbmotif.learning.experiments import classifiers, combination, rankers, soon
 from verbmotif.learning.experiments.outcome import ExperimentResult, Outcome, finished, save
 from verbmotif.learning.experiments.study import MissingData, Study, describe
+from verbmotif.support.cache import code_version
 from verbmotif.support.errors import VerbmotifError
 
 EXPERIMENTS: dict[str, Callable[[Study], Outcome]] = {
@@ -73,6 +74,7 @@ def _inputs(study: Study, name: str) -> dict[str, Any]:
         **asdict(study.settings),
         "ranker": study.settings.ranker._asdict(),
         "versions": {package: version(package) for package in ("verbmotif", "scikit-learn")},
+        "code": code_version(),
     }
     if name == "combination" and study.other is not None:
         inputs["other"] = describe(study.other)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from verbmotif.learning.recipes import PRESETS
+
 SPLITS = ("document", "port")
 
 
@@ -14,8 +16,10 @@ class ForestSize(NamedTuple):
         return f"{self.trees}/{self.features}"
 
 
-# Weka's defaults, with which the thesis starts, and its best forest.
-SMALL, LARGE = ForestSize(10, 13), ForestSize(100, 1000)
+SMALL, LARGE = (
+    ForestSize(PRESETS[name].trees, int(PRESETS[name].features_per_split))
+    for name in ("thesis-small", "thesis")
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from verbmotif.learning.experiments.rules import RuleTree
 from verbmotif.learning.experiments.study import MissingData, Side, Study
 from verbmotif.learning.features.soon import phrase_pair_features, port_phrases
 from verbmotif.learning.pairs import Rows
-from verbmotif.learning.ranking import Flags
+from verbmotif.learning.ranking import Flags, shares
 from verbmotif.support.files import atomic_write
 from verbmotif.support.progress import progress
 
@@ -172,9 +172,7 @@ def _scores(confusion: pd.DataFrame) -> dict[str, float]:
         "errors": errors,
         "error_rate": errors / pairs,
         "accuracy": 1 - errors / pairs,
-        "precision": found / max(found + false, 1),
-        "recall": found / max(found + missed, 1),
-        "f1": 2 * found / max(2 * found + errors, 1),
+        **shares(found, found + false, found + missed),
     }
 
 

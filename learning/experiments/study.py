@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.apart import check_apart
 from verbmotif.learning.experiments.forests import GrownForest, Problem
@@ -16,7 +17,8 @@ from verbmotif.learning.features.motifs import FoldTables, held_out_counts
 from verbmotif.learning.features.thesis import thesis_features
 from verbmotif.learning.learners.encoding import Encoder, Matrix, fit_one_hot
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
-from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores, pair_scores
+from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores
+from verbmotif.learning.scoring.tallies import link_scores, port_tallies
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
@@ -50,7 +52,8 @@ class Side:
         return thesis_features(self.pairs)
 
     def measure(self, scores: Scores) -> dict[str, float]:
-        return pair_scores(self.pairs.source, self.pairs.target, scores, self.labels, LINK_THRESHOLD)
+        scored = np.ones(len(scores), bool)
+        return link_scores(port_tallies(self.pairs, self.labels, scores, scored, LINK_THRESHOLD).sum())
 
 
 class Study:
@@ -119,7 +122,9 @@ class Study:
             if self.by_port:
                 tables = FoldTables.count(self.train_corpus, window, folder, self.settings.seed)
                 return tables.out_of_fold(self.test.pairs)
-            table = count_motifs(self.train_corpus, 2, CountSettings(window=window), folder / "all.parquet")
+            table = count_motifs(
+                self.train_corpus, 2, CountSettings(window=window, **BARE_LEMMAS), folder / "all.parquet"
+            )
             return held_out_counts([table], self.test.pairs)
 
     def training_units(self) -> Rows:

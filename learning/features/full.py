@@ -10,7 +10,7 @@ from verbmotif.learning.features.context import THIRD_PERSON
 from verbmotif.learning.features.lexicon import PERSONAL
 from verbmotif.learning.features.thesis import thesis_features
 from verbmotif.learning.features.traits import port_traits
-from verbmotif.learning.pairs import Candidates, Rows
+from verbmotif.learning.pairs import Candidates, Rows, likeness
 from verbmotif.loaders.syntax.english import words
 
 Columns = dict[str, Any]
@@ -73,11 +73,8 @@ class _Pairs:
         return self._categories[column]
 
     def agree(self, column: str, other: str | None = None) -> NDArray[np.int8]:
-        """1 if the source's `column` is the target's `other`, -1 if it is not, and 0 if either is unknown."""
-        both = pd.concat([self.ports[column], self.ports[other or column]])
-        codes, _ = pd.factorize(both.where(both != ""))
-        source, target = codes[self.source], codes[len(self.ports) + self.target]
-        return np.where((source < 0) | (target < 0), 0, np.where(source == target, 1, -1)).astype(np.int8)
+        """The `likeness` of the source's `column` with the target's `other`."""
+        return likeness(self.ports[column], self.ports[other or column], self.source, self.target)
 
 
 def _of_ports(pairs: _Pairs) -> Columns:

@@ -5,6 +5,7 @@ from verbmotif.loaders.syntax.english import words
 
 # With the spoken forms, which only a tag tells from other words.
 PERSONAL = PRONOUNS | by_word(we="'s \N{RIGHT SINGLE QUOTATION MARK}s", you="ya y' u", they="'em em")
+DEFINITE = words("the this that these those")
 RELATIVES = words("who whom which that what whoever whatever")
 INDEFINITES = words(
     "something anything nothing everything someone anyone everyone somebody anybody nobody everybody one "

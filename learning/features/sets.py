@@ -12,12 +12,11 @@ from verbmotif.learning.features.soon import soon_features
 from verbmotif.learning.features.sources import MotifSource
 from verbmotif.learning.features.thesis import pair_names, thesis_features
 from verbmotif.learning.pairs import Candidates, Gold, pull_pairs
-from verbmotif.learning.recipes import TRAINABLE_SETS
+from verbmotif.learning.recipes import FEATURE_SETS
 from verbmotif.motifs.statistics.probability import motif_probability
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.progress import progress
 
-FEATURE_SETS = (*TRAINABLE_SETS, "soon")
 _EXTENDED = {"Preposition": "preposition", "Predicate": "verb_predicate"}
 # About ten pairs a verb.
 VERBS_PER_BATCH = 20_000

@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from verbmotif.learning.pairs import Candidates, Rows
+from verbmotif.learning.pairs import Candidates, Rows, likeness
 from verbmotif.loaders.syntax.english import agreement, words
 
 _DEMONSTRATIVES = words("this that these those a an")
@@ -79,9 +79,7 @@ def phrase_pair_features(phrases: pd.DataFrame, i: Rows, j: Rows) -> pd.DataFram
         return np.asarray(described[name], bool)
 
     def match(of_i: pd.Series, of_j: pd.Series) -> NDArray[np.bool_]:
-        both = pd.concat([of_i, of_j])
-        codes, _ = pd.factorize(both.where(both != ""))
-        return np.asarray((codes[i] == codes[len(of_i) + j]) & (codes[i] >= 0))
+        return likeness(of_i, of_j, i, j) > 0
 
     def same(name: str) -> NDArray[np.bool_]:
         return match(described[name], described[name])

@@ -12,7 +12,7 @@ from verbmotif.learning.features.motifs import FoldTables
 from verbmotif.learning.features.triples import gold_threads, out_of_fold_threads, threads, triple_features
 from verbmotif.learning.pairs import Candidates, pull_pairs
 from verbmotif.learning.ranking import best_pairs
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import MotifTable, of_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class MotifSource:
         return cls(tables, background, pd.concat(parts) if triples else None)
 
     def counts(self, candidates: Candidates) -> pd.DataFrame:
-        return self.tables.out_of_fold(candidates, self._background(2))
+        return self.tables.out_of_fold(candidates, of_order(self.background, 2))
 
     def triple_features(self, candidates: Candidates) -> list[pd.DataFrame]:
         """A thread needs the target's antecedent. No model has spoken yet, so the same-head rule gives it."""
@@ -57,8 +57,7 @@ class MotifSource:
         antecedent[source[picked]] = target[picked]
         pairs, folds = np.arange(len(candidates)), self.tables.fold_of_pairs(candidates)
         own, wanted = self.threads.drop(columns="fold"), threads(candidates, antecedent, pairs)
-        counts = out_of_fold_threads(own, self.threads["fold"].to_numpy(), wanted, folds, self._background(3))
+        counts = out_of_fold_threads(
+            own, self.threads["fold"].to_numpy(), wanted, folds, of_order(self.background, 3)
+        )
         return [triple_features(counts, pairs)]
-
-    def _background(self, order: int) -> list[MotifTable]:
-        return [table for table in self.background if table.stamp.order == order]

@@ -5,11 +5,10 @@ import pandas as pd
 
 from verbmotif.learning.features import lexicon
 from verbmotif.learning.features.context import port_contexts
+from verbmotif.learning.features.lexicon import DEFINITE
 from verbmotif.learning.pairs import Candidates, Rows
-from verbmotif.loaders.syntax import english
 
 KINDS = ("pronoun", "name", "noun")
-_DEFINITE = english.words("the this that these those")
 _PRONOUN_TAGS = ("PRP", "PRP$", "WP", "WDT", "DT", "EX")
 
 
@@ -132,7 +131,7 @@ def _definiteness(ports: pd.DataFrame) -> pd.Series:
         {
             "possessed": ports["possessor"] != "",
             "the": determiner == "the",
-            "this": determiner.isin(_DEFINITE),
+            "this": determiner.isin(DEFINITE),
             "a": determiner.isin(("a", "an")),
             "quantified": determiner != "",
             "bare": ports["phrase"] != "",

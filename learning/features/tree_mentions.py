@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from verbmotif.learning.features import lexicon
 from verbmotif.learning.features.context import GENDERS, THIRD_PERSON
+from verbmotif.learning.features.lexicon import DEFINITE
 from verbmotif.learning.features.text import Text
 from verbmotif.loaders.syntax.english import words
 
@@ -13,7 +14,6 @@ Words = frozenset[str]
 NO_WORDS: Words = frozenset()
 _IN_NAME = words("compound flat amod nummod")
 _MODIFIERS = _IN_NAME | {"nmod", "nmod:poss"}
-_DEFINITE = words("the this that these those")
 _NO_NAME = words("the of and for inc inc. corp corp. co. ltd ltd. jr jr. sr. 's - poor dear little old young")
 _PRONOUN_GENDERS = {"he": "Masc", "she": "Fem", "it": "Neut"}
 
@@ -61,7 +61,7 @@ def port_mention(
     before = forms[: forms.index(word)]
     if kind == "name":
         _add_name(mention, [form for form in forms[: len(before) + 3] if form[:1].isupper()] or [word])
-    mention.definite = bool(before) and before[0].lower() in _DEFINITE
+    mention.definite = bool(before) and before[0].lower() in DEFINITE
     mention.indefinite = bool(before) and before[0].lower() in ("a", "an")
     _add_agreement(mention, "O")
     return mention
@@ -80,7 +80,7 @@ def _mention(text: Text, place: int) -> TreeMention:
     for child in text.children.get(place, ()):
         dependent, word = text.relation[child], forms[child].lower()
         if dependent == "det":
-            mention.definite, mention.indefinite = word in _DEFINITE, word not in _DEFINITE
+            mention.definite, mention.indefinite = word in DEFINITE, word not in DEFINITE
         elif dependent in _MODIFIERS:
             mention.definite |= dependent == "nmod:poss"
             modifiers.append(lexicon.PERSONAL.get(word, word))

@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from verbmotif.learning.pairs import Rows
+from verbmotif.learning.pairs import Rows, slices
 from verbmotif.learning.people import words
 from verbmotif.learning.people.bearers import POSSIBLE, Bearer
 from verbmotif.learning.people.mentions import SUBJECTS, Mention
@@ -51,10 +50,10 @@ class MentionPairs:
         return len(self.source)
 
     def parts(self, size: int) -> Iterator["MentionPairs"]:
-        """About so many of the pairs at a time. A source's pairs stay together."""
-        starts = np.unique(np.searchsorted(self.source, self.source[::size]))
-        for start, end in pairwise([*starts, len(self)]):
-            yield replace(self, source=self.source[start:end], target=self.target[start:end])
+        return (
+            replace(self, source=self.source[own], target=self.target[own])
+            for own in slices(self.source, size)
+        )
 
 
 class _Search:

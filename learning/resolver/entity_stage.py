@@ -14,9 +14,10 @@ from verbmotif.learning.pairs import Rows
 from verbmotif.learning.ranking import Flags, Scores
 from verbmotif.learning.resolver.chain_pairs import ChainPairs
 from verbmotif.learning.resolver.decisions import JoinedPrediction, Prediction
-from verbmotif.learning.resolver.joining import Entities, nearest_mentions
+from verbmotif.learning.resolver.joining import Entities
 from verbmotif.learning.resolver.port_people import PortPeople
 from verbmotif.learning.resolver.sureness import UNTRAINED_PORTS, port_evidence
+from verbmotif.motifs.counting.kernel import nearest_mentions
 
 # A chain joins its best earlier one and those that share a name if that is likely, and others if it is sure.
 _LIKELY = 0.35

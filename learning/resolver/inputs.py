@@ -41,7 +41,7 @@ class ModelInputs:
         parts = [pair_features(self.recipe.feature_set, candidates, self.traits if full else None)]
         if motif_counts is not None:
             parts.append(motif_features(motif_counts))
-        if self.recipe.entities and full:
+        if self.recipe.joins_entities:
             parts.append(compact(self.evidence.features(candidates.source, candidates.target)))
         if self.transformer:
             parts.append(encoder_features(self.transformer, candidates, self.traits))

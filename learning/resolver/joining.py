@@ -13,6 +13,7 @@ from verbmotif.learning.features.tree_mentions import NO_WORDS, TreeMention, Wor
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags
 from verbmotif.learning.resolver.port_people import PortPeople
+from verbmotif.motifs.counting.kernel import nearest_mentions
 
 # No entity has two marks of one group. "They" and "we" go with much that is singular, such as a firm.
 _EXCLUSIVE = [
@@ -121,11 +122,3 @@ def _marks_clash(one: Words, other: Words) -> bool:
     if one <= other or other <= one:
         return False
     return any(one & group and other & group and not one & other & group for group in _EXCLUSIVE)
-
-
-def nearest_mentions(starts: Rows) -> Rows:
-    """Each port's antecedent, or -1: the port of its entity before it."""
-    order = np.argsort(starts, kind="stable")
-    antecedent = np.full(len(starts), -1)
-    antecedent[order[1:]] = np.where(np.diff(starts[order]) == 0, order[:-1], -1)
-    return antecedent

@@ -41,4 +41,4 @@ class ModelParts:
     @property
     def takes_any_ports(self) -> bool:
         """Motif counts are for one set of ports, and the thesis's features know nothing but roles and frames."""
-        return self.recipe.entities and self.recipe.feature_set == "full" and not self.recipe.motifs
+        return self.recipe.joins_entities and not self.recipe.motifs

@@ -25,7 +25,7 @@ from verbmotif.learning.resolver.inputs import ModelInputs
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.port_people import PortPeople, stories
 from verbmotif.learning.resolver.second_pass import SecondPass
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import MotifTable, of_order
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import scratch_folder
 
@@ -107,17 +107,14 @@ class Predictor:
             return corefer, corefer
         second, threads = SecondPass(candidates, inputs.traits, corefer), None
         if model.threads is not None:
-            threads = thread_counts(model.threads, self._tables(3), second.threads())
+            threads = thread_counts(model.threads, of_order(self.tables.values(), 3), second.threads())
         added = np.split(second.added(threads)[1], np.cumsum(list(map(len, doubtful)))[:-1])
         scores = [model.forest.predict(np.hstack(part)) for part in zip(doubtful, added, strict=True)]
         link = second.link[second.rows]
         return second.spread(calibrated(model.calibration, np.concatenate(scores), link)), corefer
 
     def motif_counts(self, candidates: Candidates) -> pd.DataFrame:
-        return held_out_counts(self._tables(2), candidates)
-
-    def _tables(self, order: int) -> list[MotifTable]:
-        return [table for table in self.tables.values() if table.stamp.order == order]
+        return held_out_counts(of_order(self.tables.values(), 2), candidates)
 
     def _warn_of_missing_input(self, candidates: Candidates) -> None:
         if missing := sorted(set(self.model.relies_on) - set(optional_input(candidates)) - self.warned):

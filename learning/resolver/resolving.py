@@ -21,7 +21,7 @@ from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import Paths, check_ports, open_predictor
 from verbmotif.learning.resolver.seen import check_unseen
 from verbmotif.loaders.predictions import without_predictions
-from verbmotif.motifs.counting.kernel import chain_starts
+from verbmotif.motifs.counting.kernel import chain_starts, nearest_mentions
 from verbmotif.support.batching import batches
 from verbmotif.support.progress import progress
 
@@ -97,10 +97,10 @@ class Resolved:
     def _chained(self) -> pd.DataFrame:
         """The ports in chains: each one's `chain` in its document, the `previous` port of it, and `probability`."""
         start = pd.Series(chain_starts(self.prediction.antecedent))
-        start = start[start.duplicated(keep=False)]
-        doc = self.prediction.candidates.ports["doc"].loc[start.index]
         # Where two ports chose one antecedent, the later one's edge goes to the earlier one.
-        previous = start.index.to_series().groupby(start).shift(fill_value=-1)
+        previous = pd.Series(nearest_mentions(start.to_numpy()))[chained := start.duplicated(keep=False)]
+        start = start[chained]
+        doc = self.prediction.candidates.ports["doc"].loc[start.index]
         return pd.DataFrame(
             {
                 "chain": start.groupby(doc).rank(method="dense").astype("int64") - 1,

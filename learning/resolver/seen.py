@@ -1,6 +1,5 @@
 """Know a training document again under another parse or tokenisation. Only hashes are kept."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.hashing import int_digest
 
 # Two parsers agree on most ports, so a document is known by a third of a sample of them.
 _SAMPLE = 32
@@ -41,16 +41,12 @@ def _marks(candidates: Candidates) -> pd.DataFrame:
     ports = candidates.ports.dropna(subset=["verb_sentIdx", "tokIdx"])
     places = ports[["doc", "verb_sentIdx", "tokIdx"]].astype("int64")
     rows = [
-        (doc, _hash(f"{sentence} {token} {word} {verb}"), 1)
+        (doc, int_digest(f"{sentence} {token} {word} {verb}"), 1)
         for (doc, sentence, token), word, verb in zip(
             places.to_numpy().tolist(), ports["tok"].tolist(), ports["verb_tok"].tolist(), strict=True
         )
     ]
     for doc in candidates.ports["doc"].unique().tolist():
         if letters := _NO_LETTER.sub("", candidates.texts.get(doc, "")):
-            rows.append((doc, _hash(letters), _SAMPLE))
+            rows.append((doc, int_digest(letters), _SAMPLE))
     return pd.DataFrame(rows, columns=["doc", "mark", "weight"], dtype="int64").drop_duplicates()
-
-
-def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)

@@ -2,10 +2,9 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +15,6 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from verbmotif.graph.document import Document
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.learning.features.motifs import FOLDS, FoldTables
-from verbmotif.learning.features.sets import VERBS_PER_BATCH, feature_table
-from verbmotif.learning.features.sources import MotifSource
 from verbmotif.learning.features.traits import optional_input
 from verbmotif.learning.features.triples import gold_threads, out_of_fold_threads
 from verbmotif.learning.learners.bagging import fit_trees
@@ -44,7 +41,7 @@ from verbmotif.learning.resolver.second_pass import SecondPass
 from verbmotif.learning.resolver.seen import document_marks
 from verbmotif.learning.resolver.sureness import UNTRAINED_PORTS, port_evidence, port_verdicts
 from verbmotif.motifs.counting.merging import merge_tables
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import MotifTable, of_order
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 
@@ -112,26 +109,12 @@ class Training:
             **parts,
         ), held_out
 
-    def feature_batches(self, name: str) -> Iterator[pd.DataFrame]:
-        """The training pairs as `features` exports them."""
-        ports, gold = self.candidates.ports, self.gold
-        starts = np.flatnonzero(ports["idx"] == 0)
-        for start, end in pairwise([*starts[np.diff(starts // VERBS_PER_BATCH, prepend=-1) > 0], len(ports)]):
-            part = Gold(
-                gold.antecedent[start:end] - start, gold.same_arg[start:end], gold.sem_class[start:end]
-            )
-            yield feature_table(
-                name, self.candidates.take(slice(start, end)), part, MotifSource(self.tables, self.background)
-            )
-
     def _features(self, inputs: ModelInputs) -> pd.DataFrame:
         motifs = inputs.recipe.motifs
         return inputs.features(
-            self.candidates, self.tables.out_of_fold(self.candidates, self._background(2)) if motifs else None
+            self.candidates,
+            self.tables.out_of_fold(self.candidates, of_order(self.background, 2)) if motifs else None,
         )
-
-    def _background(self, order: int) -> list[MotifTable]:
-        return [table for table in self.background if table.stamp.order == order]
 
     def _one_forest(self, inputs: ModelInputs) -> dict[str, Any]:
         recipe = inputs.recipe
@@ -170,7 +153,7 @@ class Training:
             None
             if threads is None
             else out_of_fold_threads(
-                threads, folds[threads.index], second.threads(), folds, self._background(3)
+                threads, folds[threads.index], second.threads(), folds, of_order(self.background, 3)
             )
         )
         rows = second.rows
@@ -185,7 +168,7 @@ class Training:
             candidates.source[rows], candidates.target[rows], probabilities[rows], labels[rows]
         )
         held_out, entities = decide(candidates, probabilities, threshold), dict[str, Any]()
-        if recipe.entities and recipe.feature_set == "full":
+        if recipe.joins_entities:
             entities, held_out = self._entities(inputs, held_out, first_scores)
         return {
             "encoder": encoder,

@@ -8,7 +8,6 @@ from verbmotif.graph.document import ROLES
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import THRESHOLDS, shares
 from verbmotif.learning.resolver.decisions import Prediction
-from verbmotif.learning.resolver.joining import nearest_mentions
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.kernel import (
     FlatCorpus,
@@ -16,6 +15,7 @@ from verbmotif.motifs.counting.kernel import (
     connected_triples,
     link_bits,
     links_between,
+    nearest_mentions,
 )
 from verbmotif.motifs.settings import CountSettings
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
-from verbmotif.loaders.formats.raw_text import TAG
+from verbmotif.loaders.formats.raw_text import TAG, unescaped
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream
 from verbmotif.loaders.reading import FileId, ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import decode, read_blocks
@@ -97,7 +97,7 @@ class _Text:
         first, last = self.locate(span)
         if not 0 <= last - first < len(span.text) + _MAX_UNQUOTED:
             return False
-        given = "".join(ENTITY.sub(lambda entity: unescape_entity(entity[0]), span.text).split())
+        given = "".join(unescaped(span.text).split())
         return given in ("", "".join(self.plain[first : last + 1].split()))
 
 

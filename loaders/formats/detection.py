@@ -46,27 +46,11 @@ _ENDINGS = {
     (".json",): "json",
 }
 _TABLE_ENDINGS = {
-    (".jsonl", ".jsonlines", ".ndjson"): "json",
+    selection.JSON_LINES: "json",
     (".csv",): "csv",
     (".tsv", ".tab"): "tsv",
-    (".xlsx", ".xlsm"): "xlsx",
+    selection.WORKBOOKS: "xlsx",
     (".parquet",): "parquet",
-}
-_PROSE_ENDINGS = {
-    (".docx", ".docm"): "docx",
-    (".html", ".htm", ".xhtml"): "html",
-    (".epub",): "epub",
-    (".md", ".markdown"): "markdown",
-    (".pdf",): "pdf",
-    (".srt",): "srt",
-    (".vtt",): "vtt",
-}
-# What people keep texts in and no reader takes, with what to save it as.
-_UNREAD = {
-    (".doc", ".rtf", ".odt", ".pages", ".wpd"): ".docx or .txt",
-    (".xls", ".xlsb", ".ods", ".numbers"): ".xlsx or CSV",
-    (".mobi", ".azw", ".azw3"): ".epub or .txt",
-    (".mht", ".mhtml", ".webarchive"): ".html or .txt",
 }
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _WEB_PAGE = re.compile(r"<!doctype html|<html[\s>]", re.IGNORECASE)
@@ -132,7 +116,7 @@ def format_of(entry: Entry, head: bytes, options: ReadOptions) -> str | None:
             return table
         if options.format in ("text", *_TABLES) or not selection.may_be_corpus_name(name):
             return None
-    is_text = lower.endswith((".txt", ".text"))
+    is_text = selection.is_text_name(lower)
     # Data that a crash or a full disk has cut off is no stray file.
     meant |= selection.may_be_corpus_name(name) and not head.strip(b"\0")
     if options.format and (meant or is_text or selection.may_be_corpus_name(name) or "." not in name):
@@ -175,7 +159,7 @@ def _refuse_unread(entry: Entry, name: str, head: bytes) -> None:
             "it has a password, or is in Office's old format: save it again without one, or as .txt or CSV"
         )
         raise InputError(entry.name, None, cause)
-    for endings, others in _UNREAD.items():
+    for endings, others in selection.UNREAD_ENDINGS.items():
         if name.endswith(endings):
             raise InputError(
                 entry.name, None, f".{name.rpartition('.')[2]} files are not read: save it as {others}"
@@ -187,7 +171,7 @@ def _prose(name: str, head: bytes, text: str) -> str | None:
         return "pdf"
     if _WEB_PAGE.match(text) and (name.endswith(".txt") or "." not in name):
         return "html"
-    return next((kind for endings, kind in _PROSE_ENDINGS.items() if name.endswith(endings)), None)
+    return next((kind for endings, kind in selection.PROSE_ENDINGS.items() if name.endswith(endings)), None)
 
 
 def _table(name: str, head: bytes, text: str, options: ReadOptions) -> str | None:

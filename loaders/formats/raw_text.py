@@ -71,6 +71,10 @@ def has_body(title: str, text: str, where: str, report: ReadReport) -> bool:
     return True
 
 
+def tag_attributes(text: str) -> dict[str, str]:
+    return {key.lower(): "".join(value).strip() for key, *value in _ATTRIBUTE.findall(text)}
+
+
 def unescaped(text: str) -> str:
     return ENTITY.sub(lambda entity: unescape_entity(entity[0]), text)
 
@@ -98,7 +102,7 @@ def _blocks(source: Source) -> Iterator[tuple[int, dict[str, str], str]]:
                 if closes:
                     yield opened_at, attributes, str(text)
                     count += 1
-                attributes = {key.lower(): "".join(value).strip() for key, *value in _ATTRIBUTE.findall(rest)}
+                attributes = tag_attributes(rest)
                 opened_at, in_text, text = 0 if closes else number, False, _Text(source.name)
     if opened_at:
         raise InputError(source.name, opened_at, "this <DOC> is never closed: is the file cut short?")

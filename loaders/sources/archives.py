@@ -14,7 +14,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -65,11 +65,23 @@ def is_packed(head: bytes) -> bool:
 def read_plain(stream: IO[bytes], most: int) -> bytes:
     """At most so many bytes of a file that may be compressed."""
     content = stream.read(most)
-    for magic, opener in _DECOMPRESSORS.items():
-        if content.startswith(magic):
-            with opener(io.BytesIO(content)) as plain:
-                return bytes(plain.read(most))
-    return content
+    with (_decompressor(content) or _same)(io.BytesIO(content)) as plain:
+        return bytes(plain.read(most))
+
+
+@contextmanager
+def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Zip and Parquet files have their index at the end."""
+    if stream.seekable():
+        yield stream
+    else:
+        with tempfile.TemporaryFile() as whole:
+            shutil.copyfileobj(stream, whole)
+            yield whole
+
+
+def _decompressor(head: bytes) -> Any:
+    return next((opener for magic, opener in _DECOMPRESSORS.items() if head.startswith(magic)), None)
 
 
 def head_of(open_file: Callable[[], IO[bytes]]) -> bytes:
@@ -78,8 +90,7 @@ def head_of(open_file: Callable[[], IO[bytes]]) -> bytes:
         with open_file() as stream:
             magic = stream.read(8)
             stream.seek(0)
-            opener = next((o for known, o in _DECOMPRESSORS.items() if magic.startswith(known)), _same)
-            with opener(stream) as plain:
+            with (_decompressor(magic) or _same)(stream) as plain:
                 return bytes(plain.read(BUFFER))
     except (*DAMAGE, InputError):
         return b""
@@ -156,7 +167,7 @@ class Unpacker(Generic[T]):
                 raise InputError(entry.name, None, f"{kind} files are not supported: unpack it first")
         if head.startswith(_ZIP):
             yield from self._zip(entry, stream, depth)
-        elif opener := next((o for magic, o in _DECOMPRESSORS.items() if head.startswith(magic)), None):
+        elif opener := _decompressor(head):
             with opener(stream) as plain:
                 yield from self.unpack(entry, self._metered(plain, depth), depth + 1)
         else:
@@ -186,11 +197,7 @@ class Unpacker(Generic[T]):
 
     def _zip(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[T]:
         with ExitStack() as stack:
-            whole: IO[bytes] = stream
-            if not stream.seekable():
-                # A zip file has its index at the end.
-                whole = stack.enter_context(tempfile.TemporaryFile())
-                shutil.copyfileobj(stream, whole)
+            whole = stack.enter_context(seekable(stream))
             try:
                 archive = stack.enter_context(zipfile.ZipFile(whole))
             except (NotImplementedError, ValueError, OverflowError) as error:

@@ -5,13 +5,33 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import IO
 
+PROSE_ENDINGS = {
+    (".docx", ".docm"): "docx",
+    (".html", ".htm", ".xhtml"): "html",
+    (".epub",): "epub",
+    (".md", ".markdown"): "markdown",
+    (".pdf",): "pdf",
+    (".srt",): "srt",
+    (".vtt",): "vtt",
+}
+# What people keep texts in and no reader takes, with what to save it as.
+UNREAD_ENDINGS = {
+    (".doc", ".rtf", ".odt", ".pages", ".wpd"): ".docx or .txt",
+    (".xls", ".xlsb", ".ods", ".numbers"): ".xlsx or CSV",
+    (".mobi", ".azw", ".azw3"): ".epub or .txt",
+    (".mht", ".mhtml", ".webarchive"): ".html or .txt",
+}
+JSON_LINES, WORKBOOKS = (".jsonl", ".jsonlines", ".ndjson"), (".xlsx", ".xlsm")
+
+# Beside annotated files, these are the corpus's papers and guidelines.
+_PAPERS = tuple(chain(*PROSE_ENDINGS, *UNREAD_ENDINGS, WORKBOOKS))
 _PACKING = re.compile(r"(\.(gz|bz2|xz))+$", re.IGNORECASE)
 _CORPUS = re.compile(
     r"([._](conll[up]*|skel)|\.(graphml|apf\.xml|parse|coref))(\.(gz|bz2|xz))?$", re.IGNORECASE
 )
-_MAYBE_CORPUS = re.compile(r"\.(xml|jsonl?|jsonlines)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 # "LICENSE-MIT.txt" and "corpus_readme.txt", but not "Licence to kill.txt" or "The Licence.txt".
 _PAPERWORK = re.compile(
     r"(?i:^(?:[\w.-]*[-_.]|\d+)?read[_ -]?me(?:[-_.][\w.-]*)?$"
@@ -20,7 +40,6 @@ _PAPERWORK = re.compile(
     r"|^[\w.-]*LICEN[CS]E(?:\.\w+)?$"
 )
 _TEXT = re.compile(r"\.te?xt(\.(gz|bz2|xz))*$", re.IGNORECASE)
-_PROSE = re.compile(r"\.(x?html?|md|markdown|pdf|doc[xm]?|rtf|odt|xlsx?)$", re.IGNORECASE)
 # The LDC and CorefUD keep a release's documentation beside its folder `data`.
 _DOCUMENTATION = re.compile(r"(.*?/)??docs?/", re.IGNORECASE)
 _WORD, _FIRST_WORDS = re.compile(rb"[A-Za-z]{4,}"), 20
@@ -92,7 +111,7 @@ def is_corpus_name(name: str) -> bool:
 
 
 def may_be_corpus_name(name: str) -> bool:
-    return _MAYBE_CORPUS.search(name) is not None
+    return _PACKING.sub("", name).lower().endswith((".xml", ".json", *JSON_LINES))
 
 
 def is_text_name(name: str) -> bool:
@@ -108,12 +127,12 @@ def accompanying_texts(
     anything, so `is_annotation` has to look inside. In another folder, a name like ch1 says little, so the words count.
     """
     by_name, by_data_folder = defaultdict(list), defaultdict(list)
-    for path in (path for path in paths if is_text_name(path) or _PROSE.search(path)):
+    for path in (path for path in paths if is_text_name(path) or _is_paper(path)):
         by_name[_TEXT.sub("", path.rpartition("/")[2].lower())].append(path)
         if release := _DOCUMENTATION.match(path):
             by_data_folder[f"{release[1] or ''}data/".lower()].append(path)
     # A corpus comes with papers and guidelines, and a saved web page with a folder of its parts.
-    prose = set(filter(_PROSE.search, paths))
+    prose = set(filter(_is_paper, paths))
     parts = {f"{path.rpartition('.')[0]}_files" for path in prose}
     documented = any(map(is_corpus_name, filter(is_annotation_name, paths)))
     found = {path for path in prose if documented or path.rpartition("/")[0] in parts}
@@ -154,8 +173,12 @@ def companions(name: str) -> list[str]:
 
 
 def needs_neighbours(name: str) -> bool:
-    endings = ".sgm", ".apf.xml", ".txt", ".parse", ".coref", ".name", *_ONTONOTES_VERSIONS
-    return _PACKING.sub("", name).lower().endswith(endings) or _PROSE.search(name) is not None
+    endings = ".sgm", ".apf.xml", ".parse", ".coref", ".name", *_ONTONOTES_VERSIONS
+    return _PACKING.sub("", name).lower().endswith(endings) or is_text_name(name) or _is_paper(name)
+
+
+def _is_paper(name: str) -> bool:
+    return name.lower().endswith(_PAPERS)
 
 
 def has_better_version(entry: Entry) -> bool:

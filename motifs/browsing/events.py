@@ -1,7 +1,6 @@
 """The events table: a row for each port, with who did or underwent what, and where the text says so."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
@@ -116,7 +115,7 @@ def _as(value: Any, kind: pa.DataType) -> Any:
 
 def _rows(document: Document, settings: CountSettings, chosen: Iterator[bool]) -> Iterator[tuple[Any, ...]]:
     predicted = follows_predictions(document, settings.chains)
-    edges = chosen_edges(document, replace(settings, chains="predicted")) if predicted else document.edges
+    edges = chosen_edges(document, settings)
     described = {own.idx: own for own in entities_of(document, edges, predicted=predicted, lone=True)}
     firsts = iter(entities(len(document.ports), edges))
     spans, sentences = token_spans(document), [sentence.text for sentence in sentences_of(document)]

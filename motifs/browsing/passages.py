@@ -1,7 +1,7 @@
 """A stretch of one document with its gold and predicted chains, and the events of one entity in all of it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,10 +15,11 @@ from verbmotif.graph.sentences import Sentence, written_tokens
 from verbmotif.graph.tables import KEY_BITS
 from verbmotif.motifs.browsing.verdicts import VERDICTS, judge
 from verbmotif.motifs.counting.filters import verb_name
-from verbmotif.motifs.search.concordance import Layout, Place, chosen_edges, lay_out
+from verbmotif.motifs.search.concordance import Layout, Place, lay_out, sure_edges
 from verbmotif.motifs.search.excerpts import read_excerpts
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.settings import check_whole_number
 
 _MENTIONS = {
     "port": "int64",
@@ -58,6 +59,15 @@ class Passage:
     entities: pd.DataFrame
     events: pd.DataFrame  # like `mentions`, for the chosen entity in the whole document
     verdicts: dict[str, int]  # how many mentions of the whole document have each
+
+
+def shown_verbs(document: DocumentSet, start: int, limit: int | None) -> range:
+    if limit is not None:
+        check_whole_number("--limit", limit, 1)
+    if not 0 <= start < max(1, verbs := document.verbs):
+        name = document.catalog["name"].iloc[0]
+        raise VerbmotifError(f"{name} has {verbs} verbs, counted from 0: --start must be one")
+    return range(start, verbs if limit is None else min(verbs, start + limit))
 
 
 def passage(documents: DocumentSet, shown: range, entity: int | None, settings: CountSettings) -> Passage:
@@ -104,7 +114,7 @@ def passage(documents: DocumentSet, shown: range, entity: int | None, settings: 
 def _mentions(document: Document, layers: tuple[str, ...], settings: CountSettings) -> pd.DataFrame:
     both = {
         "gold": document.edges,
-        "predicted": chosen_edges(document, replace(settings, chains="predicted")),
+        "predicted": sure_edges(document, settings),
     }
     edges, ports = {layer: both[layer] for layer in layers}, document.port_verbs
     rows = [

@@ -19,9 +19,10 @@ from verbmotif.motifs.counting.by_document import Unit, counts_by_document
 from verbmotif.motifs.search.notation import write_verb
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.statistics.association import define_measures
-from verbmotif.motifs.statistics.groups import natural_order
 from verbmotif.support import sql
+from verbmotif.support.cells import natural_order
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.wording import first_few
 
 _NAMESAKES_SHOWN = 3
 
@@ -61,7 +62,7 @@ def meant_by(typed: str, documents: DocumentSet, chains: str | None, allowed: Nu
             events = rows.select(["id", "events"]).to_pandas().groupby("id")["events"].sum()
             best, *others = events.sort_values(ascending=False, kind="stable").index
             if others:
-                shown = ", ".join([*others[:_NAMESAKES_SHOWN], *["..."] * (len(others) > _NAMESAKES_SHOWN)])
+                shown = first_few(others, _NAMESAKES_SHOWN)
                 fix = "name one by its id, or join them in a cast list"
                 log.warning("%r also fits %d more (%s): %s", typed, len(others), shown, fix)
             return table.filter(pc.equal(identity, best))

@@ -21,8 +21,6 @@ from verbmotif.motifs.search.notation import Pattern, VerbPattern, is_prepositio
 from verbmotif.motifs.search.places import with_verbs
 from verbmotif.motifs.settings import CountSettings
 
-SORTS = ("log-dice", "count")
-
 _COLUMNS = {
     "role": "str",
     "part": "str",

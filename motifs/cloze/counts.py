@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.document_set import Numbers
-from verbmotif.motifs.columns import link_columns
+from verbmotif.motifs.columns import links_sql
 from verbmotif.motifs.table import MotifTable
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
@@ -18,8 +18,8 @@ MOST_EVENTS = 3000
 
 _PAIRS = """
     CREATE TEMP TABLE pairs AS
-    SELECT lemma_a || '.' || roles[-2] AS a, lemma_b || '.' || roles[-1] AS b, sum(links)::BIGINT AS links
-    FROM (FROM motifs2 WHERE linked > 0) UNPIVOT (links FOR roles IN ({columns})) WHERE links > 0 GROUP BY ALL
+    SELECT lemma_a || '.' || role_a AS a, lemma_b || '.' || role_b AS b, sum(count)::BIGINT AS links
+    FROM ({links}) GROUP BY ALL
 """
 _EVENTS = """
     SELECT event FROM (SELECT a AS event, links FROM pairs UNION ALL SELECT b, links FROM pairs)
@@ -60,7 +60,7 @@ class EventCounts:
 def event_counts(pairs: MotifTable, triples: MotifTable | None) -> EventCounts:
     with sql.connect() as connection:
         sql.view(connection, "motifs2", [pairs.path])
-        connection.execute(_PAIRS.format(columns=", ".join(link_columns(pairs.stamp.ports))))
+        connection.execute(_PAIRS.format(links=links_sql("motifs2", pairs.stamp.ports)))
         events = connection.execute(_EVENTS, {"most": MOST_EVENTS}).df()
         if events.empty:
             raise VerbmotifError(f"{pairs.path} has no link, so it predicts nothing: count more documents")

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.document_set import Numbers
+from verbmotif.motifs.columns import split_signatures
 from verbmotif.motifs.counting.kernel import FlatCorpus, chain_starts
 from verbmotif.support.errors import VerbmotifError
 
@@ -39,12 +39,12 @@ class Questions:
 
 
 def chain_events(corpus: FlatCorpus, bare: pa.Array | None = None) -> pd.DataFrame:
-    """The `document`, `entity`, `lemma`, `bare` lemma and `role` of each event in a chain of two or more, by chain.
+    """The `document`, `entity`, `verb`, `lemma`, `bare` lemma and `role` of each event in a chain of two or more.
 
     Where signatures have particles or prepositions, `bare` must give each verb's lemma without them.
     """
     entity = chain_starts(corpus.antecedent)
-    lemmas = pc.list_element(pc.split_pattern(corpus.signatures, ".", max_splits=1, reverse=True), 0)
+    lemmas = split_signatures(corpus.signatures)[0]
     ports = pd.DataFrame({"entity": entity, "verb": corpus.verb, "role": corpus.role})
     ports = ports[~corpus.skipped[corpus.verb] & ~corpus.participant & np.isin(entity, entity[~corpus.unfit])]
     # "She washed herself" is one event.
@@ -56,6 +56,7 @@ def chain_events(corpus: FlatCorpus, bare: pa.Array | None = None) -> pd.DataFra
         {
             "document": corpus.document[verbs],
             "entity": ports["entity"].to_numpy(),
+            "verb": verbs,
             "lemma": lemmas.to_pandas(),
             "bare": (lemmas if bare is None else bare.take(verbs)).to_pandas(),
             "role": np.array(list(ROLES))[ports["role"]],
@@ -69,18 +70,15 @@ def ask(chains: pd.DataFrame, most: int | None, seed: int) -> Questions:
     event, events = pd.factorize(chains["lemma"] + "." + chains["role"], sort=True)
     # "give up" would give "give in" away.
     lemma = pd.factorize(chains["bare"].groupby(event).first(), use_na_sentinel=False)[0]
-    chain = chains.groupby(["document", "entity"], sort=False).ngroup().to_numpy()
     gaps = np.sort(rng.permutation(len(chains))[:most])
-    places = gaps[:, None] + OFFSETS
-    inside = places.clip(0, len(chains) - 1)
-    shown = np.where((places == inside) & (chain[inside] == chain[gaps, None]), event[inside], -1)
+    shown = shown_events(chains, event, gaps)
     shown_lemmas = np.where(shown < 0, -1, lemma[shown])
     repeat = (shown_lemmas == lemma[event[gaps], None]).any(axis=1)
 
     choices = np.column_stack([event[gaps], np.full((len(gaps), CHOICES - 1), -1)])
     # As frequent as the answers are, so that a common verb is no safe guess.
     weights = np.bincount(event[gaps[~repeat]], minlength=len(events))
-    choices[:, 1:] = _wrong_answers(np.column_stack([shown_lemmas, lemma[event[gaps]]]), weights, lemma, rng)
+    choices[:, 1:] = wrong_answers(np.column_stack([shown_lemmas, lemma[event[gaps]]]), weights, lemma, rng)
     if (choices < 0).any():
         raise VerbmotifError(
             f"these chains have too few different verbs to offer {CHOICES} events that a question does not show"
@@ -88,7 +86,15 @@ def ask(chains: pd.DataFrame, most: int | None, seed: int) -> Questions:
     return Questions(events, pd.factorize(chains["document"])[0][gaps], shown, choices, repeat)
 
 
-def _wrong_answers(taken: Numbers, weights: Numbers, lemma: Numbers, rng: np.random.Generator) -> Numbers:
+def shown_events(chains: pd.DataFrame, event: Numbers, gaps: Numbers) -> Numbers:
+    """As in `Questions`, around these rows of `chain_events`. `event` numbers each row's."""
+    chain = chains.groupby(["document", "entity"], sort=False).ngroup().to_numpy()
+    places = gaps[:, None] + OFFSETS
+    inside = places.clip(0, len(chains) - 1)
+    return np.where((places == inside) & (chain[inside] == chain[gaps, None]), event[inside], -1)
+
+
+def wrong_answers(taken: Numbers, weights: Numbers, lemma: Numbers, rng: np.random.Generator) -> Numbers:
     """For each row, events drawn by weight, of different verbs and of none that is `taken`; -1 if there is none."""
     found = np.full((len(taken), CHOICES - 1), -1)
     # An event that answers no question is drawn only where no other is left.

@@ -7,21 +7,18 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.document_set import DocumentSet, Numbers
-from verbmotif.motifs.columns import ROLE_PAIRS, link_labels
+from verbmotif.motifs.columns import ROLE_PAIRS, each_link, link_labels, split_signatures
 from verbmotif.motifs.counting import kernel
 from verbmotif.motifs.counting.from_tables import partial_tables
 from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.counting.skeletons import skeletons_of
 from verbmotif.motifs.counting.thread_paths import thread_events
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import ALPHABET, CountSettings
 from verbmotif.support.cache import Cache
 from verbmotif.support.workers import Workers
-
-UNITS = ("events", "motifs", "threads")
 
 # Some occurrences: a column of verbs for each place, their roles if any, and further columns that tell them apart.
 _Occurrences = tuple[list[Numbers], list[Numbers], dict[str, pa.Array]]
@@ -47,15 +44,14 @@ def counts_by_document(
 def _count(unit: Unit, settings: CountSettings, documents: DocumentSet) -> Iterator[pa.Table]:
     for piece in (piece for part in skeletons_of(documents) for piece in part.pieces(settings.window)):
         flat = piece.flat(settings)
-        parts = pc.split_pattern(flat.signatures, ".", max_splits=1, reverse=True)
-        lemmas, frames = (pc.list_element(parts, place) for place in (0, 1))
+        lemmas, frames = split_signatures(flat.signatures)
         for verbs, roles, columns in _occurrences(flat, unit, settings):
-            for letter, verb in zip("abcdef", verbs, strict=False):
+            for letter, verb in zip(ALPHABET, verbs, strict=False):
                 signature = flat.signature[verb]
                 columns |= {f"lemma_{letter}": lemmas.take(signature)}
                 columns |= {f"frame_{letter}": frames.take(signature)} if unit.kind == "motifs" else {}
             columns |= {
-                f"role_{n}": pa.array(list(ROLES)).take(own) for n, own in zip("abcdef", roles, strict=False)
+                f"role_{n}": pa.array(list(ROLES)).take(own) for n, own in zip(ALPHABET, roles, strict=False)
             }
             rows = pa.table({"doc": piece.seq[flat.document[verbs[0]]], **columns})
             counted = rows.group_by(rows.column_names, use_threads=False).aggregate([([], "count_all")])
@@ -71,7 +67,7 @@ def _occurrences(flat: FlatCorpus, unit: Unit, settings: CountSettings) -> Itera
         yield [events // len(ROLES)], [events % len(ROLES)], {}
     elif unit.verbs == 2:
         later, back = np.nonzero(bits := kernel.link_bits(flat, settings))
-        pair, bit = np.nonzero(bits[later, back][:, None] >> np.arange(len(ROLE_PAIRS)) & 1)
+        pair, bit = each_link(bits[later, back])
         roles = np.array([[ROLES.index(role) for role in both] for both in ROLE_PAIRS])[bit]
         yield [(later - back)[pair], later[pair]], list(roles.T), {}
     else:

@@ -24,7 +24,7 @@ from verbmotif.motifs.counting import recurrences
 from verbmotif.motifs.counting.links import SKIPPED, adapt, link_parameters
 from verbmotif.motifs.counting.merging import join_pieces, merge_partials
 from verbmotif.motifs.counting.spans import Span, spans
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import LETTERS, VERB_PAIRS, CountSettings
 from verbmotif.motifs.table import MotifTable, Stamp
 from verbmotif.support.files import scratch_folder
 from verbmotif.support.progress import progress
@@ -120,7 +120,7 @@ def _count_pairs(span: Span, queries: Queries, settings: CountSettings) -> Itera
 def _count_triples(span: Span, queries: Queries, settings: CountSettings) -> Iterator[pa.Table]:
     """The partial tables of occurrences and of recurrences."""
     texts = {key: pa.string() for key in KEYS[3] if key != "links"}
-    pairs = dict.fromkeys(("ba", "ca", "cb"), pa.float64())
+    pairs = dict.fromkeys(VERB_PAIRS, pa.float64())
     found = _unskipped(
         _run(span, queries["triples"], settings, **texts, **pairs, **_COUNTS, docs=_NUMBERS), settings
     )
@@ -160,7 +160,7 @@ def _occurrences(found: pa.Table, order: int) -> tuple[pa.Array, list[Numbers], 
     """The distinct signatures, and for each occurrence its verbs' places among them, its row and its document."""
     docs = found["docs"].combine_chunks()
     row = np.asarray(pc.list_parent_indices(docs), np.int64)
-    columns = [found[f"signature_{verb}"].combine_chunks() for verb in "abc"[:order]]
+    columns = [found[f"signature_{verb}"].combine_chunks() for verb in LETTERS[:order]]
     encoded = pa.concat_arrays(columns).dictionary_encode()
     verbs = [places[row] for places in np.split(np.asarray(encoded.indices, np.int64), order)]
     return encoded.dictionary, verbs, row, np.asarray(docs.flatten(), np.int64)

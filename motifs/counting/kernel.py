@@ -3,7 +3,7 @@
 The queries in cypher/motifs/ define a motif. Property tests hold this equal to them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from verbmotif.graph.document_set import Numbers
 from verbmotif.motifs.columns import ROLE_BITS, ROLE_PAIRS, link_labels, partial_schema, role_pairs
 from verbmotif.motifs.counting import recurrences
-from verbmotif.motifs.settings import SHAPES, CountSettings
+from verbmotif.motifs.settings import LETTERS, SHAPES, CountSettings
 
 Bits = NDArray[np.uint16]
 
@@ -39,6 +39,14 @@ def chain_starts(antecedent: Numbers) -> Numbers:
     while ((further := start[start]) != start).any():
         start = further
     return start
+
+
+def nearest_mentions(entity: Numbers) -> Numbers:
+    """Each port's antecedent, or -1: the port of its entity before it."""
+    order = np.argsort(entity, kind="stable")
+    antecedent = np.full(len(entity), -1)
+    antecedent[order[1:]] = np.where(np.diff(entity[order]) == 0, order[:-1], -1)
+    return antecedent
 
 
 def links(corpus: FlatCorpus, settings: CountSettings) -> Iterator[tuple[Numbers, Numbers]]:
@@ -102,7 +110,7 @@ def count_triples(corpus: FlatCorpus, bits: Bits, ports: str) -> pa.Table:
     """The partial table of 3-way motifs."""
     (a, b, c), linked = linked_triples(bits)
     signatures = {
-        f"signature_{name}": corpus.signature[verb] for name, verb in zip("abc", (a, b, c), strict=True)
+        f"signature_{name}": corpus.signature[verb] for name, verb in zip(LETTERS, (a, b, c), strict=True)
     }
     found = (
         pa.table({**signatures, **linked, "doc": corpus.document[a]})
@@ -132,11 +140,15 @@ def linked_triples(bits: Bits) -> tuple[tuple[Numbers, Numbers, Numbers], dict[s
 
 
 def shapes(linked: dict[str, Bits]) -> pa.Array:
+    return pa.array(list(SHAPES)).take(shape_places(linked))
+
+
+def shape_places(linked: Mapping[str, Bits | Numbers]) -> Numbers:
     is_shape = [
         np.all([(bits > 0) == (pair in pairs) for pair, bits in linked.items()], axis=0)
         for pairs in SHAPES.values()
     ]
-    return pa.array(list(SHAPES)).take(np.argmax(is_shape, axis=0))
+    return np.asarray(np.argmax(is_shape, axis=0), np.int64)
 
 
 def connected_triples(bits: Bits) -> tuple[Numbers, Numbers, Numbers]:

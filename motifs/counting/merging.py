@@ -5,14 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 
-from verbmotif.motifs.columns import ANY_FRAME, KEYS, link_columns, recurrence_schema, table_schema
+from verbmotif.motifs.columns import (
+    ANY_FRAME,
+    KEYS,
+    link_columns,
+    recurrence_schema,
+    split_signatures,
+    table_schema,
+)
+from verbmotif.motifs.settings import LETTERS
 from verbmotif.motifs.table import COUNTED_KEY, STAMP_KEY, MotifTable, Stamp, recurrences_beside
 from verbmotif.support import sql
 from verbmotif.support.checksums import write_sealed
@@ -107,8 +113,8 @@ def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) ->
             raise VerbmotifError(
                 f"{table.path} has lost its rare motifs to --min-count: count it again without"
             )
-        for what, value in _comparable(table.stamp).items():
-            if value != (other := _comparable(first.stamp)[what]):
+        for what, value in table.stamp.comparable.items():
+            if value != (other := first.stamp.comparable[what]):
                 raise VerbmotifError(f"{table.path} has {what} {value}, but {first.path} has {other}")
         if shared := int(np.isin(table.stamp.fingerprints, seen).sum()):
             raise VerbmotifError(
@@ -137,21 +143,16 @@ def merge_tables(tables: Sequence[MotifTable], out: Path, min_count: int = 1) ->
             connect_to_files([table.recurrences(folder) for table in tables], out) as connection,
         ):
             merge_recurrences(connection, stamp, recurrences_beside(out))
-    signatures = ", ".join(f"lemma_{v} || '.' || frame_{v} AS signature_{v}" for v in "abc"[: stamp.order])
+    signatures = ", ".join(f"lemma_{v} || '.' || frame_{v} AS signature_{v}" for v in LETTERS[: stamp.order])
     with connect_to_files([table.path for table in tables], out) as connection:
         merge_counts(connection, stamp, out, f"(SELECT *, {signatures} FROM files)")
     return MotifTable.open(out)
-
-
-def _comparable(stamp: Stamp) -> dict[str, Any]:
-    return {"order": stamp.order, "arguments": stamp.arguments, "ports": stamp.ports, **vars(stamp.settings)}
 
 
 def _split_signatures(batch: pa.RecordBatch) -> dict[str, pa.Array]:
     columns = dict(zip(batch.column_names, batch.columns, strict=True))
     for key in [name for name in columns if name.startswith("signature_")]:
         encoded = columns.pop(key).dictionary_encode()
-        parts = pc.split_pattern(encoded.dictionary, ".", max_splits=1, reverse=True)
-        for place, name in enumerate(("lemma", "frame")):
-            columns[f"{name}_{key[-1]}"] = pc.list_element(parts, place).take(encoded.indices)
+        for name, part in zip(("lemma", "frame"), split_signatures(encoded.dictionary), strict=True):
+            columns[f"{name}_{key[-1]}"] = part.take(encoded.indices)
     return columns

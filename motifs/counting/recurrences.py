@@ -16,16 +16,14 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from verbmotif.graph.document_set import Numbers
-from verbmotif.motifs.columns import ANY_FRAME, ROLE_PAIRS, link_labels, recurrence_schema
+from verbmotif.motifs.columns import ANY_FRAME, ROLE_PAIRS, each_link, link_labels, recurrence_schema
 
 
 def of_pairs(
     signatures: pa.Array, verbs: Sequence[Numbers], bits: ArrayLike, document: Numbers, whole: bool = True
 ) -> pa.Table:
     """From every linked pair of verbs: their places in `signatures`, their links as bits, and their document."""
-    pair, roles = np.nonzero(
-        np.asarray(bits, np.uint16)[:, None] & 1 << np.arange(len(ROLE_PAIRS), dtype=np.uint16)
-    )
+    pair, roles = each_link(bits)
     verbs, document = [verb[pair] for verb in verbs], document[pair]
     tables = []
     for names, named in (signatures, verbs), _without_frames(signatures, verbs):

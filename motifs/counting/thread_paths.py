@@ -12,11 +12,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from verbmotif.graph.document import ROLES
 from verbmotif.graph.document_set import Numbers
+from verbmotif.motifs.columns import split_signatures
 from verbmotif.motifs.counting.kernel import FlatCorpus, chain_starts, links
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support.errors import VerbmotifError
@@ -123,8 +123,7 @@ def _parts(corpus: FlatCorpus, ways: NDArray[np.float64]) -> Iterator[Numbers]:
 
 def _names(corpus: FlatCorpus) -> tuple[pa.Array, Numbers]:
     """The distinct lemmas, and each verb's place among them."""
-    parts = pc.split_pattern(corpus.signatures, ".", max_splits=1, reverse=True)
-    encoded = pc.list_element(parts, 0).dictionary_encode()
+    encoded = split_signatures(corpus.signatures)[0].dictionary_encode()
     return encoded.dictionary, np.asarray(encoded.indices, np.int64)[corpus.signature]
 
 

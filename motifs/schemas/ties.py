@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from verbmotif.motifs.columns import ANY_FRAME, link_columns
+from verbmotif.motifs.columns import ANY_FRAME, links_sql
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import write_verb
 from verbmotif.motifs.statistics.association import LIGHT_LEMMAS, define_measures
@@ -18,14 +18,12 @@ from verbmotif.support.files import scratch_folder
 _SIGNIFICANT = 10.83
 _MOTIFS = f"""
     CREATE TEMP TABLE motifs AS
-    SELECT lemma_a, roles[1] AS role_a, lemma_b, roles[2] AS role_b, count AS links,
-        count - coalesce(recurrences, 0) AS documents
+    SELECT lemma_a, role_a, lemma_b, role_b, count AS links, count - coalesce(recurrences, 0) AS documents
     FROM (
-        SELECT lemma_a, lemma_b, roles[-2:] AS roles, sum(count)::BIGINT AS count
-        FROM (FROM counted WHERE linked > 0 AND lemma_a <> lemma_b) UNPIVOT (count FOR roles IN ({{columns}}))
-        WHERE count > 0 GROUP BY ALL
-    ) LEFT JOIN again
-        ON signature_a = lemma_a || '.{ANY_FRAME}' AND signature_b = lemma_b || '.{ANY_FRAME}' AND again.links = roles
+        SELECT lemma_a, role_a, lemma_b, role_b, sum(count)::BIGINT AS count
+        FROM ({{links}}) WHERE lemma_a <> lemma_b GROUP BY ALL
+    ) LEFT JOIN again ON signature_a = lemma_a || '.{ANY_FRAME}' AND signature_b = lemma_b || '.{ANY_FRAME}'
+        AND again.links = role_a || role_b
 """
 # Both orders of two slots add up to `together`. The order with more documents speaks for the tie.
 # PMI alone would favour rare pairs, and synonyms, which unlike the steps of a story come in either order.
@@ -93,7 +91,7 @@ def read_ties(table: Counts, min_documents: int, verb: str | None) -> list[Tie]:
             sql.view(connection, name, [path])
         if verb is not None:
             _check_known(connection, verb)
-        connection.execute(_MOTIFS.format(columns=", ".join(link_columns(table.stamp.ports))))
+        connection.execute(_MOTIFS.format(links=links_sql("counted", table.stamp.ports)))
         light = [lemma for lemma in LIGHT_LEMMAS if lemma != verb]
         values = {"min_documents": min_documents, "light": light, "significant": _SIGNIFICANT}
         rows = connection.execute(_TIES, values).fetchall()

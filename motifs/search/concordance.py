@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge, Port, Verb
+from verbmotif.graph.entities import follows_predictions
 from verbmotif.loaders.syntax.trees import ZERO
+from verbmotif.motifs.columns import link_label
 from verbmotif.motifs.counting import kernel
 from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.counting.skeletons import flat_corpus
-from verbmotif.motifs.search.notation import ALPHABET
-from verbmotif.motifs.settings import SHAPES, CountSettings
+from verbmotif.motifs.settings import ALPHABET, SHAPES, CountSettings
 
 VERB = 0  # the mark of a verb; entities are marked from 1
 _GAP = "…"
@@ -108,11 +109,15 @@ def bracket(token: str, mark: int | None) -> str:
 
 def chosen_edges(document: Document, settings: CountSettings) -> list[Edge]:
     """Those of the chains that the settings ask for, without the doubtful ones."""
-    if not settings.predicted or (settings.chains == "mixed" and document.annotated):
-        return document.edges
-    return [
-        e for e in document.predicted if e.probability is None or e.probability >= settings.min_probability
-    ]
+    return (
+        sure_edges(document, settings) if follows_predictions(document, settings.chains) else document.edges
+    )
+
+
+def sure_edges(document: Document, settings: CountSettings) -> list[Edge]:
+    """The predicted ones that are not doubtful."""
+    least = settings.min_probability
+    return [edge for edge in document.predicted if edge.probability is None or edge.probability >= least]
 
 
 def concordances(
@@ -194,7 +199,7 @@ class Concordance:
         labelled = defaultdict(list)
         for pair, links in self.links_among(verbs).items():
             for link in links:
-                labelled[f"{pair[0]}.{self.roles(link)[1]}>{pair[1]}.{self.roles(link)[0]}"].append(link)
+                labelled[link_label(pair, self.roles(link))].append(link)
         return dict(sorted(labelled.items()))
 
     def _probability(self, link: Link) -> float | None:

@@ -14,9 +14,9 @@ from verbmotif.motifs.counting.filters import Mask, among, has_lemma, holds, ver
 from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.counting.skeletons import Skeletons
 from verbmotif.motifs.counting.thread_paths import thread_ports
-from verbmotif.motifs.search.notation import FLAGS, LETTERS, Pattern, PortPattern, VerbPattern, default_gaps
+from verbmotif.motifs.search.notation import FLAGS, Pattern, PortPattern, VerbPattern, default_gaps
 from verbmotif.motifs.search.pattern_query import port_choices
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.settings import LETTERS, VERB_PAIRS, CountSettings
 
 
 def match(skeletons: Skeletons, flat: FlatCorpus, pattern: Pattern, settings: CountSettings) -> Numbers:
@@ -59,7 +59,7 @@ def _match_motif(
     else:
         verbs = _near_pairs(flat, fit[0], fit[1], settings.window)
     at = dict(zip(LETTERS, verbs.T, strict=False))
-    pairs = ("ba",) if len(fit) == 2 else ("ba", "ca", "cb")
+    pairs = ("ba",) if len(fit) == 2 else VERB_PAIRS
     links = {pair: kernel.links_between(bits, at[pair[0]], at[pair[1]]) for pair in pairs}
     shapes = [[(links[pair] > 0) == (pair in linked) for pair in pairs] for linked in pattern.structures]
     keep = np.all(shapes, axis=1).any(axis=0)

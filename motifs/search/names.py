@@ -21,6 +21,7 @@ from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.table import Counts
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError, suggestion
+from verbmotif.support.settings import listed
 
 log = logging.getLogger("verbmotif")
 
@@ -101,7 +102,7 @@ def named_document(documents: Documents, name: str) -> Documents:
 
 def named_documents(documents: Documents, names: Collection[str]) -> Documents:
     """These documents, or all if none is named."""
-    if not len(names):
+    if not (names := listed(names)):
         return documents
     found = documents.where(documents.catalog["name"].isin(names))
     if unknown := sorted(set(names) - set(found.catalog["name"])):

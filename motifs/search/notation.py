@@ -17,18 +17,15 @@ arrest.D=thief|man                   for `motifs uses`: a single verb, and the w
 
 import json
 import re
-import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from verbmotif.graph.conditions import Condition
 from verbmotif.graph.document import MODALITIES, ROLE_CHOICES, ROLES
 from verbmotif.graph.lexicon import ANIMACIES, ENTITY_TYPES
-from verbmotif.motifs.settings import MAX_WINDOW, SHAPES, VOICES, CountSettings
+from verbmotif.motifs.settings import ALPHABET, LETTERS, MAX_WINDOW, SHAPES, VOICES, CountSettings
 from verbmotif.support.errors import VerbmotifError
 
-ALPHABET = string.ascii_lowercase  # for the verbs of a thread
-LETTERS = ALPHABET[:3]
 ANY = "*"
 
 _WORD = r'[^\s<>,:;.|\[\]{}*"]+'

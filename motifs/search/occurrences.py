@@ -8,6 +8,7 @@ import pandas as pd
 
 from verbmotif.graph.document import Port
 from verbmotif.graph.document_set import DocumentSet
+from verbmotif.graph.entities import follows_predictions
 from verbmotif.graph.lexicon import animacy, entity_type
 from verbmotif.motifs.search.concordance import VERB, Concordance, Verbs, bracket, concordances, lay_out
 from verbmotif.motifs.search.excerpts import excerpts_at, with_names
@@ -82,7 +83,7 @@ def uses_at(
         document, layout = excerpt.document, lay_out(excerpt.document, own_names)
         asked: list[set[Any]] = [set() for _ in document.verbs]
         for own, verb, place in zip(document.ports, document.port_verbs, layout.ports, strict=True):
-            asked[verb].update([place] * is_asked(own, predicted=not document.annotated))
+            asked[verb].update([place] * is_asked(own, predicted=follows_predictions(document)))
         for verb in map(excerpt.verbs.__getitem__, rows["idx_a"].tolist()):
             letters, numbers = {layout.verbs[verb]: "a"}, dict.fromkeys(asked[verb], 1)
             yield layout.tokens(letters, numbers, context * layout.has_text)

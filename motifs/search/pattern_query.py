@@ -16,8 +16,8 @@ from verbmotif.motifs.counting.filters import (
     verb_conditions,
 )
 from verbmotif.motifs.counting.links import adapt, link_parameters, link_pattern, within_window
-from verbmotif.motifs.search.notation import FLAGS, LETTERS, Pattern, PortPattern, VerbPattern
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.search.notation import FLAGS, Pattern, PortPattern, VerbPattern
+from verbmotif.motifs.settings import LETTERS, CountSettings
 
 Values = dict[str, Any]  # of a query's parameters
 

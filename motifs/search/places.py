@@ -12,8 +12,8 @@ from verbmotif.motifs.counting.filters import Mask, verb_names
 from verbmotif.motifs.counting.skeletons import Skeletons, numbers, skeletons_of
 from verbmotif.motifs.search.matching import fitting_ports, match, with_words
 from verbmotif.motifs.search.names import lemmas_in, warn_of_absent_verbs
-from verbmotif.motifs.search.notation import ALPHABET, Pattern
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.search.notation import Pattern
+from verbmotif.motifs.settings import ALPHABET, CountSettings
 
 # In verbs. A corpus within the first step is searched whole, so that its total can be told.
 FIRST_STEP, GROWTH = 16_000, 3

@@ -15,14 +15,15 @@ import pyarrow.compute as pc
 
 from verbmotif.cypher.tokens import uncommented
 from verbmotif.graph.document import PORT_SETS
+from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import open_corpus
 from verbmotif.graph.store.motif_nodes import MOTIF, motif_counts, replace_motifs, version
+from verbmotif.motifs.choosing import repeating_flags
 from verbmotif.motifs.counting.in_graph import count_motifs
 from verbmotif.motifs.settings import GENRES, CountSettings, stamped_settings
 from verbmotif.motifs.table import MotifTable, Stamp
 from verbmotif.support.errors import QueryError
-from verbmotif.support.settings import flags_of
 
 # By label or by a property that only they have. The embedded engine ignores letter case.
 _MOTIFS = re.compile(r"[:|&][\s`(]*Motif(Count)?\b|[.{,][\s`]*(lemma|frame|role)[AB]\b", re.IGNORECASE)
@@ -37,13 +38,14 @@ def count_and_store(
     with store.writing():
         # Taken first, so that no change can slip in unnoticed.
         before = version(store, corpus)
-        table = count_motifs(open_corpus(store, corpus).of_genres(genres), 2, settings, out, min_count)
+        documents = open_corpus(store, corpus)
+        table = count_motifs(documents.of_genres(genres), 2, settings, out, min_count)
         stamp = table.stamp
         others = {"genres": list(genres), "min_count": min_count, "arguments": stamp.arguments}
         count = {
             "chains": stamp.settings.chains,
             "window": stamp.settings.window,
-            "flags": shlex.join(_flags(stamp, genres)),
+            "flags": shlex.join(_flags(documents, stamp, genres)),
             "settings": json.dumps({"count": asdict(stamp.settings), **others, "ports": stamp.ports}),
             "version": before,
         }
@@ -98,9 +100,9 @@ def _corpus_option(corpus: str) -> str:
     return f" --corpus {shlex.quote(corpus)}"
 
 
-def _flags(stamp: Stamp, genres: Sequence[str]) -> list[str]:
+def _flags(documents: DocumentSet, stamp: Stamp, genres: Sequence[str]) -> list[str]:
     """The words of a command line that counts the same again."""
-    words = ["--chains", str(stamp.settings.chains), *flags_of(stamp.settings, left_out=["chains"])]
+    words = repeating_flags(documents, stamp.settings)
     return words + ["--min-count", str(stamp.min_count)] * (stamp.min_count > 1) + GENRES.words(genres)
 
 

@@ -13,24 +13,19 @@ import duckdb
 import pandas as pd
 
 from verbmotif.graph.document import PORT_SETS
-from verbmotif.motifs.columns import ANY_FRAME, link_columns
+from verbmotif.motifs.columns import ANY_FRAME, links_sql
 from verbmotif.motifs.counting.by_document import Unit
 from verbmotif.motifs.search.names import verb_suggestion
-from verbmotif.motifs.search.notation import ALPHABET, LETTERS, write_motif
-from verbmotif.motifs.showing import RankedSelection, Selection
+from verbmotif.motifs.search.notation import write_motif
+from verbmotif.motifs.settings import ALPHABET, LETTERS
+from verbmotif.motifs.showing import SORTS, RankedSelection, Selection
 from verbmotif.motifs.table import Counts, MotifTable
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 
 # A probability is ranked by its interval's lower end, so that 1 of 1 does not come before 90 of 100.
-SORTS = {
-    "log-likelihood": "log_likelihood",
-    "pmi": "pmi",
-    "probability": "probability_low",
-    "count": "count",
-    "documents": "documents",
-}
+
 
 # A table cannot tell a verb's uses apart, so these go whole: verbs that are mostly light, semi-modal or fillers.
 # The list is English and model-written.
@@ -182,12 +177,7 @@ def _motif_query(connection: duckdb.DuckDBPyConnection, name: str, table: Counts
         counts = "sum(occurrences)::BIGINT AS count" if merge_frames else "occurrences AS count, documents"
         query = f"SELECT {keys}, {counts} FROM {name}_rows" + " GROUP BY ALL" * merge_frames
     else:
-        columns = ", ".join(link_columns(table.stamp.ports))
-        links = f"""
-            SELECT *, roles[-2] AS role_a, roles[-1] AS role_b
-            FROM (FROM {name}_rows WHERE linked > 0) UNPIVOT (count FOR roles IN ({columns}))
-            WHERE count > 0
-        """
+        links = links_sql(f"{name}_rows", table.stamp.ports)
         query = f"SELECT {keys}, count, occurrences, documents FROM ({links})"
         if merge_frames:
             # Two verbs can be linked in two roles only where their frames have these roles.

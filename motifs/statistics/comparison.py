@@ -13,8 +13,8 @@ from scipy import sparse
 
 from verbmotif.graph.document_set import DocumentSet, Numbers
 from verbmotif.motifs.counting.by_document import Unit, counts_by_document
-from verbmotif.motifs.search.notation import ALPHABET, thread_ending, write_verb
-from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.search.notation import thread_ending, write_verb
+from verbmotif.motifs.settings import ALPHABET, CountSettings
 from verbmotif.motifs.showing import Selection
 from verbmotif.motifs.statistics.association import (
     check_complete,

@@ -1,6 +1,5 @@
 """Documents in groups by one of their columns, for strata and for trends."""
 
-import json
 import logging
 import re
 from bisect import bisect_left
@@ -15,6 +14,7 @@ from verbmotif.graph.conditions import ENTITY_COLUMNS, Condition, check_unformat
 from verbmotif.graph.dates import column_dates
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entity_choice import VALUES
+from verbmotif.support.cells import equals, natural_order
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import check_whole_number
 
@@ -67,7 +67,7 @@ def _groups_of(column: str, cells: list[Any]) -> list[tuple[Any, ...]]:
     if len(numbers := sorted(filter(_is_number, values))) <= len(values) / 2:
         counts = Counter(given)
         shown = sorted(counts, key=natural_order) if 1 < len(counts) <= _MOST_VALUES else []
-        return [(column, "text", str(own), f"{column}={_quoted(own)}", counts[own]) for own in shown]
+        return [(column, "text", str(own), equals(column, own), counts[own]) for own in shown]
     if len(counts := Counter(numbers)) <= _MOST_NUMBERS:
         return [(column, "number", str(own), f"{column}={own}", count) for own, count in counts.items()]
     # The roundest numbers that part the documents about as the quartiles do.
@@ -79,25 +79,9 @@ def _groups_of(column: str, cells: list[Any]) -> list[tuple[Any, ...]]:
     return [(column, "number", *row) for row in rows if row[-1]]
 
 
-def _quoted(value: Any) -> str:
-    return (
-        str(value)
-        if re.fullmatch(r"[^\W\d][\w ]*\w", str(value))
-        else json.dumps(str(value), ensure_ascii=False)
-    )
-
-
 def _with_numbers(column: str, cells: list[Any]) -> list[Any]:
     dates = column_dates(column, cells)
     return [_as_number(dates.get(cell, cell)) for cell in cells]
-
-
-def natural_order(value: Any) -> tuple[Any, ...]:
-    """Numbers first, and then texts with "ch2" before "ch10"."""
-    if _is_number(value):
-        return 0, value
-    parts = re.split("([0-9]{1,18})", str(value).casefold())
-    return 1, [int(part) if place % 2 else part for place, part in enumerate(parts)], str(value)
 
 
 def _as_number(cell: Any) -> Any:

@@ -7,9 +7,9 @@ _RESAMPLES = 1000
 _LEVEL = 0.95
 
 
-def resampled(documents: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+def resampled(documents: pd.DataFrame) -> pd.DataFrame:
     """The column sums of many samples of the rows, drawn with replacement. Equal lengths give equal draws."""
-    rng, counts, size = np.random.default_rng(seed), documents.to_numpy(float), len(documents)
+    rng, counts, size = np.random.default_rng(0), documents.to_numpy(float), len(documents)
     sums = [np.bincount(rng.integers(size, size=size), minlength=size) @ counts for _ in range(_RESAMPLES)]
     return pd.DataFrame(sums, columns=documents.columns)
 

@@ -11,13 +11,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from verbmotif.graph.document import ROLES
-from verbmotif.graph.document_set import DocumentSet, Numbers
+from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.tables import select
-from verbmotif.motifs.counting.kernel import FlatCorpus, link_bits
+from verbmotif.motifs.counting.kernel import FlatCorpus, chain_starts, link_bits, nearest_mentions
 from verbmotif.motifs.counting.skeletons import Skeletons, all_skeletons
 from verbmotif.motifs.settings import CountSettings
 
@@ -47,7 +45,7 @@ class NullModel:
         offset = rng.integers(self.neighbourhood, size=corpus.document.max(initial=0) + 1)
         stretch = np.cumsum((idx == 0) | ((idx + offset[corpus.document]) % self.neighbourhood == 0))
         group = stretch[corpus.verb] * len(ROLES) + corpus.role
-        places, entity = np.argsort(group, kind="stable"), _entities(corpus.antecedent)
+        places, entity = np.argsort(group, kind="stable"), chain_starts(corpus.antecedent)
         yield corpus
         for _ in range(self.shuffles):
             keys = group[places] << 32 | rng.integers(1 << 32, size=len(group))
@@ -56,7 +54,7 @@ class NullModel:
             # "I" moves with its entity, and so does its type.
             yield replace(
                 corpus,
-                antecedent=_antecedents(entity[taken_from]),
+                antecedent=nearest_mentions(entity[taken_from]),
                 participant=corpus.participant[taken_from],
                 unfit=corpus.unfit[taken_from],
             )
@@ -71,17 +69,3 @@ def read_flat(documents: DocumentSet, settings: CountSettings, merge_frames: boo
     return replace(
         flat, signatures=pa.array(signatures.tolist(), pa.string()), signature=place[flat.signature]
     )
-
-
-def _entities(antecedent: Numbers) -> Numbers:
-    sources, ports = np.flatnonzero(antecedent >= 0), len(antecedent)
-    edges = coo_array((np.ones(len(sources)), (sources, antecedent[sources])), shape=(ports, ports))
-    return np.asarray(connected_components(edges, directed=False)[1], np.int64)
-
-
-def _antecedents(entity: Numbers) -> Numbers:
-    """For each port, the previous port of its entity, or -1."""
-    chains, antecedent = np.argsort(entity, kind="stable"), np.full(len(entity), -1)
-    continues = np.diff(entity[chains]) == 0
-    antecedent[chains[1:][continues]] = chains[:-1][continues]
-    return antecedent

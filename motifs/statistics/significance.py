@@ -12,19 +12,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from verbmotif.graph.document_set import Numbers
-from verbmotif.motifs.columns import ROLE_PAIRS, link_labels
-from verbmotif.motifs.counting.kernel import connected_triples, links_between
-from verbmotif.motifs.search.notation import LETTERS
-from verbmotif.motifs.settings import SHAPES
+from verbmotif.motifs.columns import ROLE_PAIRS, each_link, link_labels, split_signatures
+from verbmotif.motifs.counting.kernel import linked_triples, shape_places
+from verbmotif.motifs.settings import LETTERS, SHAPES, VERB_PAIRS
 from verbmotif.motifs.statistics.association import key_columns, with_notation
 from verbmotif.motifs.statistics.shuffling import LinkBits, NullModel
 from verbmotif.support.progress import progress
 
 Floats = NDArray[np.float64]
 
-_PAIRS = ("ba", "ca", "cb")
 _PAIR_BITS = len(ROLE_PAIRS)
-_LINK_BITS = len(_PAIRS) * _PAIR_BITS
+_LINK_BITS = len(VERB_PAIRS) * _PAIR_BITS
 # A motif takes two numbers of 63 bits: three signatures, the last of them split between the two, and its links.
 _LOW_BITS = 63 - _LINK_BITS
 _SIGNATURE_BITS = (63 + _LOW_BITS) // 3
@@ -37,7 +35,7 @@ def shape_significance(model: NullModel) -> pd.DataFrame:
     """The four shapes, each tested on both sides: a shape can also be rarer than by chance."""
     counts = np.array(
         [
-            np.bincount(_shapes(_triple_links(bits, *connected_triples(bits))), minlength=len(SHAPES))
+            np.bincount(shape_places(linked_triples(bits)[1]), minlength=len(SHAPES))
             for bits in _versions(model, "shuffling")
         ]
     )
@@ -57,9 +55,7 @@ def shape_significance(model: NullModel) -> pd.DataFrame:
 
 def motif_significance(model: NullModel, order: int, min_count: int, merge_frames: bool) -> pd.DataFrame:
     """The motifs that occur at least `min_count` times, the most surprising first."""
-    _, frame = np.unique(
-        [name.rpartition(".")[2] for name in model.corpus.signatures.to_pylist()], return_inverse=True
-    )
+    _, frame = np.unique(split_signatures(model.corpus.signatures)[1].to_pylist(), return_inverse=True)
     frequent, kind_totals = [], []
     for bits in _versions(model, "shuffling"):
         motifs = _motifs(model, bits, order)
@@ -145,20 +141,8 @@ def _false_discovery_rates(scores: list[Floats]) -> Floats:
     return rates
 
 
-def _triple_links(bits: LinkBits, a: Numbers, b: Numbers, c: Numbers) -> Numbers:
-    ba, ca, cb = (links_between(bits, *pair).astype(np.int64) for pair in ((b, a), (c, a), (c, b)))
-    return ba | ca << _PAIR_BITS | cb << 2 * _PAIR_BITS
-
-
-def _unpacked(links: Numbers) -> list[Numbers]:
-    return [links >> place * _PAIR_BITS & (1 << _PAIR_BITS) - 1 for place in range(len(_PAIRS))]
-
-
-def _shapes(links: Numbers) -> Numbers:
-    """Places in `SHAPES`."""
-    linked = np.array(_unpacked(links)).T > 0
-    fits = [(linked == [pair in pairs for pair in _PAIRS]).all(axis=1) for pairs in SHAPES.values()]
-    return np.asarray(np.argmax(fits, axis=0), np.int64)
+def _unpacked(links: Numbers) -> dict[str, Numbers]:
+    return {pair: _lowest(links >> place * _PAIR_BITS, _PAIR_BITS) for place, pair in enumerate(VERB_PAIRS)}
 
 
 def _motifs(model: NullModel, bits: LinkBits, order: int) -> Numbers:
@@ -166,12 +150,13 @@ def _motifs(model: NullModel, bits: LinkBits, order: int) -> Numbers:
     signature = model.corpus.signature
     if order == 2:
         later, distance = np.nonzero(bits)
-        row, links = np.nonzero(bits[later, distance, None] >> np.arange(_PAIR_BITS) & 1)
+        row, links = each_link(bits[later, distance])
         a, b = (later - distance)[row], later[row]
         last = np.zeros_like(links)
     else:
-        a, b, c = connected_triples(bits)
-        last, links = signature[c], _triple_links(bits, a, b, c)
+        (a, b, c), linked = linked_triples(bits)
+        ba, ca, cb = (own.astype(np.int64) for own in linked.values())
+        last, links = signature[c], ba | ca << _PAIR_BITS | cb << 2 * _PAIR_BITS
     first = (signature[a] << _SIGNATURE_BITS | signature[b]) << _HIGH_BITS | last >> _LOW_BITS
     return np.stack([first, _lowest(last, _LOW_BITS) << _LINK_BITS | links])
 
@@ -200,14 +185,13 @@ def _named(model: NullModel, motifs: Numbers, order: int) -> pd.DataFrame:
     rest = motifs[1]
     columns: dict[str, list[str]] = {}
     for letter, numbers in zip(LETTERS[:order], _signatures(motifs), strict=False):
-        split = [name.rpartition(".") for name in model.corpus.signatures.take(numbers).to_pylist()]
-        columns[f"lemma_{letter}"] = [lemma for lemma, _, _ in split]
-        columns[f"frame_{letter}"] = [frame for _, _, frame in split]
+        lemmas, frames = split_signatures(model.corpus.signatures.take(numbers))
+        columns |= {f"lemma_{letter}": lemmas.to_pylist(), f"frame_{letter}": frames.to_pylist()}
     if order == 2:
         columns["role_a"], columns["role_b"] = ([ROLE_PAIRS[bit][side] for bit in rest] for side in (0, 1))
     else:
-        columns["shape"] = np.take(list(SHAPES), _shapes(rest)).tolist()
-        columns["links"] = link_labels(*_unpacked(rest)).to_pylist()
+        columns["shape"] = np.take(list(SHAPES), shape_places(linked := _unpacked(rest))).tolist()
+        columns["links"] = link_labels(*linked.values()).to_pylist()
     return pd.DataFrame(columns, dtype="str")
 
 

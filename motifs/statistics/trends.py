@@ -9,9 +9,9 @@ from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs.counting.by_document import Unit, counts_by_document
 from verbmotif.motifs.search.notation import Pattern, default_gaps
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.statistics.groups import natural_order
 from verbmotif.motifs.statistics.rates import PER, rates_by_value
 from verbmotif.support import sql
+from verbmotif.support.cells import natural_order
 from verbmotif.support.errors import VerbmotifError
 
 COLUMNS = ["value", "count", "total", "rate", "low", "high", "documents", "documents_with"]

@@ -282,7 +282,7 @@ def test_the_recorded_accuracy_is_of_the_shipped_models_and_in_the_manual():
     for figure in "named_f1", "gender", "b3_f1", "right":
         assert (
             "| {:.3f} | {:.3f} |\n".format(*(figures[name][figure] for name in SHIPPED))
-            in (ROOT / "docs" / "people.md").read_text()
+            in (ROOT / "docs" / "figures.md").read_text()
         )
 
 

@@ -138,7 +138,7 @@ def test_each_document_gets_the_steps_that_it_lacks_and_its_best_chains(run, cli
     run(texts := write_texts(tmp_path / "texts", TWO))
     linked = pd.read_parquet("out/motifs2.parquet")["linked"].sum()
     (texts / "gold.conllu").write_text(conllu(ARRIVED, SMILED))
-    assert run(texts) == "texts: 1 documents added, 0 changed, 0 removed, 2 unchanged"
+    assert run(texts) == "texts: 1 document added, 0 changed, 0 removed, 2 unchanged"
     assert not documents()["d"].resolver and not (tmp_path / "out" / "model.zip").exists()
     counted = cli("motifs", "count", "--out", "counted.parquet")
     assert "1 documents have gold chains, and 2 predicted ones" in counted.stderr
@@ -153,7 +153,7 @@ def test_a_corpus_remembers_its_window_its_model_and_its_ports(run, cli, parsed,
     mine = shutil.copy(MINE, tmp_path / "mine.zip")
     cli("resolve", "--store", "--model", mine, "--workers", 1)
     write_texts(texts, {"c": OTHER})
-    assert run(texts) == "texts: 1 documents added, 0 changed, 0 removed, 2 unchanged"
+    assert run(texts) == "texts: 1 document added, 0 changed, 0 removed, 2 unchanged"
     assert {document.resolver for document in documents().values()} == {
         verbmotif.Model.load(mine).fingerprint
     }
@@ -288,7 +288,7 @@ def test_a_batch_folder_of_an_earlier_release_says_so_until_it_is_counted_again(
         assert "run that command again" in cli("load", folder, status=1).stderr
     given = write_files([story("a", "go S:x#1", "stay S:x#1")], tmp_path / "in")
     cli("motifs", "batch", given, "--out", "out", "--workers", 1)
-    assert "1 documents added" in cli("load", "out").stdout and "Quentin" not in content_of(work)
+    assert "1 document added" in cli("load", "out").stdout and "Quentin" not in content_of(work)
 
 
 def test_a_load_replaces_no_namesake_that_comes_through_a_conversion(cli, tmp_path):

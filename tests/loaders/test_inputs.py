@@ -166,3 +166,10 @@ def test_warnings_stay_few_and_add_up_over_workers():
 def test_wrong_options(name):
     with pytest.raises(VerbmotifError, match="'base64'"):
         ReadOptions(**{name: "base64"})
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+@pytest.mark.parametrize("name", ["a.text", "a.epub", "a.srt", "a.mobi"])
+def test_an_annotated_files_own_text_is_skipped_in_any_form(save, pack, name):
+    documents, report = read(save("corpus.bin", pack({name: b"Zoe arrived.", "a.conllu": named("a")})))
+    assert ([one.annotated for one in documents], report.failures) == ([True], [])

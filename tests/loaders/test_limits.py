@@ -337,6 +337,7 @@ def test_every_part_of_a_document_fits_into_a_key():
     assert 3 * limits.VERBS.most <= limits.PORTS.most
 
 
-def test_the_manual_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8").replace("`", "")
-    assert [name for name, limit in LIMITS.items() if f"| {limit.most:,} | {limit.what} |" not in page] == []
+def test_the_limits_in_the_manual_are_the_real_ones():
+    page = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
+    stated = set(re.findall(r"^\| (\d[\d,]*) \| (.*) \|$", page, re.MULTILINE))
+    assert stated and stated <= {(f"{limit.most:,}", limit.what) for limit in LIMITS.values()}

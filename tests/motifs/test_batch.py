@@ -146,7 +146,7 @@ def test_tables_of_separate_runs_merge(cli, tmp_path):
         name = f"motifs{order}.parquet"
         cli("motifs", "merge", f"a-out/{name}", f"b-out/{name}", "--out", f"all/{name}")
     assert_counts(tmp_path / "all", DOCUMENTS)
-    assert MotifTable.open(tmp_path / "all" / "motifs2.parquet").documents == len(DOCUMENTS)
+    assert len(MotifTable.open(tmp_path / "all" / "motifs2.parquet").stamp.fingerprints) == len(DOCUMENTS)
 
     def refusal(other):
         return cli("motifs", "merge", "a-out/motifs2.parquet", other, "--out", "x.csv", status=1).stderr

@@ -12,7 +12,7 @@ from verbmotif.learning.experiments.settings import FULL, QUICK, SPLITS, ForestS
 from verbmotif.motifs.settings import check_window
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import check_output
-from verbmotif.support.settings import check_whole_number
+from verbmotif.support.settings import check_whole_number, listed
 
 
 def experiment(
@@ -41,7 +41,7 @@ def experiment(
     from verbmotif.learning.experiments.running import check_names, run_experiments
     from verbmotif.learning.experiments.study import Study
 
-    names, folder = [names] if isinstance(names, str) else names, Path(out)
+    names, folder = listed(names), Path(out)
     check_names(names)
     if split not in SPLITS:
         raise VerbmotifError(f"--split is {split!r}, but must be one of {', '.join(SPLITS)}")

@@ -37,7 +37,7 @@ from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.outputs import OutputFolder, open_output
 from verbmotif.support.privacy import as_private_as
 from verbmotif.support.progress import progress
-from verbmotif.support.settings import check_whole_number
+from verbmotif.support.settings import check_whole_number, listed
 from verbmotif.support.table_files import write_table
 from verbmotif.support.workers import local_workers
 
@@ -83,7 +83,7 @@ def resolve(
     `store` keeps the predictions in the graph, whose corpus then remembers the model, and loads `inputs` into it as
     `Graph.load` does, with `replace`. Without it, `inputs` need no graph.
     """
-    paths, formats = input_list(inputs), list(dict.fromkeys([to] if isinstance(to, str) else to))
+    paths, formats = input_list(inputs), list(dict.fromkeys(listed(to)))
     _check_request(graph, paths, out, formats, store, top)
     formats, loaded, report = formats * (out is not None), as_model(model), ReadReport()
     found, files = corpus_of(graph, corpus) if graph is not None and not paths else None, list_files(paths)

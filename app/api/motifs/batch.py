@@ -25,6 +25,7 @@ from verbmotif.motifs.choosing import announce, countable
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.from_tables import counted_table
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.table import file_name
 from verbmotif.motifs.threads import FILE_NAME, ThreadSettings, partial_threads, write_threads
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.outputs import WORK_FOLDER
@@ -130,7 +131,7 @@ def batch_motifs(
             cache.forget_others()
             for order in ORDERS:
                 with counted_table(chosen, order, settings, min_count, pool) as table:
-                    result.rows[order] = table.save(staged / f"motifs{order}.parquet")
+                    result.rows[order] = table.save(staged / file_name(order))
             for kind in (replace(kind, settings=settings) for kind in kinds):
                 partials, path = (
                     partial_threads(chosen, kind, cache, pool),

@@ -18,7 +18,7 @@ from verbmotif.motifs.cloze.systems import Systems
 from verbmotif.motifs.columns import ORDERS
 from verbmotif.motifs.counting.skeletons import all_skeletons
 from verbmotif.motifs.statistics.association import check_complete
-from verbmotif.motifs.table import MotifTable
+from verbmotif.motifs.table import MotifTable, file_name
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import check_whole_number
 
@@ -41,7 +41,7 @@ def narrative_cloze(
     """Hide events in the corpus's chains, and score each `system` that guesses them from `table`.
 
     `table` is a folder from `batch_motifs`, a 2-way table, or a 2-way and a 3-way one. Its filters apply to the
-    corpus too. At most `questions` events are hidden, drawn at random. docs/narrative.md explains the columns.
+    corpus too. At most `questions` events are hidden, drawn at random. `motifs cloze --help` explains the columns.
     """
     if questions is not None:
         check_whole_number("--questions", questions, 1)
@@ -70,7 +70,7 @@ def narrative_cloze(
 def _open_tables(paths: list[Path]) -> tuple[MotifTable, MotifTable | None]:
     tables: list[MotifTable] = []
     for path in paths:
-        inside = [file for order in ORDERS if (file := path / f"motifs{order}.parquet").exists()]
+        inside = [file for order in ORDERS if (file := path / file_name(order)).exists()]
         tables += map(MotifTable.open, inside or [path])
     tables.sort(key=lambda table: table.stamp.order)
     if [table.stamp.order for table in tables] not in ([2], [2, 3]):

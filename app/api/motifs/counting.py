@@ -35,7 +35,7 @@ def count_motifs(
 ) -> pd.DataFrame:
     """The 2-way or 3-way motif table, most frequent first.
 
-    `settings` say what a link is, and filter verbs, ports and documents. docs/motifs.md defines them.
+    `settings` say what a link is, and filter verbs, ports and documents. docs/definitions.md defines them.
     `store` also puts the 2-way table into the graph, for queries.
     """
     found = corpus_of(graph, corpus)

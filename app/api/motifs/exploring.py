@@ -11,7 +11,7 @@ import pandas as pd
 from verbmotif.api.graph import documents_of, folder_of
 from verbmotif.api.keywords import settings_in, takes
 from verbmotif.api.sources import Source, check_no_choice, chosen, counts_of, has_documents, open_table
-from verbmotif.motifs.choosing import settings_of, usual_chains
+from verbmotif.motifs.choosing import settings_of, shared_chains
 from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.counting.by_document import Unit
 from verbmotif.motifs.search.names import spelled_in_counts, spelled_in_documents
@@ -82,10 +82,8 @@ def compare_motifs(
         settings = asdict(stamp.settings) if len(tables) == 1 else settings
     elif len(folders := [side for side in (first, second) if folder_of(side)]) == 1:
         settings = asdict(settings_of(documents_of(folders[0], None), settings))
-    elif (first, first_corpus) == (second, second_corpus) and not settings.get("chains"):
-        # Two genres of a corpus with both kinds of chains may each have only one.
-        whole = documents_of(first, first_corpus)
-        settings |= {"chains": "mixed"} if usual_chains(whole) == "mixed" else {}
+    elif (first, first_corpus) == (second, second_corpus):
+        settings = shared_chains(documents_of(first, first_corpus), settings)
     sides = [
         _side(*own, order, settings)
         for own in ((first, first_corpus, first_genres), (second, second_corpus, second_genres))
@@ -152,10 +150,7 @@ def _side(
 
 
 def _check_comparable(*stamps: Stamp) -> None:
-    one, other = (
-        {"order": stamp.order, "arguments": stamp.arguments, "ports": stamp.ports, **asdict(stamp.settings)}
-        for stamp in stamps
-    )
+    one, other = (stamp.comparable for stamp in stamps)
     for name in one:
         if one[name] != other[name] and name not in _CONTRASTS:
             flag = f"--{name.replace('_', '-')}"
@@ -175,13 +170,12 @@ def _spelled(verb: str, sides: Sequence[Group | MotifTable]) -> str:
 
 def _by_motif(found: pd.DataFrame) -> pd.DataFrame:
     """The rows of a comparison with the columns of a ranking."""
-    first, second = (found[f"{side}_count"].clip(lower=0.5) / found.attrs[f"{side}_total"] for side in SIDES)
     figures = {f"count_{side}": found[f"{side}_count"] for side in SIDES}
     figures |= {f"per_10k_{side}": found[f"{side}_rate"] * (10_000 / PER) for side in SIDES}
     lean = np.sign(found["first_rate"] - found["second_rate"]).map({1: "first", -1: "second", 0: ""})
     keys = found.drop(columns=[*COLUMNS, "log_likelihood"])
     rows = keys.assign(
-        **figures, log_ratio=np.log2(first / second), log_likelihood=found["log_likelihood"], more_in=lean
+        **figures, log_ratio=np.log2(found["ratio"]), log_likelihood=found["log_likelihood"], more_in=lean
     )
     return pd.concat(
         [found["item"].rename("motif"), rows, found[["ratio", "low", "high", "q", "documents"]]], axis=1

@@ -14,16 +14,15 @@ from verbmotif.api.sources import Source, chosen
 from verbmotif.graph.store.corpus import Corpus
 from verbmotif.motifs.search.concordance import Concordance, Verbs, bracket
 from verbmotif.motifs.search.names import as_spelled
-from verbmotif.motifs.search.notation import ALPHABET, FLAGS, Pattern, parse_pattern, parse_use
+from verbmotif.motifs.search.notation import FLAGS, Pattern, parse_pattern, parse_use
 from verbmotif.motifs.search.occurrences import Occurrence, marked_text, occurrences_at, uses_at
 from verbmotif.motifs.search.pattern_query import motif_query, use_query
 from verbmotif.motifs.search.places import Places
-from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.showing import Page
+from verbmotif.motifs.settings import ALPHABET, CountSettings
+from verbmotif.motifs.showing import COUNTED_BY, Page
 from verbmotif.motifs.statistics.association import check_role
 from verbmotif.support.errors import VerbmotifError
-
-COUNTED_BY = ("verb", "genre", "document")
+from verbmotif.support.settings import listed
 
 _COUNT_COLUMNS = {"by": "str", "value": "str", "occurrences": "int64", "documents": "int64"}
 _VERB_COLUMNS = {"lemma": "str", "frame": "str", "idx": "int64", "sentence": "Int64"}
@@ -91,7 +90,7 @@ class Search:
 
     def counts(self, by: Sequence[str]) -> pd.DataFrame:
         """The rows of `count_occurrences`."""
-        by = [by] if isinstance(by, str) else by
+        by = listed(by)
         if not by or not set(by) <= set(COUNTED_BY):
             raise VerbmotifError(f"--count-by is {list(by)!r}, but takes {', '.join(COUNTED_BY)}")
         places, values = self.places.all(), dict[str, pd.Series]()

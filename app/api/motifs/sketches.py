@@ -7,10 +7,10 @@ import pandas as pd
 
 from verbmotif.api.keywords import takes
 from verbmotif.api.sources import Source, chosen
-from verbmotif.motifs.browsing.sketch import SORTS, sketch
+from verbmotif.motifs.browsing.sketch import sketch
 from verbmotif.motifs.search.names import signature_counts, spelled_in_documents
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.showing import check_limit
+from verbmotif.motifs.showing import SKETCH_SORTS, check_limit
 from verbmotif.support.errors import VerbmotifError
 
 
@@ -32,8 +32,8 @@ def verb_sketch(
     and else with `find_verb`.
     """
     check_limit(limit)
-    if sort not in SORTS:
-        raise VerbmotifError(f"--sort is {sort!r}, but must be one of {', '.join(SORTS)}")
+    if sort not in SKETCH_SORTS:
+        raise VerbmotifError(f"--sort is {sort!r}, but must be one of {', '.join(SKETCH_SORTS)}")
     found, counted = chosen(graph, corpus, genres, settings)
     return counted.noted_on(sketch(found, spelled_in_documents(verb, found, counted), counted, sort, limit))
 

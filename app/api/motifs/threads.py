@@ -23,7 +23,7 @@ from verbmotif.motifs.threads import (
     read_stamp,
 )
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.settings import check_whole_number, without_none
+from verbmotif.support.settings import check_whole_number, listed, without_none
 
 log = logging.getLogger("verbmotif")
 
@@ -50,7 +50,7 @@ def count_threads(
     """
     check_whole_number("--min-count", min_count, 1)
     check_limit(limit)
-    verbs = [verbs] if isinstance(verbs, str) else verbs
+    verbs = listed(verbs)
     path = _table_in(place, length) if (place := folder_of(source)) else None
     if has_documents(source) and not (path and _answers(path, corpus, genres, gaps, min_count, settings)):
         found, counted = chosen(source, corpus, genres, settings)

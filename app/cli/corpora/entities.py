@@ -84,7 +84,7 @@ def _print_profile(profile: "verbmotif.Profile", limit: int | None) -> None:
     about = [
         profile.gender,
         profile.entity_type,
-        f"{events:,} events in {counted(documents, 'document')}",
+        f"{counted(events, 'event')} in {counted(documents, 'document')}",
     ]
     click.secho(printable(f"{profile.name}: {', '.join(filter(None, about))}"), bold=True)
     if profile.aliases:

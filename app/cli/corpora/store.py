@@ -28,9 +28,7 @@ def load(inputs: tuple[Path, ...], db: str, corpus: str, read: dict[str, Any], *
     """
     with verbmotif.Graph(db) as graph:
         result = graph.load(inputs, corpus, **given, **read)
-    click.echo(
-        f"{corpus}: {result.added} documents added, {result.replaced} replaced, {result.unchanged} unchanged"
-    )
+    click.echo(result.summary)
     print_problems(result.warnings, result.failures)
 
 

@@ -22,14 +22,12 @@ def completer() -> "Completer":
     """Offers what can stand at the cursor: a label after a colon, a property after a dot, and so on."""
     from prompt_toolkit.completion import Completer, Completion
 
-    from verbmotif.graph.store.motif_nodes import MOTIF, MOTIF_COUNT
-    from verbmotif.graph.store.records import RELATIONSHIPS, place, to_records
-    from verbmotif.graph.tables import to_tables
+    from verbmotif.api.queries import graph_schema
     from verbmotif.motifs.search.questions import questions
 
-    records = to_records(place(to_tables([]), "", 0))
-    records |= {"Motif": MOTIF.empty_table(), "MotifCount": MOTIF_COUNT.empty_table()}
-    properties = {name for table in records.values() for name in table.column_names} - {"key", "from", "to"}
+    schema = graph_schema()
+    properties = set(" ".join(schema["properties"]).split())
+    is_node = ~schema["pattern"].str.contains("->")
 
     def choices(before: str) -> list[str]:
         first, *_ = before.split() or [""]
@@ -41,7 +39,7 @@ def completer() -> "Completer":
             return sorted(properties)
         if before.endswith(":"):
             in_edge = before.rfind("[") > before.rfind("(")
-            return [label for label in records if (label in RELATIONSHIPS) == in_edge]
+            return list(schema["label"][is_node != in_edge])
         return [*(questions() if first in ("", ":show") else ()), *_KEYWORDS.split()]
 
     class CypherCompleter(Completer):

@@ -11,10 +11,11 @@ import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_json
+from verbmotif.learning.recipes import FEATURE_SETS, PRESETS, TRAINABLE_SETS
 
 preset = click.option(
     "--preset",
-    type=click.Choice(["default", "bundled", "encoder", "boosted", "thesis", "thesis-small"]),
+    type=click.Choice(list(PRESETS)),
     default="default",
     help="bundled is small and has no motif features, encoder adds a pretrained encoder's to it, and boosted has "
     "gradient boosting in place of the random forest. thesis is one-hot with 100 trees and 1000 features a "
@@ -69,7 +70,7 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--set",
     "feature_set",
-    type=click.Choice(["full", "thesis", "soon"]),
+    type=click.Choice(FEATURE_SETS),
     default="full",
     help="The default model's features, Arnold's, or Kwak and Aoyama's, which read gold semantic classes.",
 )
@@ -95,7 +96,7 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @options.corpus
 @click.option("--model", type=options.OUTPUT, required=True, help="The file to write.")
 @preset
-@click.option("--set", "feature_set", type=click.Choice(["full", "thesis"]), help="Instead of the preset's.")
+@click.option("--set", "feature_set", type=click.Choice(TRAINABLE_SETS), help="Instead of the preset's.")
 @_background
 @click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")

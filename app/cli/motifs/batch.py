@@ -20,7 +20,7 @@ from verbmotif.cli.output import print_problems
 @options.min_count
 @click.option(
     "--threads",
-    type=click.IntRange(2, 6),
+    type=options.THREAD_LENGTH,
     multiple=True,
     help="Also count one entity's runs of so many events. May be repeated.",
 )

@@ -10,7 +10,7 @@ import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
 from verbmotif.cli.sources import source
-from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, RankedSelection, Selection
+from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, SORTS, RankedSelection, Selection
 
 _order = click.option(
     "--order",
@@ -23,7 +23,7 @@ _order = click.option(
 @source
 @click.option(
     "--sort",
-    type=click.Choice(["log-likelihood", "pmi", "probability", "count", "documents"]),
+    type=click.Choice(list(SORTS)),
     default="log-likelihood",
     help="pmi is discounted for rare motifs; probability goes by the lower end of its 95% interval.",
 )

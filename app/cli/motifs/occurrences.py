@@ -11,8 +11,9 @@ from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs, printable
 from verbmotif.cli.output import print_rows
 from verbmotif.cli.sources import source
-from verbmotif.motifs.showing import Page
+from verbmotif.motifs.showing import COUNTED_BY, Page
 from verbmotif.support.cells import with_none
+from verbmotif.support.wording import counted
 
 if TYPE_CHECKING:
     from verbmotif.api.motifs.occurrences import Search
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 @options.settings(Page, as_keyword="paging")
 @click.option(
     "--count-by",
-    type=click.Choice(["verb", "genre", "document"]),
+    type=click.Choice(COUNTED_BY),
     multiple=True,
     help="Count all occurrences by this instead of showing them; repeat for more.",
 )
@@ -93,7 +94,7 @@ def find(
             click.echo(_total(counts.attrs["occurrences"], counts.attrs["documents"]))
     elif out:
         written = results.write_frames(search.frames(page), out)
-        click.echo(f"{written} occurrences written to {out}")
+        click.echo(f"{counted(written, 'occurrence')} written to {out}")
     elif output_format == "table":
         _print_occurrences(search, page, count_all=limit is None)
     else:
@@ -117,14 +118,14 @@ def _print_occurrences(search: "Search", page: Page, count_all: bool) -> None:
     total = _total(len(found), found["document"].nunique())
     if not search.places.complete:
         rest = "--count-by counts all, and --limit 0 shows all"
-        click.echo(f"{shown} occurrence{'s' * (shown != 1)} shown, and the search stopped there; {rest}")
+        click.echo(f"{counted(shown, 'occurrence')} shown, and the search stopped there; {rest}")
     elif shown == len(found):
         click.echo(total)
     elif page.offset or page.sample:
         click.echo(f"{total}; {shown} of {'a random sample' if page.sample else 'them'} are shown")
     else:
-        click.echo(f"{total}; the first {shown} are shown, and --limit 0 shows all")
+        click.echo(f"{total}; showing the first {shown}, and --limit 0 shows all")
 
 
 def _total(found: int, documents: int) -> str:
-    return f"{found} occurrence{'s' * (found != 1)} in {documents} document{'s' * (documents != 1)}"
+    return f"{counted(found, 'occurrence')} in {counted(documents, 'document')}"

@@ -10,6 +10,7 @@ from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs, printable
 from verbmotif.cli.output import print_frame
 from verbmotif.cli.sources import source
+from verbmotif.motifs.showing import NOTABLE_DOCUMENTS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 @click.option(
     "--min-documents",
     type=click.IntRange(1),
-    default=3,
+    default=NOTABLE_DOCUMENTS,
     help="Two slots must share an entity in this many documents.",
 )
 @click.option(

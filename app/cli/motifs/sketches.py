@@ -9,15 +9,13 @@ import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
 from verbmotif.cli.sources import source
-from verbmotif.motifs.showing import Page
+from verbmotif.motifs.showing import SKETCH_SORTS, Page
 
 
 @motifs.command()
 @click.argument("verb")
 @source
-@click.option(
-    "--sort", type=click.Choice(["log-dice", "count"]), default="log-dice", help="The order of the events."
-)
+@click.option("--sort", type=click.Choice(SKETCH_SORTS), default="log-dice", help="The order of the events.")
 @click.option(
     "--limit", type=click.IntRange(0), default=10, help="So many of a part for each role; 0 is all."
 )

@@ -14,7 +14,7 @@ from verbmotif.motifs.showing import Selection
 
 @motifs.command()
 @source
-@click.option("--length", type=click.IntRange(2, 6), help="So many events.  [default: the table's, else 3]")
+@click.option("--length", type=options.THREAD_LENGTH, help="So many events.  [default: the table's, else 3]")
 @click.option(
     "--gaps",
     type=click.IntRange(0),

@@ -1,6 +1,5 @@
 """One person: what they do and undergo, with whom, and their events in order."""
 
-import json
 import re
 from itertools import groupby
 from typing import Any
@@ -11,7 +10,7 @@ import verbmotif
 from verbmotif.explorer.fields import SETTINGS as ALL_SETTINGS
 from verbmotif.explorer.pages.people import SETTINGS
 from verbmotif.explorer.visit import Visit
-from verbmotif.support.cells import with_none
+from verbmotif.support.cells import equals, with_none
 
 _EVENTS, _LISTED = 100, 10
 _WORD = re.compile(r"\w+(?:-\w+)*")
@@ -24,7 +23,7 @@ def show(visit: Visit) -> None:
     rows, typical = paging.of(with_none(profile.events)), profile.typical
     # The search for a count has just the settings that the count was made with.
     unused = dict.fromkeys(ALL_SETTINGS.keys() - {"corpus", *SETTINGS})
-    search = {"this-where": f"entity.person={json.dumps(profile.person, ensure_ascii=False)}"}
+    search = {"this-where": equals("entity.person", profile.person)}
     places = profile.events.reset_index().groupby("document", sort=False)["index"].agg(["size", "first"])
     documents = [
         (name, size, first // _EVENTS + 1)

@@ -12,8 +12,8 @@ from verbmotif.explorer.concordance import aligned_verbs, cells
 from verbmotif.explorer.fields import OF_ONE_SEARCH
 from verbmotif.explorer.motif_text import verb_spans, with_lemma
 from verbmotif.explorer.visit import Visit
+from verbmotif.motifs.showing import COUNTED_BY
 
-_BY = ("verb", "genre", "document")
 _COUNTS_SHOWN = 30
 _MOST_CONTEXT = 20
 _WIDE = 20  # a window to suggest
@@ -35,9 +35,9 @@ def show(visit: Visit) -> None:
     context = min(address.value("context", 1), _MOST_CONTEXT)
     page = {"offset": paging.offset, "limit": paging.size, "context": context, "tokens": True}
     if verbs == 1:
-        counts = verbmotif.find_verb(graph, motif, count_by=_BY, **searched)
+        counts = verbmotif.find_verb(graph, motif, count_by=COUNTED_BY, **searched)
     else:
-        counts = verbmotif.count_occurrences(graph, motif, by=_BY, **searched)
+        counts = verbmotif.count_occurrences(graph, motif, by=COUNTED_BY, **searched)
     total = counts.attrs["occurrences"]
     rows = _find(visit, **page).to_dict("records") if total else []
     visit.shown.update(

@@ -1,7 +1,7 @@
 """The rate of an event or a motif for each value of a column."""
 
 import base64
-import json
+import re
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 import verbmotif
 from verbmotif.explorer.pages.groups import offer_columns
 from verbmotif.explorer.visit import Visit
+from verbmotif.support.cells import equals
 from verbmotif.support.files import scratch_folder
 
 _ROWS = 200
@@ -46,5 +47,6 @@ def _conditions(column: str, value: Any, step: int | None) -> list[str]:
     """Those that choose the documents of one row."""
     if step:
         return [f"{column}>={value}", f"{column}<{value + step}"]
-    is_plain = not isinstance(value, str) or value in ("true", "false")
-    return [f"{column}={value if is_plain else json.dumps(value, ensure_ascii=False)}"]
+    # Among words, a year has become text, but still stands for all its dates.
+    is_number = not isinstance(value, str) or (column != "document" and re.fullmatch("[1-9][0-9]*", value))
+    return [f"{column}={value}" if is_number else equals(column, value)]

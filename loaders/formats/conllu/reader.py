@@ -12,7 +12,7 @@ from verbmotif.loaders.formats.conllu.entity_brackets import STANZA_MARK, Entity
 from verbmotif.loaders.formats.conllu.written import place_tokens
 from verbmotif.loaders.formats.look_ahead import SpillingQueue
 from verbmotif.loaders.predictions import INPUT_RESOLVER, as_predicted
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.reading import NO_TREE, ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_lines
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.english import universal_tag, words
@@ -236,7 +236,7 @@ class _DocumentReader:
             cause = "the document has neither UPOS nor Penn Treebank tags, so no verbs can be found"
             raise InputError(self.file, self.parsed.line, cause)
         if unparsed:
-            report.tally("sentence(s) have no tree, and so no verbs", doc_id, unparsed)
+            report.tally(NO_TREE, doc_id, unparsed)
         if masked:
             report.tally("document(s) have underscores for words, so their lemmas mean nothing", doc_id)
         elif not any(token.lemma for token in tokens):

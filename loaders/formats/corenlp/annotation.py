@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.reading import NO_TREE, ReadOptions, ReadReport, Source
 from verbmotif.loaders.syntax.conversion import to_document
 from verbmotif.loaders.syntax.coreference import check_nesting
 from verbmotif.loaders.syntax.english import unescape, universal_tag
@@ -102,7 +102,7 @@ class DocumentBuilder:
                     "token(s) have no Penn Treebank tag, so none of them is a verb", repr(tag[:20]), count
                 )
         if self.treeless:
-            report.tally("sentence(s) have no tree, and so no verbs", parsed.doc_id, self.treeless)
+            report.tally(NO_TREE, parsed.doc_id, self.treeless)
         if empty := self.mentions - len(parsed.spans):
             report.tally("empty mention(s) left out", parsed.doc_id, empty)
         if self.second_heads:

@@ -1,7 +1,6 @@
 """GraphML as lines of text, for both writers. An XML tree would take ten times the memory."""
 
 import logging
-import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,13 +10,14 @@ from xml.sax.saxutils import escape, quoteattr
 from verbmotif.graph.attributes import attributes
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.graphml.keys import NAMESPACE
+from verbmotif.loaders.limits import NOT_XML
 from verbmotif.support.errors import VerbmotifError
 
 _TYPES = {str: "string", tuple: "string", bool: "boolean", int: "int", float: "double"}
 # Arnold's format always has these, even at their default.
 _ALWAYS = {"verbRels", "ner"}
 _DISPENSABLE = ("trees", "source", "offsets")
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
 
 log = logging.getLogger("verbmotif")
 
@@ -32,9 +32,9 @@ def written_values(part: Any) -> dict[str, Any]:
             values.update(value or {})
         elif name in _DISPENSABLE and len(value) > limits.XML_VALUE_BYTES.most // 2:
             log.warning("document %r is written without its %s: that is too long for XML", part.doc_id, name)
-        elif name == "source" and _NOT_XML.search(value):
+        elif name == "source" and NOT_XML.search(value):
             # A page's form feed is no word, and a space in its place leaves the offsets as they are.
-            values[name] = _NOT_XML.sub(" ", value)
+            values[name] = NOT_XML.sub(" ", value)
         elif value != default or name in _ALWAYS:
             values[name] = value
     return values
@@ -107,7 +107,7 @@ class GraphmlText:
         self._check(limits.DOCUMENT_BYTES, len(self._body))
 
     def _encoded(self, text: str) -> bytes:
-        if found := _NOT_XML.search(text):
+        if found := NOT_XML.search(text):
             raise self._error(f"it holds the character U+{ord(found[0]):04X}, which XML forbids: remove that")
         return text.encode()
 

@@ -14,6 +14,7 @@ from verbmotif.loaders.formats.graphml.keys import Keys, domain_keys, graph_name
 from verbmotif.loaders.formats.graphml.skimmer import skim
 from verbmotif.loaders.formats.look_ahead import CountedTag
 from verbmotif.loaders.formats.safe_xml import Element, XmlStream, local_name
+from verbmotif.loaders.predictions import INPUT_RESOLVER
 from verbmotif.loaders.reading import ARGUMENTS, ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_blocks
 from verbmotif.loaders.syntax.pieces import Piece, UnreadPart
@@ -113,6 +114,10 @@ class _GraphReader:
             (document.edges if edge.probability is None else document.predicted).append(edge)
         document.edges = self._chains(document.edges, len(place))
         document.predicted = self._chains(document.predicted, len(place))
+        if document.predicted and not document.resolver:
+            # Another program's output, which is no annotation unless it says so or has gold edges too.
+            document.resolver = INPUT_RESOLVER
+            document.annotated = values.get("annotated", bool(document.edges))
         return document
 
     def _part(self, element: Element) -> None:
@@ -183,6 +188,10 @@ class _GraphReader:
                 places.append(place[id(self.nodes[node_id][name])])
                 continue
             raise InputError(self.file, edge.line, cause)
+        if not 0 <= (probability := edge.values.get("probability", 0)) <= 1:
+            raise InputError(
+                self.file, edge.line, f"the edge's probability is {probability}, but must be from 0 to 1"
+            )
         return Edge(places[0], places[1], **edge.values)
 
     def _order(self) -> None:

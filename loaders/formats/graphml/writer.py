@@ -1,9 +1,8 @@
 """Write verb GraphML that reads back as the same document."""
 
-from dataclasses import replace
-
 from verbmotif.graph.document import Document
 from verbmotif.loaders.formats.graphml.lines import GraphmlText, written_values
+from verbmotif.loaders.predictions import with_probabilities
 
 
 def graphml_bytes(document: Document) -> bytes:
@@ -15,9 +14,7 @@ def graphml_bytes(document: Document) -> bytes:
                 for port in verb.ports:
                     ends.append((f"n{idx}", f"p{port.gram_fct}{len(ends)}"))
                     text.leaf("port", written_values(port), name=ends[-1][1])
-        # Only its probability tells a predicted edge from a gold one, and one without counts as sure.
-        predicted = [replace(e, probability=1.0) if e.probability is None else e for e in document.predicted]
-        for number, edge in enumerate(document.edges + predicted):
+        for number, edge in enumerate(document.edges + with_probabilities(document.predicted)):
             (source, source_port), (target, target_port) = ends[edge.source], ends[edge.target]
             names = {"source": source, "target": target, "sourceport": source_port, "targetport": target_port}
             text.leaf("edge", written_values(edge), id=f"e{number}", **names)

@@ -15,7 +15,7 @@ from verbmotif.loaders.formats.look_ahead import SpillingQueue
 from verbmotif.loaders.formats.ontonotes import treebank
 from verbmotif.loaders.formats.ontonotes.chains import ChainColumn
 from verbmotif.loaders.formats.other_columns import head_column, starts_with_token_number, unread_layout
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.reading import NO_TREE, ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_lines
 from verbmotif.loaders.syntax.constituency.constituents import MASK, Bracket, Roles, brackets, is_flat
 from verbmotif.loaders.syntax.constituency.flat_trees import attach_by_roles
@@ -299,7 +299,7 @@ class _PartReader:
         else:
             treebank.leave_unattached(tokens)
             if len(tokens) > 1:
-                self.notes[treebank.NO_TREE] += 1
+                self.notes[NO_TREE] += 1
         for token in tokens:
             if token.upos == "VERB" and token.lemma == MASK:
                 token.upos = "X"

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verbmotif.loaders import limits
+from verbmotif.loaders.formats.raw_text import tag_attributes
 from verbmotif.loaders.syntax.english import unescape
 from verbmotif.support.errors import InputError
 
 _TAG = re.compile(r"""<(/?)(DOC|TEXT|COREF|ENAMEX)((?:\s(?:[^<>"]|"[^"]*+")*+)?)>""", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"""(?<!\w)(\w++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _ESCAPES = {"-AMP-": "&", "-LAB-": "<", "-RAB-": ">", "\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _PROLOG = re.compile(r"\s*<[?!].*>\s*")
@@ -72,18 +72,18 @@ class _MarkupReader:
     def _section(self, number: int, tag: re.Match[str]) -> None:
         if self.open:
             raise InputError(self.file, self.open[-1][3], f"this <{self.open[-1][0]}> is never closed")
-        is_document, attributes = tag[2].upper() == "DOC", _attributes(tag)
+        is_document, attributes = tag[2].upper() == "DOC", tag_attributes(tag[3])
         if is_document and not tag[1]:
             if self.opened_at:
                 raise InputError(self.file, number, f"the <DOC> of line {self.opened_at} is never closed")
             self.opened_at = number
-            self.parts.append(MarkedPart(attributes.get("DOCNO", "").partition("@")[0], "0", number))
+            self.parts.append(MarkedPart(attributes.get("docno", "").partition("@")[0], "0", number))
         elif not self.opened_at:
             raise InputError(self.file, number, "no <DOC> is open")
         elif is_document:
             self.opened_at = 0
         elif not tag[1]:
-            self.parts.append(MarkedPart(self.parts[-1].name, attributes.get("PARTNO", "0"), number))
+            self.parts.append(MarkedPart(self.parts[-1].name, attributes.get("partno", "0"), number))
 
     def _sentence(self, number: int, text: str, tags: list[tuple[int, re.Match[str]]]) -> None:
         words = list(re.finditer(r"\S+", text))
@@ -97,7 +97,7 @@ class _MarkupReader:
         for place, tag in tags:
             name = tag[2].upper()
             if not tag[1]:
-                attributes = _attributes(tag)
+                attributes = tag_attributes(tag[3])
                 self._check(number, name, attributes)
                 self.open.append((name, attributes, part.size + bisect_right(ends, place), number))
                 limits.MENTION_DEPTH.check(len(self.open), self.file, number)
@@ -114,16 +114,12 @@ class _MarkupReader:
     def _check(self, number: int, tag: str, attributes: dict[str, str]) -> None:
         if tag != "COREF":
             return
-        if "REF" in attributes:
+        if "ref" in attributes:
             cause = "<COREF REF=...> is MUC's coreference, which is not read: convert it to CoNLL-2012"
-        elif not attributes.get("ID"):
+        elif not attributes.get("id"):
             cause = "a <COREF> has no ID"
-        elif (kind := attributes.get("TYPE", "IDENT")).upper() not in ("IDENT", "APPOS"):
+        elif (kind := attributes.get("type", "IDENT")).upper() not in ("IDENT", "APPOS"):
             cause = f"a <COREF> has the TYPE {kind[:20]!r}, but OntoNotes has only IDENT and APPOS"
         else:
             return
         raise InputError(self.file, number, cause)
-
-
-def _attributes(tag: re.Match[str]) -> dict[str, str]:
-    return {key.upper(): "".join(value).strip() for key, *value in _ATTRIBUTE.findall(tag[3])}

@@ -9,7 +9,7 @@ from verbmotif.graph.document import Document
 from verbmotif.loaders import limits
 from verbmotif.loaders.formats.ontonotes import treebank
 from verbmotif.loaders.formats.ontonotes.markup import MarkedPart, plain, read_markup
-from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
+from verbmotif.loaders.reading import NO_TREE, ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import decode, read_lines
 from verbmotif.loaders.syntax.constituency.constituents import is_flat
 from verbmotif.loaders.syntax.constituency.function_tags import attach_by_function_tags, constituents_of
@@ -99,7 +99,7 @@ def _attach(tree: Phrase, tokens: list[Token], name: str, report: ReadReport) ->
         return
     treebank.leave_unattached(tokens)
     if len(tokens) > 1:
-        report.tally(treebank.NO_TREE, name)
+        report.tally(NO_TREE, name)
 
 
 def _guessed_leaves(words: list[str]) -> Leaves:
@@ -180,7 +180,7 @@ def _read_names(
         tokens, through = [token for sentence in own for token in sentence.tokens], _through(rows, own)
         for mark in part.marks:
             for place in _words(mark.tokens, through):
-                tokens[place].ner = mark.attributes.get("TYPE") or "O"
+                tokens[place].ner = mark.attributes.get("type") or "O"
     return parts[0].name if parts else ""
 
 
@@ -198,14 +198,14 @@ def _documents(
         parsed.annotated = True
         for mark in part.marks:
             # APPOS joins the halves of one mention, "Al, the cook", and CoNLL-2012 leaves it out too.
-            if mark.tag != "COREF" or mark.attributes.get("TYPE", "").upper() == "APPOS":
+            if mark.tag != "COREF" or mark.attributes.get("type", "").upper() == "APPOS":
                 continue
             if not (words := _words(mark.tokens, through)):
                 report.tally("mention(s) left out that hold no word, such as traces", parsed.doc_id)
                 continue
-            if any(mark.attributes.get(offset, "0") != "0" for offset in ("S_OFF", "E_OFF")):
+            if any(mark.attributes.get(offset, "0") != "0" for offset in ("s_off", "e_off")):
                 report.tally("mention(s) begin or end inside a token, and take all of it", parsed.doc_id)
-            parsed.spans.append(Span(mark.attributes["ID"], words))
+            parsed.spans.append(Span(mark.attributes["id"], words))
         yield parsed
 
 

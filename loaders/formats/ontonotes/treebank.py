@@ -4,8 +4,6 @@ from verbmotif.loaders.syntax.english import universal_tag
 from verbmotif.loaders.syntax.trees import Token
 from verbmotif.support.errors import InputError
 
-NO_TREE = "sentence(s) have no tree, and so no verbs"
-
 
 def part_id(name: str, number: str) -> str:
     return f"{name}.{number.zfill(3) if number.isdecimal() else number}"

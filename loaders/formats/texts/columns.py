@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.support.errors import InputError
+from verbmotif.support.wording import first_few
 
 # All names are in the form that `folded` gives.
 _TEXTS = ("text", "body", "content", "contents", "fulltext", "maintext", "articletext")
@@ -70,8 +71,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def listed(names: Collection[str]) -> str:
-    shown = [repr(name[:40]) for name in list(names)[:_SHOWN]]
-    return ", ".join(shown + ["..."] * (len(names) > _SHOWN)) or "none"
+    return first_few([repr(name[:40]) for name in names], _SHOWN) or "none"
 
 
 def _called(names: Collection[str], wanted: str) -> list[str]:

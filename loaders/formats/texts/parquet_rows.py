@@ -1,9 +1,6 @@
 """Read texts from Parquet. Messages give a row's number in place of a line."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack
 from typing import IO
 
 import pyarrow as pa
@@ -12,7 +9,7 @@ import pyarrow.parquet as pq
 from verbmotif.loaders.formats.texts.columns import distinct
 from verbmotif.loaders.formats.texts.rows import Row, Table
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
-from verbmotif.loaders.sources.archives import BUFFER
+from verbmotif.loaders.sources.archives import BUFFER, seekable
 from verbmotif.loaders.syntax.pieces import Piece
 from verbmotif.support.errors import InputError
 
@@ -20,12 +17,7 @@ _BATCH_ROWS = 32
 
 
 def read_parquet(source: Source, options: ReadOptions, report: ReadReport) -> Iterator[Piece]:
-    with ExitStack() as stack:
-        whole: IO[bytes] = source.stream
-        if not whole.seekable():
-            # Parquet has its index at the end.
-            whole = stack.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(source.stream, whole)
+    with seekable(source.stream) as whole:
         yield from Table(source.name, source.stem, options, report).read(_rows(source.name, whole))
 
 

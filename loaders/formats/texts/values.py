@@ -10,6 +10,7 @@ from typing import Any
 
 from verbmotif.graph.attributes import attributes
 from verbmotif.graph.document import Document, Extra
+from verbmotif.loaders.limits import NOT_XML
 
 _OWN = {attribute.name for attribute in attributes(Document)}
 # A leading zero marks a code, and a float would round more digits than these.
@@ -18,8 +19,7 @@ _NUMBER = re.compile(
 )
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+(?:[.,][0-9]+)?")
 _WITH_COMMA = re.compile(r"-?[0-9.]+(?:,[0-9.]+)+")
-_WORDS = {"true": True, "false": False, "nan": None, "#n/a": None}
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_WORDS = {"true": True, "false": False, "#n/a": None}
 
 
 def plain(value: Any) -> Any:
@@ -66,7 +66,8 @@ def guessed(cell: str, *, decimal_comma: bool) -> str | float | bool | None:
     number = cell.replace(",", ".") if decimal_comma else cell
     if _NUMBER.fullmatch(number) and not is_doubtful(cell, decimal_comma=decimal_comma):
         return int(number) if number.lstrip("-").isdecimal() else float(number)
-    return _WORDS.get(cell.lower(), cell)
+    # "Nan" is a name.
+    return None if cell in ("nan", "NaN", "NAN") else _WORDS.get(cell.lower(), cell)
 
 
 def is_doubtful(cell: str, *, decimal_comma: bool) -> bool:
@@ -75,4 +76,4 @@ def is_doubtful(cell: str, *, decimal_comma: bool) -> bool:
 
 
 def _text(value: Any) -> str:
-    return _NOT_XML.sub(" ", value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    return NOT_XML.sub(" ", value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

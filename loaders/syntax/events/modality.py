@@ -7,13 +7,12 @@ from verbmotif.graph.document import MODALITIES
 from verbmotif.graph.lexicon import by_word
 from verbmotif.loaders.syntax.english import words
 from verbmotif.loaders.syntax.events.clauses import (
-    AUXILIARIES,
     STATED_MODALITY,
     Clause,
     is_ranked,
     word_at,
 )
-from verbmotif.loaders.syntax.labels import SUBJECTS
+from verbmotif.loaders.syntax.labels import AUXILIARIES, SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
 ACTUAL = "actual"

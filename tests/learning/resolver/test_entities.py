@@ -12,8 +12,9 @@ from verbmotif.learning.features.text import texts_of
 from verbmotif.learning.features.traits import port_traits
 from verbmotif.learning.pairs import document_pairs
 from verbmotif.learning.resolver.chain_pairs import ChainPairs
-from verbmotif.learning.resolver.joining import Entities, nearest_mentions
+from verbmotif.learning.resolver.joining import Entities
 from verbmotif.learning.resolver.port_people import PortPeople
+from verbmotif.motifs.counting.kernel import nearest_mentions
 
 PRONOUNS = {"he", "she", "her", "him", "it", "they"}
 

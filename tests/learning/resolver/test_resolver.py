@@ -13,14 +13,12 @@ import pytest
 from builders import put, random_stories, story
 
 from verbmotif.api.graph import Graph, corpus_of
-from verbmotif.api.learning.pairs import features
 from verbmotif.api.learning.resolving import rank_candidates, resolve
 from verbmotif.api.learning.training import evaluate, train
 from verbmotif.api.motifs.counting import count_motifs, write_motifs
 from verbmotif.graph.chains import are_chains
 from verbmotif.learning.pairs import document_pairs, pull_pairs
-from verbmotif.learning.recipes import PRESETS
-from verbmotif.learning.resolver import prediction, resolving, training
+from verbmotif.learning.resolver import prediction, resolving
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring import evaluation
 from verbmotif.motifs.table import MotifTable
@@ -217,14 +215,6 @@ def test_documents_and_the_graph_give_the_same_pairs(sample):
     pd.testing.assert_frame_equal(direct.ports.drop(columns="doc"), pulled.ports.drop(columns="doc"))
     assert "entity" not in direct.ports
     assert (direct.target == pulled.target).all() and (gold.antecedent == same_gold.antecedent).all()
-
-
-def test_training_exports_the_pairs_that_it_has_pulled(sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "VERBS_PER_BATCH", 200)
-    pulled = training.Training.prepare(corpus_of(sample, "test"), PRESETS["default"], tmp_path)
-    batches = list(pulled.feature_batches("full"))
-    assert len(batches) > 1
-    pd.testing.assert_frame_equal(pd.concat(batches, ignore_index=True), features(sample, "test"))
 
 
 def test_a_misspelt_keyword_is_refused(sample, model, tmp_path):

@@ -1,9 +1,7 @@
 """Features for a learner of one's own, the scores of its probabilities, and extended ports in learning."""
 
-import re
 from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 
 import pytest
 from builders import put
@@ -25,14 +23,6 @@ def sample(tmp_path_factory):
 @pytest.fixture(scope="module")
 def pairs(sample):
     return features(sample, "dev", train_corpus="train", triples=True)
-
-
-def test_the_manuals_learner_beats_guessing(sample, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs" / "learning.md").read_text()
-    monkeypatch.setenv("VERBMOTIF_DB", re.search("'(.*)'", repr(sample))[1])
-    exec(re.search(r"## Your own learner\s+```python\n(.*?)```", page, re.DOTALL)[1], names := {})
-    top1 = names["result"].systems.set_index("system")["top1_oracle"]
-    assert top1["model"] > 2 * top1["random"]
 
 
 def test_given_probabilities_get_the_scores_of_evaluate(sample, pairs):

@@ -15,10 +15,10 @@ from reader_samples import (
     frames,
     links,
     read,
+    read_inputs,
     zipped,
 )
 
-from verbmotif.loaders.inputs import read_inputs
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 
 

@@ -9,11 +9,12 @@ import zipfile
 import generator
 import pytest
 from builders import awkward_document, random_stories, write_files
+from reader_samples import read_inputs
 
 from verbmotif.loaders.formats.graphml.cutting import Cutter
 from verbmotif.loaders.formats.graphml.reader import parse_graphml, read_graphml
 from verbmotif.loaders.formats.graphml.skimmer import skim
-from verbmotif.loaders.inputs import documents_of, read_inputs
+from verbmotif.loaders.inputs import documents_of
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
 from verbmotif.loaders.sources.decoding import read_blocks
 from verbmotif.loaders.syntax.pieces import UnreadPart
@@ -113,6 +114,7 @@ def test_a_second_port_of_one_role_is_kept_and_reported():
         (edge("a", "z"), "target 'z' is no node"),
         (edge("a", "a").replace("p0", "p9", 1), "sourceport 'p9' is no port of node 'a'"),
         ('<edge source="a" target="a"/>', "no sourceport"),
+        (edge("a", "a", probability=7), "probability is 7.0, but must be from 0 to 1"),
         (node("b", "X"), "gramFct 'X'"),
         (node("b", tokIdx="two"), "'tokIdx' is 'two', but must be a whole number"),
         (node("b", tokIdx=2**70), "must be a whole number"),
@@ -130,6 +132,11 @@ def test_an_error_names_file_line_and_cause(part, cause):
     assert documents == []
     assert failure.startswith("in.graphml:9: ")
     assert cause in failure
+
+
+def test_edges_with_probabilities_are_predictions_though_no_resolver_is_named():
+    (document,), _, _ = read(graphml(node("a", "S"), node("b", "S"), edge("b", "a", probability=0.8)))
+    assert (document.annotated, document.resolver, len(document.predicted)) == (False, "input", 1)
 
 
 def test_a_bad_graph_does_not_stop_the_others_of_its_file():

@@ -4,9 +4,8 @@ import gzip
 import shutil
 
 import pytest
-from reader_samples import ACE_ENTITIES, ACE_TEXT, ace, frames, links, read
+from reader_samples import ACE_ENTITIES, ACE_TEXT, ace, frames, links, read, read_inputs
 
-from verbmotif.loaders.inputs import list_files, read_file
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 
 pytestmark = pytest.mark.usefixtures("parser")
@@ -49,7 +48,7 @@ def test_ace(save, sgm, apf):
 def test_an_ace_pair_is_one_document_however_it_is_named_or_shared_out(save, tmp_path):
     sgm, apf = save("ace/A.SGM", ACE_TEXT), save("ace/A.APF.XML", APF)
     for inputs in [sgm], [apf], [sgm, apf], [sgm.parent]:
-        assert_ace([d for file in list_files(inputs) for d in read_file(file, ReadOptions(), ReadReport())])
+        assert_ace(list(read_inputs(inputs, ReadOptions(), ReadReport())))
     for kind in "zip", "gztar":
         assert_ace(read(shutil.make_archive(tmp_path / "packed", kind, sgm.parent))[0])
 

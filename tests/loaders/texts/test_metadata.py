@@ -5,7 +5,7 @@ import warnings
 import pytest
 from builders import put, story
 from office_files import xlsx
-from reader_samples import STORY, zipped
+from reader_samples import ARRIVED, STORY, conllu, zipped
 
 import verbmotif
 
@@ -112,3 +112,9 @@ def test_a_doubtful_date_or_number_is_an_error_only_when_it_is_filtered_on(embed
     with pytest.raises(verbmotif.VerbmotifError, match=cause):
         chosen(embedded, dates, condition)
     assert verbmotif.events(embedded)["date"].tolist() == list(dates)
+
+
+def test_an_annotated_document_is_joined_by_its_id_and_nan_may_be_a_name(save):
+    table = save("list.csv", "id,author,year\nd,Nan,NaN\n")
+    (document,), said = joined(save("corpus.conllu", conllu(ARRIVED)), table)
+    assert (document.extra, said) == ({"author": "Nan"}, "")

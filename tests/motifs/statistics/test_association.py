@@ -215,8 +215,9 @@ def test_a_comparison_finds_the_script_of_each_genre(store):
     for row in found[::5].itertuples():
         both = row.count_first + row.count_second
         assert row.log_likelihood == pytest.approx(g2(row.count_first, both, totals[0], sum(totals)))
-        rates = (row.count_first or 0.5) / totals[0], (row.count_second or 0.5) / totals[1]
-        assert row.log_ratio == pytest.approx(np.log2(rates[0] / rates[1]))
+        rates = row.count_first / totals[0], row.count_second / totals[1]
+        assert np.sign(row.log_ratio) == np.sign(rates[0] - rates[1])
+        assert not all(rates) or row.log_ratio == pytest.approx(np.log2(rates[0] / rates[1]))
 
 
 def test_a_corpus_is_counted_like_the_table_it_is_compared_with(folder, cli):

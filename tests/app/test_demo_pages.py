@@ -5,27 +5,14 @@ They start with the demo, so its model serves the tests of `report` and `show` t
 
 import json
 import re
-import shlex
 from contextlib import chdir
-from pathlib import Path
 
 import lxml.html
 import pytest
-from click.testing import CliRunner
+from manual import follow, output_of
 
 from verbmotif.api.graph import Graph
 from verbmotif.api.running import SAMPLE_NOTE
-from verbmotif.cli import main
-
-PAGES = [Path(__file__).parents[2] / "docs" / f"{name}.md" for name in ("tutorial", "cypher", "exploring")]
-
-
-def blocks(language):
-    # The tutorial's first part needs raw text, and has a test of its own.
-    text = "".join(page.read_text("utf-8") for page in PAGES).partition("## What happens to someone")[2]
-    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    assert found
-    return found
 
 
 @pytest.fixture(scope="module")
@@ -34,39 +21,23 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def steps(folder):
-    """Each command, what the page shows under it, and what it printed."""
-    steps = []
-    with chdir(folder):
-        for step in re.split(r"^\$ verbmotif ", "".join(blocks("console")), flags=re.MULTILINE)[1:]:
-            command, _, shown = step.partition("\n")
-            result = CliRunner().invoke(main, shlex.split(command), catch_exceptions=False)
-            assert result.exit_code == 0, result.output
-            steps.append((command, shown, result.stdout))
-    return steps
+def printed(folder):
+    with chdir(folder), pytest.MonkeyPatch.context() as patch:
+        return follow("demo", patch)
 
 
 @pytest.fixture
-def demo_folder(folder, steps):
+def demo_folder(folder, printed):
     return folder / "demo"
 
 
-def test_the_commands_print_what_is_shown(folder, steps):
-    for command, shown, printed in steps:
-        assert not shown or printed == shown, command
+def test_the_pages_leave_their_files(folder, printed):
     assert all((folder / name).stat().st_size for name in ("charged.csv", "crime-01.html", "report.html"))
+    assert len(printed["names"]["frames"]) and len(printed["names"]["verbs"])
 
 
-def test_the_demo_ends_by_saying_how_to_explore_its_store(steps):
-    printed = next(printed for command, _, printed in steps if command == "demo --out demo")
-    assert printed.endswith("verbmotif serve --db demo/verbmotif.db\n")
-
-
-def test_the_programs_run(folder, steps, capsys, monkeypatch):
-    monkeypatch.chdir(folder)
-    for program in blocks("python"):
-        exec(program, {})
-        assert capsys.readouterr().out
+def test_the_demo_ends_by_saying_how_to_explore_its_store(printed):
+    assert output_of(printed, "demo --out").endswith("verbmotif serve --db demo/verbmotif.db\n")
 
 
 def test_run_reports_its_scores(demo_folder):
