@@ -89,7 +89,7 @@ class CountSettings:
     voice: str | None = setting(None, "Only verbs in this voice.", choices=VOICES, label="Voice", unset="any")
     skip_verbs: Sequence[str] = setting(
         (),
-        "Leave out these lemmas: be,have,say or @FILE.",
+        "Leave out these lemmas: be,have,say, or @FILE with one on each line.",
         metavar="WORDS",
         label="Verbs to leave out",
         unset="such as be, have",

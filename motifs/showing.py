@@ -15,7 +15,7 @@ UNITS = ("events", "motifs", "threads")
 COUNTED_BY = ("verb", "genre", "document")
 THREAD_LENGTHS = range(2, 7)
 SKETCH_SORTS = ("log-dice", "count")
-# Each with its column.
+# Each with its column. A probability goes by its interval's lower end, so that 1 of 1 comes after 90 of 100.
 SORTS = {
     "log-likelihood": "log_likelihood",
     "pmi": "pmi",

@@ -68,10 +68,12 @@ def query(
     """Run a named query or read-only Cypher. `$corpus` is `corpus`, or else the store's only corpus.
 
     A named query follows the `chains` "gold" or "predicted", as in `count_motifs`. `limit` is the most rows to
-    fetch, and `attrs` has the `cypher` and the `parameters` as it ran.
+    fetch, and `attrs` has the `cypher` and the `parameters` as it ran. A node is a dict with `_id` and `_label`, a
+    relationship one with `_source`, `_target` and `_label`, and a path one with `_nodes` and `_relationships`.
 
     `sandbox` is for Cypher that others wrote: it may read the graph, but no file, address or other database, and call
-    no procedure. The values then keep their Python types, so whole numbers stay whole beside a null.
+    no procedure. It does not hide one corpus from another, nor other programs' nodes in a shared Neo4j. The values then
+    keep their Python types, so whole numbers stay whole beside a null.
     """
     check_limit(limit)
     with open_query(

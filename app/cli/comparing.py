@@ -66,8 +66,18 @@ def compare(
 ) -> None:
     """Show what happens more often in one group of people or documents than in another.
 
-    Rates are per 1,000 of the group's own. Their ratio has a 95% interval, from low to high, and q is its false
-    discovery rate. Both take the document as the unit of chance.
+    \b
+    *_count, *_rate   each group's count, and that per 1,000 of its own
+                      events, links or threads
+    ratio, low, high  the first rate over the second, with its 95% interval;
+                      a count of 0 is taken as a half at most
+    q                 the false discovery rate; it is 1 for an item that
+                      fewer than 3 documents have
+    documents         how many have the item
+
+    The interval and q take the document as the unit of chance. With --within, they and the ratio leave out a document
+    that has no value, or whose value only one group has. --verb, --role, --min-count and --limit choose rows, and
+    change no figure. The plot has the first 30 rows.
 
     Example: verbmotif compare --first genre=crime --second genre=sport --plot ratios.png
     """
@@ -104,7 +114,17 @@ def compare(
 def trend(source: Any, output_format: str, out: Path | None, **given: Any) -> None:
     """Show the rate of an event or a motif for each value of a column, with its 95% interval.
 
-    ITEM is written as in `motifs find` or `motifs uses`. The rate is per 1,000 of the total of its kind.
+    ITEM is written as in `motifs find` or `motifs uses`. A single event counts only where it is actual, unless
+    --modality says otherwise. A date stands for its year. Of an entity, --by takes gender, main or entity_type.
+
+    \b
+    count, total    the item, and all events, links, triples or threads
+    rate            count per 1,000 of total
+    low, high       Jeffreys' interval, with the document as the unit of chance
+    documents       those with this value
+    documents_with  those of them that have the item
+
+    Where no value has two documents, as with --by document, the intervals take the trend itself for chance.
 
     Example: verbmotif trend arrest.D --by genre --plot arrests.png
     """

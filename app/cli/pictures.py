@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 def report(source: Any, corpus: str | None, out: Path, **settings: Any) -> None:
     """Write an HTML report that works offline, with a searchable table of motifs and their examples.
 
+    It holds up to 6,000 of the most frequent motifs of each kind, with up to 5 examples each. Beyond 50,000 verbs, the
+    examples come from a random sample of the documents.
+
     Example: verbmotif report --corpus train --model model.zip --test-corpus dev --out report.html
     """
     click.echo(f"report written to {verbmotif.write_report(source, out, corpus, **settings)}")
@@ -47,7 +50,8 @@ def report(source: Any, corpus: str | None, out: Path, **settings: Any) -> None:
 def show(document: str, source: Any, corpus: str | None, out: Path | None, **settings: Any) -> None:
     """Show a document with its chains marked. With --out, also draw its verbs, ports and edges.
 
-    `verbmotif documents` lists the names.
+    `verbmotif documents` lists the names. Where there is annotation, a predicted edge is "right", "same entity" (but
+    not its nearest mention) or "wrong", and an annotated link within the window that was not predicted is "missed".
 
     Example: verbmotif show crime-01 --corpus demo-train --out crime-01.html
     """

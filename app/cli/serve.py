@@ -23,6 +23,9 @@ from verbmotif.support.files import scratch_folder
 def serve(db: str, port: int | None, no_browser: bool) -> None:
     """Explore a store in the browser: search, people, comparisons, motifs, documents and Cypher. It only reads.
 
+    For a store on another machine, start it there and run `ssh -L 8642:127.0.0.1:8642 HOST` here. In a page, / goes to
+    the first field, Ctrl+Enter runs a query, and Escape stops a slow page.
+
     Example: verbmotif serve --db verbmotif-demo/verbmotif.db
     """
     from verbmotif.explorer.server import listening

@@ -1,4 +1,7 @@
-"""What listens: it turns other sites away, serves the style and script, and hands each page to a worker."""
+"""What listens: it turns other sites away, serves the style and script, and hands each page to a worker.
+
+Other users of the machine can reach 127.0.0.1 too. So each start has a new token, which the browser keeps in a cookie.
+"""
 
 import logging
 import re

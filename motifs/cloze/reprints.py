@@ -1,7 +1,7 @@
 """Which documents a motif table has counted in another printing, even an edited one.
 
 A table keeps no text, but a story leaves its rare motifs there. A new document has many that the table lacks, and
-Good-Turing says how many. A reprint has few.
+Good-Turing says how many. A reprint has few, though a very short one can pass.
 """
 
 import logging

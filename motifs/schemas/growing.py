@@ -1,4 +1,8 @@
-"""Narrative schemas (Chambers and Jurafsky 2009), grown verb by verb from ties."""
+"""Narrative schemas (Chambers and Jurafsky 2009), grown verb by verb from ties.
+
+Unlike in the paper, fillers do not steer the growth. A model chose the constants by reading Wikipedia's schemas, with
+no gold standard.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

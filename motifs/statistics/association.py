@@ -24,11 +24,8 @@ from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import scratch_folder
 
-# A probability is ranked by its interval's lower end, so that 1 of 1 does not come before 90 of 100.
-
-
 # A table cannot tell a verb's uses apart, so these go whole: verbs that are mostly light, semi-modal or fillers.
-# The list is English and model-written.
+# The list is English and model-written. The help of `motifs top` spells it out.
 _LIGHT = "be do get give go gon gonna gotta guess hafta have know make mean ought suppose take"
 LIGHT_LEMMAS = [negation + lemma for negation in ("", "not ") for lemma in _LIGHT.split()]
 

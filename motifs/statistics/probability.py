@@ -65,7 +65,7 @@ def motif_counts(tables: Sequence[MotifTable], pairs: pd.DataFrame) -> pd.DataFr
 
 
 def motif_probability(counts: pd.DataFrame) -> NDArray[np.float64]:
-    """The rate at the most specific level that the tables have seen."""
+    """The rate at the most specific level that the tables have seen. All three are links per candidate pair."""
     probability = np.zeros(len(counts))
     for level in ("corpus", "verb", "motif"):
         links, chances = counts[f"{level}_links"].to_numpy(), counts[f"{level}_chances"].to_numpy()

@@ -32,6 +32,18 @@ def entities(
     The list in a file is a cast list: correct its names, genders and persons, and give it to `run --cast`.
     As CSV or in a file, a profile is its events.
 
+    \b
+    entity   its id, as in `verbmotif events`
+    aliases  its other names
+    main     whether it is its document's most frequent argument
+    person   what joins a person's documents: a full name, or else the id
+    events   how often it is an argument
+    found    what verbmotif found, by which a cast list tells your edits
+
+    NAME is a name, an alias or an id. What is typical sets the count of each actual event against that expected of any
+    person, by log-likelihood. This ranks, and is no test. "With whom" has the people who are an argument of the same
+    verb.
+
     Example: verbmotif entities --where entity_type=person --out cast.csv
     """
     printed = output_format == "table" and not out
@@ -71,6 +83,8 @@ def entities(
 @results.output
 def people(source: Any, limit: int | None, output_format: str, out: Path | None, **given: Any) -> None:
     """List the people, each once for all documents.
+
+    Only a full name or a cast list joins documents. `main_in` counts those in which the person is the main entity.
 
     Example: verbmotif people --where gender=female
     """

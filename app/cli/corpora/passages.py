@@ -41,7 +41,15 @@ def documents(source: Any, output_format: str, out: Path | None, **given: Any) -
 def events(source: Any, output_format: str, out: Path | None, **given: Any) -> None:
     """List who did or underwent what: a row for each argument of each verb, with its entity and its sentence.
 
-    One DOCUMENT's table also compares its gold and predicted chains.
+    The manual's docs/people.md explains the columns. One DOCUMENT's table also compares its gold and predicted chains:
+
+    \b
+    port, word        the argument's number in the document, and its head
+    sentence_idx      the number of its sentence
+    gold, predicted   the first port of its entity; empty if it stands alone
+    antecedent        the port that its predicted edge points to
+    link_probability  the probability of that edge
+    verdict           as in `verbmotif show`, if there are both kinds
 
     Example: verbmotif events --corpus demo-train --out events.csv
     """

@@ -52,6 +52,9 @@ def query(
 ) -> None:
     """Run Cypher or a named query. With -, the query is read from standard input.
 
+    A named query covers all documents, names verbs by their labels, and follows --chains. It counts every edge, where a
+    motif counts a pair of roles once for two verbs. Your own Cypher runs as it is written.
+
     Example: verbmotif query what-next --param verb=arrest --param role=D
     """
     from verbmotif.api.graph import store_of

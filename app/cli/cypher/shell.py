@@ -44,6 +44,9 @@ NAME KEY=VALUE ...         a named query, such as: what-next verb=arrest role=D
 def shell(**settings: Any) -> None:
     """Type Cypher and named queries, with history and completion. `:help` lists what it takes.
 
+    The history is kept in ~/.local/share/verbmotif/shell-history. From a pipe it runs all statements, and the exit
+    status is 1 if any failed.
+
     Example: verbmotif shell --corpus train
     """
     session = Session(**settings)

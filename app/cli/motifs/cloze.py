@@ -35,8 +35,31 @@ def cloze(
 ) -> None:
     """Score a table by how well it predicts hidden events in a stored corpus's chains.
 
-    `accuracy` is the share of right picks among five events, and `gain` its lead over `unigram`. Hidden events
-    whose verb is also shown are scored apart, as repeats. The table must not have counted the corpus.
+    A question hides one event of an entity, and shows up to eight on either side. The table must not have counted the
+    corpus, and reprints of its documents are left out.
+
+    \b
+    accuracy      right picks among five events (Granroth-Wilding and Clark
+                  2016); the wrong four are drawn by frequency, so unigram
+                  is near chance
+    gain          accuracy less that of unigram
+    recall_at_50  how often the hidden event is among the best 50 of all
+                  (Chambers and Jurafsky 2008); only the table's 3,000 most
+                  frequent events can be
+    _low, _high   95% intervals, from 1,000 resamplings of the documents
+    repeat*       the questions that show the hidden event's own verb, which
+                  are easy and count in no other column
+
+    The systems guess as follows, and a tie earns its expected share:
+
+    \b
+    random    by nothing
+    unigram   by the event's frequency in the table's links
+    pmi       by its discounted PMI with the shown events, summed
+    roles     by which role follows which, whatever the verbs
+    bigram    by ordered pairs of events, with more weight on nearer ones
+    low_rank  like bigram, smoothed over similar events at rank 20
+    triples   like low_rank, corrected by the 3-way table
 
     Example: verbmotif motifs cloze --table counts --corpus dev
     """

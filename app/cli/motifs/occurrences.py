@@ -50,17 +50,27 @@ def find(
     """Show each occurrence of a motif in its sentences.
 
     \b
-    arrest.D < charge.D         the object of charge is linked to the object of arrest
+    arrest.D < charge.D         the two objects are linked
     arrest[SD].D < *            a frame, and any verb in any role
     arrest|detain, charge       either lemma, then charge, linked or not
+    give up < not marry         labels; "give" alone does not find "give up"
+    "e.g." < *                  a lemma with punctuation, in double quotes
     arrest.D < *.D < convict.D  three verbs
     *, *, say: fan_in           a shape
     a, b, c: b.S>a.S c.D>b.S    exactly these links, as in the 3-way table
     graduate.P(from) < *        a preposition; .S(person) is an entity type
-    want{negated} < *{P(to)}    conditions on a verb, and a port that it has
-    found < *; year>=1990       a condition on the document
+    want{not light} < *{P(to)}  a condition on a verb, and a port that it has
+    arrest < *{not be|say}      any lemma but these
+    found < *; year>=1990       a condition on the document or the entity
     bear.D < * < * < die.S      four verbs or more: a thread of one entity
     bear.D < die.S: gaps 2      a thread that may pass over two of its events
+
+    The conditions on a verb are negated, light, active, passive and the modalities, each also with "not". A thread
+    without "gaps" passes over no event, but with --relation entity over any within the window.
+
+    In the text, [words]1 with one number are of one entity. A predicted link has the probability of the weakest edge
+    between its ports. In a file, each verb has its lemma, frame, idx (its place among the document's verbs) and the
+    number of its sentence, and `probability` is that of the least sure link.
 
     Example: verbmotif motifs find 'arrest.D < charge.D'
     """

@@ -40,6 +40,19 @@ def schemas(source: Any, limit: int | None, output_format: str, out: Path | None
     `motifs find --relation entity` shows each row's motif in its sentences. A table's file has no fillers, and must
     have been counted with --relation entity, or on predicted chains.
 
+    \b
+    score             the schema's strength, comparable within one corpus
+    step              the verb's typical place in the text
+    slot, role        a verb with one argument, such as offer.I; the slots
+                      with one role number share an entity
+    fillers           the role's head words and people, and types in
+                      capitals, each with its number of documents
+    motif             the slot's strongest tie to another of its role
+    links, documents  how often that motif occurs, and in how many documents
+
+    The verbs that `motifs top --notable` leaves out are left out, unless one is --verb. Senses of a verb can mix, and
+    some schemas are only near-synonyms.
+
     Example: verbmotif motifs schemas --verb elect
     """
     found = verbmotif.narrative_schemas(source, limit=results.rows(limit, out), **given)

@@ -31,7 +31,28 @@ def significance(
 ) -> None:
     """Test motifs or shapes against shuffles of entities among nearby ports of one role.
 
-    p is uncorrected, q is the false discovery rate, and p_family the chance of any false discovery.
+    The null model cuts each document into stretches of --neighbourhood verbs. Within a stretch, the ports of one role
+    swap entities at random, and the links are made anew. Verbs and frames stay, and so does each entity's number of
+    mentions in each role. The versions are the corpus and its shuffles.
+
+    \b
+    expected, z  the shuffles' mean count, and the count's distance from it
+                 in standard deviations; z is empty if they never differ
+    score        z over all versions, with 1 added to the variance so that
+                 rare motifs do not lead; the rows are sorted by it
+    p            the share of versions with at least this count; it is not
+                 corrected, and at least 1 / (shuffles + 1)
+    q            the false discovery rate of the list down to this row
+    p_family     the share of versions in which any motif has such a score,
+                 which is the chance of even one false discovery
+
+    Counts are scaled by each version's total for the same frames and links. So a significant motif says that its verbs
+    matter, which with --merge-frames includes their liking for a frame. --shapes tests plain totals on both sides, and
+    says nothing about verbs.
+
+    Take a q near 0.05 as borderline, since a shuffle keeps the closeness of mentions only roughly. The test cannot tell
+    a habit of the language from that of one document, so read the sentences. For a large corpus, raise --min-count or
+    give --sample.
 
     Example: verbmotif motifs significance --merge-frames --skip-participants
     """

@@ -25,6 +25,15 @@ from verbmotif.motifs.showing import SKETCH_SORTS, Page
 def sketch(verb: str, source: Any, limit: int, output_format: str, out: Path | None, **given: Any) -> None:
     """Show a verb's frames, who fills each role, and what happens to them before and after.
 
+    \b
+    part       verb, frame, role, preposition, filler (the lemma of an
+               argument's head), or an event before or after
+    item_role  the role that the same entity has in that event
+    count      uses of VERB, or for an event the linked pairs of verbs
+    log_dice   14 + log2(2n / (x + y)), for n links between events that occur
+               x and y times; those with a single link come last
+    search     what `motifs uses`, or for an event `motifs find`, takes
+
     Example: verbmotif motifs sketch arrest
     """
     results.deliver(verbmotif.verb_sketch(source, verb, limit=limit or None, **given), output_format, out)

@@ -28,7 +28,11 @@ from verbmotif.motifs.showing import Selection
 def threads(source: Any, limit: int | None, output_format: str, out: Path | None, **given: Any) -> None:
     """Rank one entity's runs of events, such as bear.D < study.S < marry.S < die.S.
 
-    `motifs find` shows each of them in its sentences.
+    `motifs find` shows each of them in its sentences. "He shaved himself" is one event, which counts here both as
+    shave.S and as shave.D. A verb that fails a filter takes a gap, except with --relation entity.
+
+    Most long threads occur once, and the frequent ones often repeat "say" or "be": try --skip-repeats and --skip-verbs.
+    The rows are held in memory, so on a large corpus give --min-count with --out.
 
     Example: verbmotif motifs threads --length 4 --gaps 1 --skip-repeats
     """
