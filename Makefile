@@ -16,6 +16,7 @@ DATA ?= ../shared/data
 demo: $(DEMO)/installed
 	$(DEMO)/bin/verbmotif demo
 
+# To pick tests: make test TESTS='tests/motifs -k "not neo4j"'. To use another Python, set PYTHON in a fresh clone.
 test: $(DEV)/installed
 	$(QUICK) $(DEV)/bin/pytest -n $(JOBS) --dist loadgroup --no-loadscope-reorder -m "not slow" $(TESTS)
 

@@ -3,7 +3,7 @@
 python benchmarks/corenlp.py INPUT OUT      then: verbmotif load OUT --corpus corenlp
 
 Tags, trees and coreference are CoreNLP's own. The resolver is dcoref, the sieve that Arnold (2014) describes.
-The first run fetches 500 MB through Maven. Documents that OUT already has are not run again.
+It is given no speakers. The first run fetches 500 MB through Maven. Documents that OUT already has are not run again.
 """
 
 import argparse

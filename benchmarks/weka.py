@@ -3,6 +3,8 @@
 python benchmarks/weka.py [DATA] [--documents N] [--learners tree 10/13 ...]      DATA holds train/ and dev/
 
 Times are CPU seconds to fit. Weka 3.6 uses one core, and its time here includes Java's own threads.
+With few features a split, Weka's forest finds fewer links than ours. The likely cause is that it needs one header for
+both files, so columns that only the test pairs have use up its draws.
 """
 
 import argparse

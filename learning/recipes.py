@@ -74,6 +74,7 @@ _BUNDLED = replace(_DEFAULT, motifs=False, triples=False, trees=30, features_per
 PRESETS = {
     "default": _DEFAULT,
     "bundled": _BUNDLED,
+    # roberta-base gives a lower log loss than all-MiniLM-L12-v2, distilroberta-base and bert-base-cased.
     "encoder": replace(
         _BUNDLED, trees=100, features_per_split=0.08, min_leaf=10, pretrained="FacebookAI/roberta-base"
     ),

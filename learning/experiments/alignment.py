@@ -1,6 +1,7 @@
 """Another system's coreference as decisions on our candidate pairs.
 
 That system has parsed the documents itself, so it has other verbs and ports than the gold annotation.
+A gold port that finds no partner counts against that system's recall.
 """
 
 import re

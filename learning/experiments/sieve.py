@@ -3,6 +3,9 @@
 Each pass visits the ports that have no antecedent yet, and joins each to the entity of the nearest candidate
 that its rule accepts. Entities that disagree in person, number or gender, or that hold two arguments of one
 verb, stay apart. The links are then read off the entities, as gold links are.
+
+The rules were chosen on OntoGUM's training documents. They read the corpus's own trees and speakers, so their score
+is not comparable with that of a system that parses the text itself.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""What the tree's mentions say of each port, and of two ports."""
+"""What the tree's mentions say of each port, and of two ports.
+
+"Her" and "with him" carry an entity through sentences in which it is no port.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,4 +1,7 @@
-"""Motif counts for candidate pairs, never from the document that a pair is in."""
+"""Motif counts for candidate pairs, never from the document that a pair is in.
+
+Verbs count by their bare lemmas, also in a table with labels, which would thin the counts out.
+"""
 
 import zlib
 from collections.abc import Sequence

@@ -65,7 +65,10 @@ class Forest:
 
     @classmethod
     def from_booster(cls, booster: Any) -> "Forest":
-        """From a fitted two-class HistGradientBoostingClassifier."""
+        """From a fitted two-class HistGradientBoostingClassifier.
+
+        Its trees are private, so test this with the newest scikit-learn, which may need a newer Python.
+        """
         trees: list[NDArray[Any]] = []
         gains = np.zeros(booster.n_features_in_)
         for (predictor,) in booster._predictors:

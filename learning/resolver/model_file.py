@@ -1,4 +1,8 @@
-"""A model's file: a zip of JSON, NumPy arrays and motif tables, with no pickle."""
+"""A model's file: a zip of JSON, NumPy arrays and motif tables, with no pickle.
+
+A stored model is read with today's feature code, so a feature with a new meaning needs a new name. A new field goes
+last, with a default that means what its absence meant, so that older models keep their fingerprints.
+"""
 
 import hashlib
 import io

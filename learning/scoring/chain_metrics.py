@@ -1,4 +1,7 @@
-"""MUC, B-cubed and CEAF as version 8 of the CoNLL reference scorer defines them (Pradhan et al. 2014)."""
+"""MUC, B-cubed and CEAF as version 8 of the CoNLL reference scorer defines them (Pradhan et al. 2014).
+
+They agree with its release 8.01 on that scorer's own test cases.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence

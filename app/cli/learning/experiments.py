@@ -16,12 +16,15 @@ from verbmotif.cli.output import print_frame, print_rows
 @options.db
 @options.corpus
 @click.option("--test-corpus", help="The corpus to score on. Without it, half of --corpus is held out.")
-@click.option("--other-corpus", help="A corpus with another system's output on the test documents.")
+@click.option(
+    "--other-corpus",
+    help="A corpus with another system's output on the test documents, under their names.  [default: our sieve]",
+)
 @click.option(
     "--split",
     type=click.Choice(["document", "port"]),
     default="document",
-    help="What is held out without --test-corpus. The thesis holds out source ports.",
+    help="What is held out without --test-corpus. The thesis holds out source ports, so its halves share documents.",
 )
 @click.option("--quick", is_flag=True, help="Shorter sweeps, and about 5,000 verbs on each side at most.")
 @click.option("--trees", type=click.IntRange(1), default=100, help="Of the ranker, where one is needed.")
@@ -56,6 +59,12 @@ def experiment(
     sieve            the ranker at each level of a sieve
     soon-ports       Kwak & Aoyama's tree and rules over pairs of ports
     soon-mentions    the same over all pairs of mentions (their tables 1, 2)
+
+    The scores are those of `verbmotif evaluate --help`, with links from a score of 0.3. A forest 10/13 has 10 trees
+    and tries 13 features a split. The F1 of ten trees can move by several points with --seed. All take basic
+    arguments, so a corpus with propagated ones is read again from its files. soon-mentions needs `load --mentions`,
+    and both soon experiments read gold entity types. There a pair of mentions is positive if they corefer, and a
+    pair of ports only if a link joins them.
 
     Example: verbmotif experiment all --corpus train --test-corpus dev --quick
     """

@@ -38,6 +38,22 @@ def resolve(
 ) -> None:
     """Predict the chains of new documents: those in INPUT, or else a corpus in the store.
 
+    The table `candidates` ranks each port's candidates within the window. `chains` has a row for each port in a
+    chain, with its antecedent at any distance.
+
+    \b
+    port, candidate, antecedent
+                     3_0_S is port 0 of verb 3, with role S
+    sentence, token  where the port's head `word` stands, counted from 0
+    distance         between the two verbs, in verbs
+    probability      that an annotation would have this very edge; being
+                     of one entity is a little likelier. It is 1 for two
+                     ports on one token, and for a reflexive's subject
+    chosen           whether the candidate is the port's antecedent
+
+    GraphML keeps any gold edges as they were. CoNLL-U is CorefUD whose trees hold only verbs and their arguments.
+    Its chains read back as predictions: once you have corrected them, read them with --annotated.
+
     Example: verbmotif resolve news/ --model model.zip --out resolved
     """
     with verbmotif.Graph(db) if store or not inputs else nullcontext() as graph:

@@ -47,7 +47,9 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
         help="In place of --model, one that comes with the package. encoder is better and slower.",
     )
     @click.option(
-        "--encoder", metavar="FOLDER", help="Where the model's pretrained encoder is.  [default: the hub]"
+        "--encoder",
+        metavar="FOLDER",
+        help="The config.json, tokenizer.json and model.safetensors of the model's encoder.  [default: the hub]",
     )
     @wraps(command)
     def with_model(
@@ -85,6 +87,27 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
 def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
     """Export candidate pairs with their features, motif probability and class.
 
+    A pair is a source port and a target port of one of the --window verbs before it. A number that the input lacks
+    is -1, or 0 in a comparison. A model also reads mentions that are no ports, and those features are not exported.
+
+    \b
+    Source, Target     3_0_S is port 0 of verb 3 in Document, with role S
+    Src*, Tar*         features of the source, and of the target
+    *Gleich            1 if both have the same value (Arnold's names)
+    Agree*             1 if they agree, and -1 if they clash
+    MotifProbability   the link rate of the two verbs, frames and roles
+    MotifOfVerb        that of the source's verb, frame and role, smoothed
+    MotifSmoothed      the first rate, smoothed towards the second
+    MotifLift          the logarithm of MotifSmoothed over MotifOfVerb
+    TripleByFrames     how often a chain that reaches the target in this
+                       way goes on to the source's frame and role
+    TripleByVerbs      the same, given the two earlier lemmas
+    TripleProbability  the same, and going on to the source's lemma too
+    class              1 if a link joins exactly these two ports
+
+    The Triple columns guess the target's own antecedent by the same-head rule, so they are weaker than a
+    model's. For Weka, start Java with -Dfile.encoding=UTF-8 and remove the first three attributes.
+
     Example: verbmotif features --corpus train --out pairs.parquet
     """
     with verbmotif.Graph(db) as graph:
@@ -101,13 +124,19 @@ def features(db: str, corpus: str | None, out: Path, **settings: Any) -> None:
 @click.option("--trees", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option("--features-per-split", type=click.IntRange(1), help="Instead of the preset's.")
 @click.option(
-    "--encoder", metavar="NAME", help="A folder, or a name on the Hugging Face hub, instead of the preset's."
+    "--encoder",
+    metavar="NAME",
+    help="Any BERT or RoBERTa, instead of the preset's: a folder, or a name on the Hugging Face hub.",
 )
 @options.window
 @options.sample
 @options.seed
 def train(db: str, corpus: str | None, model: Path, **settings: Any) -> None:
     """Train a random forest that finds each port's antecedent, or that it has none.
+
+    The model also learns who is who: from all gold mentions after `load --mentions`, and else from the ports. With
+    a thesis preset or --set thesis, it finds no people and joins no chains beyond the window. The same documents and
+    --seed give the same model.
 
     Example: verbmotif train --corpus train --model model.zip
     """
@@ -126,6 +155,26 @@ def evaluate(
     db: str, corpus: str | None, model: "verbmotif.Model", motifs: tuple[Path, ...], output_format: str
 ) -> None:
     """Score a model on documents that it has not seen, beside the baselines.
+
+    \b
+    pair_*       each candidate pair classified alone, at 0.5
+    top1_oracle  the share of links that are their port's best candidate
+    oracle_*     scores over only those ports that have a link
+    link_*       at most one candidate is picked for every port
+    muc_*, bcubed_*, ceafm_*, ceafe_*
+                 chains against whole gold entities, without singletons
+    conll_f1     the mean of muc_f1, bcubed_f1 and ceafe_f1
+    motif2_*, motif3_*
+                 linked pairs and triples of verbs; one is right if the
+                 gold has the same links in the same roles
+
+    Equal scores go to the nearer verb, then to the later token. Link scores leave out the gold edges outside the
+    window, and chain scores count them. Chains hold only ports, so their scores are not comparable with published
+    CoNLL scores. Intervals come from 1,000 resamplings of the documents. --format json has all scores, and
+    `calibration`: the share of best candidates that are right, by probability.
+
+    The baselines are random (its expected value), nearest_subject, same_head (the nearest port with the same lemma)
+    and motif (the motif probability, which links from 0.3).
 
     Example: verbmotif evaluate --corpus dev --model model.zip
     """
