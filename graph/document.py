@@ -32,13 +32,13 @@ def _in_order(roles: str) -> str:
 class Port:
     """One argument of a verb, described by its head token."""
 
-    gram_fct: str
+    gram_fct: str  # its role, one of ROLES
     tok: str = ""
     lemma: str = ""
     pos: str = ""
     ner: str = "O"
-    stanf_label: str = ""
-    tok_idx: int | None = None
+    stanf_label: str = ""  # the dependency label as the source has it
+    tok_idx: int | None = None  # in its verb's sentence. A dropped argument has none, and ∅ for its `tok`.
     upos: str = ""
     number: str = ""  # as in Universal Dependencies: Sing, Plur
     person: str = ""  # 1, 2, 3
@@ -48,7 +48,7 @@ class Port:
     coordinated: bool = False
     phrase: str = ""  # from the tree, never from a mention's span
     phrase_start: int | None = None
-    propagated: bool = False
+    propagated: bool = False  # the verb shares this argument, and is not its head in the tree
     sem_class: str = ""  # gold annotation: it comes from the coreference layer
     extra: Extra | None = None
     preposition: str = ""  # of a P port
@@ -81,7 +81,7 @@ class Verb:
     governor: int | None = None  # tokIdx of the nearest verb above this one in the tree
     particle: str = ""
     negated: bool = False
-    speaker: str = ""
+    speaker: str = ""  # as annotated, like the addressee
     addressee: str = ""
     extra: Extra | None = None
     ports: list[Port] = field(default_factory=list)
@@ -123,16 +123,19 @@ class Edge:
     source: int
     target: int
     coref_chain: int | None = None
-    repres: str = ""
+    repres: str = ""  # the words that stand for the chain
     verb_rel: str = ""
-    is_same_arg: bool = False
+    is_same_arg: bool = False  # both ports lie on one word
     probability: float | None = None  # predicted edges only
     extra: Extra | None = None
 
 
 @dataclass(slots=True)
 class Mention:
-    """A mention as the coreference layer gives it. All of it is gold annotation, and motifs ignore it."""
+    """A mention as the coreference layer gives it. All of it is gold annotation, and motifs ignore it.
+
+    Those that a port stands for are kept too, since a port keeps neither the gold span nor that it is a singleton.
+    """
 
     coref_chain: int
     sent_idx: int
@@ -170,7 +173,9 @@ class Document:
     mentions: list[Mention] = field(default_factory=list)
     trees: str = ""  # laid out like `text`, each token as UPOS|POS|relation|head|NER
     port_set: str = "core"  # or "extended"
-    source: str = ""  # the text as it was written
+    # The text as it was written, before cleaning: a text file without its byte order mark and with LF for each line's
+    # end, a table's cell, what was taken out of a Word, PDF or other file with markup, or CoNLL-U's `# text` lines.
+    source: str = ""
     # Laid out like `text`: how many characters of `source` lie between each token and the one before. After a colon
     # follows its length there, if that differs.
     offsets: str = ""

@@ -28,10 +28,10 @@ _CAST = {"name": str, "aliases": list, "entity_type": str, "gender": str, "main"
 @dataclass(slots=True)
 class Entity:
     idx: int  # of its first port
-    name: str
+    name: str  # its fullest usual name, else the commonest phrase of its commonest noun, else a pronoun
     aliases: tuple[str, ...]  # its other proper names
     entity_type: str
-    events: tuple[str, ...]
+    events: tuple[str, ...]  # one for each port, in text order: "arrest.D", "write.P(to)"
     gender: str = ""  # male or female, by its pronouns and titles
     main: bool = False  # the document is mostly about it
     person: str = ""  # what the same person has in other documents too: a full name, or a cast list's id

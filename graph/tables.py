@@ -5,6 +5,9 @@ properties, the embedded schema and the queries that write and read back all fol
 
 Every table has `doc`, the document's number, and is sorted by it. All but Document have `idx`, a place within the
 document: an edge's is its source port's, and an entity's its first port's. What is not known is null.
+
+`start` and `stop` count code points in `Document.source`, and `stop` is the one after the last. They cover a sentence,
+a verb's token, a port's head or a mention's span. They are null where a format has only tokens.
 """
 
 import json
@@ -122,6 +125,8 @@ _ENDS = {
 }
 # Set once the tables are made: the hashes by `to_tables`, and the rest by whoever has read the document.
 _LATER: tuple[pa.DataType, Values] = _STRING, lambda *_: [None]
+# The folder or file that the user named, the path below it, and a hash of the bytes, options, code and models that
+# made the document. By that hash, `load` skips the reading.
 ORIGIN = ("input", "file", "madeFrom")
 
 KINDS = {
@@ -160,6 +165,7 @@ KINDS = {
         {
             **_PLACE,
             "verb": (_INT, lambda document, _: document.port_verbs),
+            # The connected component over annotated edges, and over predicted ones however doubtful.
             "entity": (_INT, lambda document, ports: entities(len(ports), document.edges)),
             "predictedEntity": (_INT, lambda document, ports: entities(len(ports), document.predicted)),
             "role": (_INT, lambda _, ports: [_ROLE[port.gram_fct] for port in ports]),

@@ -1,4 +1,8 @@
-"""The limits on input, each far above real use. docs/reference.md states the main ones."""
+"""The limits on input, each far above real use. docs/reference.md states the main ones.
+
+Bytes are those of the unpacked text, and a file may hold any number of documents. A document past a limit fails alone
+where its reader can find the next one, and else the rest of its file fails too. Other files are always read.
+"""
 
 import re
 from dataclasses import dataclass

@@ -122,7 +122,10 @@ class ReadOptions:
         metavar="NAME",
     )
     spacy_model: str = setting(
-        "en_core_web_sm", "The spaCy pipeline that parses inputs without syntax.", metavar="NAME"
+        "en_core_web_sm",
+        "The spaCy pipeline that parses inputs without syntax. For a machine without a network, install it first: "
+        "python -m spacy download en_core_web_sm.",
+        metavar="NAME",
     )
     reparse: bool = setting(
         False, "Keep the tokens and chains, and take tags and trees from spaCy, as raw text gets them."
@@ -134,7 +137,8 @@ class ReadOptions:
     )
     id_column: str | None = setting(
         None,
-        "The column that names the documents. By default it is id or doc_id; else ids come from the texts.",
+        "The column that names the documents. By default it is id or doc_id; else ids come from the texts, "
+        "so that an edited text is a new document.",
         metavar="NAME",
     )
     genre_column: str | None = setting(
@@ -150,7 +154,8 @@ class ReadOptions:
     )
     metadata: str | None = setting(
         None,
-        "A CSV or Excel table with a row for each file, whose columns its documents get.",
+        "A CSV or Excel table with a row for each file, whose columns its documents get. One column names the files, "
+        "with or without their folders and extension, or the documents' ids.",
         metavar="FILE",
     )
 

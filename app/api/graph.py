@@ -37,6 +37,9 @@ class Graph:
 
     Wherever `corpus` is left out, the store's only corpus is meant. The `out` folder of `run` or `batch_motifs`
     stands for its documents, which serve every analysis but those in Cypher.
+
+    An address may name a database, as `/NAME` or `?database=NAME`. `bolt+s://` uses TLS, and `bolt+ssc://` does so
+    without checking the certificate.
     """
 
     def __init__(self, db: PathLike | None = None) -> None:
@@ -69,6 +72,9 @@ class Graph:
         """Add new documents and replace changed ones. `read` takes the options of `verbmotif load`.
 
         `inputs` is a path, a `Document`, a spaCy `Doc`, a DataFrame of texts, or an iterable of any of these.
+        A `Doc` is a row whose columns, such as `id`, are the keys of its `user_data`. It keeps its parse unless
+        `reparse`, and span groups named `coref_clusters...` are its predicted chains.
+
         A bad file, row or document does not stop the others and raises nothing: look at the result's `failures`.
         A document is not replaced by another input's file of the same name, unless `replace` allows it.
         """

@@ -24,7 +24,11 @@ from verbmotif.support.wording import counted
 def input_note(
     documents: Sequence[FinishedDocument], report: ReadReport, metadata: str | None, cast: CastList | None
 ) -> dict[str, Any]:
-    """What a corpus remembers of the input that `run` made it from."""
+    """What a corpus remembers of the input that `run` made it from.
+
+    `sha256` is of the lines that `sha256sum` prints for the files that gave a document, sorted by their paths below
+    the input.
+    """
     origins = {listing.origin for listing, _ in documents}
     # A pipe cannot be read twice.
     hashes = sorted((one.file, file_digest(Path(one.shown))) for one in origins if Path(one.shown).is_file())

@@ -54,6 +54,10 @@ def run(inputs: tuple[Path, ...], test: Path | None, db: str, read: dict[str, An
     parsed and resolved. It remembers its settings, its model and its --cast. If most documents are annotated,
     a model is also trained on them and scored.
 
+    A file that is gone or has become unreadable loses its document, but an input with nothing readable is an
+    error and removes nothing. Annotated chains are kept. So are predicted ones, unless another model than theirs
+    is given or remembered.
+
     Example: verbmotif run texts/ --out out
     """
     given = without_none(settings)

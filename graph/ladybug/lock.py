@@ -1,4 +1,7 @@
-"""Many readers or one writer. The engine lets a reader in beside a writer, so we keep our own lock."""
+"""Many readers or one writer. The engine lets a reader in beside a writer, so we keep our own lock.
+
+The lock is a file beside the store, and may not hold on a network file system.
+"""
 
 import os
 import sqlite3

@@ -1,4 +1,8 @@
-"""The embedded store: a LadybugDB file."""
+"""The embedded store: a LadybugDB file.
+
+Even a small write takes longer in a larger store, since a checkpoint looks through all relationships of each kind that
+has changed. Without the checkpoint, the data would stay in a log beside the file.
+"""
 
 import logging
 import os

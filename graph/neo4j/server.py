@@ -91,7 +91,7 @@ class LocalServer:
             return f"bolt://127.0.0.1:{port}"
 
     def stop(self) -> bool:
-        """Stop the server cleanly. Returns whether it was running."""
+        """Stop the server cleanly, but on Windows at once. Returns whether it was running."""
         process = self._process()
         if process is None:
             return False

@@ -1,4 +1,9 @@
-"""The shared store: a Neo4j server, through the official driver."""
+"""The shared store: a Neo4j server, through the official driver.
+
+No node is shared between documents, so writers do not wait for each other, and the last to write a document wins. A
+document is one transaction, so the server's heap bounds its length. Relationships that a user has attached to its nodes
+go when it is replaced or removed. A server that refuses `dbms.queryJmx` gets no cache.
+"""
 
 import asyncio
 import os

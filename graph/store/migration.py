@@ -1,6 +1,9 @@
 """Bringing an older store up to date in place, so that what users have added to the graph stays.
 
 Each engine completes its own schema first, and then calls `migrate`. Every step bears repeating.
+
+A migrated corpus keeps its arguments, and is counted by bare lemmas unless a command says otherwise. Its documents have
+no offsets and no modality, and those of format 1 no trees, until `run` reads their input again.
 """
 
 import json

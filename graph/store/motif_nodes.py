@@ -10,11 +10,16 @@ from verbmotif.graph.store.base import Store
 from verbmotif.support.errors import CHANGED, StoreError
 
 _INT, _STRING = pa.int64(), pa.string()
+# A motif has a node for each pair of roles that its frames allow, linked or not. `lemmaA` is the earlier verb's label.
+# `links` counts the occurrences linked in these roles, and `probability` is their share. That includes the very pair
+# that is looked up, so it is no feature for a learner.
 MOTIF = pa.schema(
     dict.fromkeys(("corpus", "lemmaA", "frameA", "roleA", "lemmaB", "frameB", "roleB"), _STRING)
     | dict.fromkeys(("occurrences", "documents", "linked", "links"), _INT)
     | {"probability": pa.float64()}
 )
+# `flags` count the same again, and `stale` is null or says why the motifs no longer hold. Other clients, such as Neo4j
+# Browser, must look at `stale` themselves, and their edits go unnoticed.
 MOTIF_COUNT = pa.schema(
     dict.fromkeys(("corpus", "chains", "flags", "settings", "version", "stale"), _STRING)
     | dict.fromkeys(("window", "run"), _INT)

@@ -16,6 +16,7 @@ RELATIONSHIPS = (
     | dict.fromkeys(EDGES, ("Port", "Port"))
 )
 # In a graph these are unique, so that `p.entity = q.entity` never joins two documents.
+# They also join an entity's node to its ports, since an edge for each would slow down loading.
 ENTITY_NUMBERS = ("entity", "predictedEntity")
 
 

@@ -1,4 +1,7 @@
-"""Marks in a store for loads and removals that have not ended. Half a corpus must not pass for all of it."""
+"""Marks in a store for loads and removals that have not ended. Half a corpus must not pass for all of it.
+
+To keep half a corpus on purpose: verbmotif query --write 'MATCH (u:VerbmotifUnfinished) DELETE u'
+"""
 
 import os
 from collections.abc import Collection, Iterable

@@ -1,4 +1,7 @@
-"""Read ACE 2004 and 2005: entities from X.apf.xml, over the text of X.sgm."""
+"""Read ACE 2004 and 2005: entities from X.apf.xml, over the text of X.sgm.
+
+The APF's offsets are checked against the text that it quotes. Only generated files have tested this reader.
+"""
 
 import re
 from bisect import bisect_left, bisect_right

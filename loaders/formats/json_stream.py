@@ -1,4 +1,7 @@
-"""The values of a JSON file, one at a time: those in a row, as in JSON Lines, and those in a list."""
+"""The values of a JSON file, one at a time: those in a row, as in JSON Lines, and those in a list.
+
+It feeds Python's own decoder. ijson gives no line numbers, refuses NaN, and silently turns half a character into "?".
+"""
 
 import json
 import re

@@ -1,6 +1,9 @@
 """Measure a long document before it is parsed, so that one past a limit costs neither minutes nor gigabytes.
 
 Its text waits in a temporary file meanwhile, since a packed stream cannot be read twice.
+
+Some documents are still refused only in parsing: those with trees and too many verbs, JSON, and XML with comments,
+CDATA or prefixes.
 """
 
 import pickle

@@ -1,4 +1,7 @@
-"""Fetch the open GUM corpus, by partition, from its repository at a fixed commit."""
+"""Fetch the open GUM corpus, by partition, from its repository at a fixed commit.
+
+It is tested against a local imitation of the repository, and not against GitHub.
+"""
 
 import re
 from collections.abc import Iterable

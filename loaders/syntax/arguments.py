@@ -1,4 +1,8 @@
-"""Which of a verb's own dependents are its ports, and in which roles."""
+"""Which of a verb's own dependents are its ports, and in which roles.
+
+`csubj`, `expl` and `nsubj:outer` give no port. UD does not tell arguments from adjuncts, so "in 1990" is a P port too.
+A verb may have several P ports, and never shares one with another verb.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,7 @@
-"""From mention spans to the edges, mentions and semantic classes of a converted document."""
+"""From mention spans to the edges, mentions and semantic classes of a converted document.
+
+A port belongs to the entity of the longest mention that it heads.
+"""
 
 from bisect import bisect_left, bisect_right
 from itertools import accumulate

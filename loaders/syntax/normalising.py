@@ -1,6 +1,9 @@
 """Bring the trees of UD1, Stanford, spaCy and constituents to the analysis of Universal Dependencies 2.
 
 This module makes content words the heads. What depends on the single verb is in `valency`.
+
+With one analysis, a motif table from one parser's trees fits a corpus from another's. One difference remains: the head
+of "Ada King" is its first word in UD2, and its last elsewhere. That changes a port's word, but not its role.
 """
 
 from verbmotif.loaders.syntax import english

@@ -1,4 +1,7 @@
-"""Find a spaCy pipeline, and fetch the usual one if it is not installed."""
+"""Find a spaCy pipeline, and fetch the usual one if it is not installed.
+
+The fetching is tested against a local server, and not against GitHub.
+"""
 
 import json
 import logging

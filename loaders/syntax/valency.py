@@ -1,4 +1,7 @@
-"""Which of an English verb's dependents are its arguments in Universal Dependencies 2, where parsers differ."""
+"""Which of an English verb's dependents are its arguments in Universal Dependencies 2, where parsers differ.
+
+The word lists behind these rules are model-written.
+"""
 
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.labels import AUXILIARIES, SUBJECTS

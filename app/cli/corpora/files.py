@@ -19,6 +19,9 @@ from verbmotif.cli.output import print_problems
 def convert(inputs: tuple[Path, ...], out: Path, workers: int | None, read: dict[str, Any]) -> None:
     """Convert corpora to verb GraphML, a file for each document.
 
+    Several inputs may share one --out, and each clears only its own earlier files. The hidden folder .verbmotif
+    there holds a cache with the documents' text.
+
     Example: verbmotif convert conll-2012/ --partition train --out graphs/train
     """
     result = verbmotif.convert(inputs, out, workers=workers, **read)
@@ -43,11 +46,16 @@ def convert(inputs: tuple[Path, ...], out: Path, workers: int | None, read: dict
     default="ontogum",
     help="ontogum marks coreference as OntoNotes does. gum adds singletons and entity types.",
 )
-@click.option("--url", help="The root of a mirror of the repository, in place of GitHub.")
+@click.option(
+    "--url",
+    help="The root of a mirror of the repository, in place of GitHub. A login in it goes to that host only.",
+)
 def download(
     corpus: str, out: Path | None, partitions: tuple[str, ...], scheme: str, url: str | None
 ) -> None:
     """Download the open GUM corpus, with gold trees and coreference.
+
+    Reddit is left out, since its words are masked. Run it again to finish an interrupted download.
 
     Example: verbmotif download gum --out gum
     """

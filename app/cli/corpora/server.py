@@ -15,7 +15,8 @@ from verbmotif.cli.output import print_problems
 def neo4j() -> None:
     """Run a local Neo4j server without Docker. It needs Java 17 or 21, and Maven once.
 
-    Its data and password are in $VERBMOTIF_NEO4J_HOME, by default ~/.local/share/verbmotif/neo4j.
+    Its data and password are in $VERBMOTIF_NEO4J_HOME, by default ~/.local/share/verbmotif/neo4j. Commands find
+    that password by themselves, and send it to no other address. The server sends no usage reports.
     """
 
 
@@ -23,7 +24,9 @@ def neo4j() -> None:
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=7687, help="The Bolt port; 0 takes a free one."
 )
-@click.option("--heap", default="2g", help="Java's heap.")
+@click.option(
+    "--heap", default="2g", help="Java's heap. A document of 100,000 verbs needs 4g, and more to replace it."
+)
 @click.option("--page-cache", default="1g", help="Memory for the store's files.")
 @click.option(
     "--browser-port", type=click.IntRange(0, 65535), help="Serve Neo4j Browser too, such as on 7474."
@@ -69,6 +72,8 @@ def status() -> None:
 @options.read_options
 def bulk_import(inputs: tuple[Path, ...], corpus: str, workers: int | None, read: dict[str, Any]) -> None:
     """Fill the stopped, empty server with Neo4j's offline importer, which is faster than `load`.
+
+    It works once: add further documents with `load`. An interrupted import starts again from the beginning.
 
     Example: verbmotif neo4j import gigaword/ --corpus gigaword
     """

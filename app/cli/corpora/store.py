@@ -22,7 +22,10 @@ def load(inputs: tuple[Path, ...], db: str, corpus: str, read: dict[str, Any], *
     """Load files, folders and archives into a store.
 
     Unchanged documents are left alone and changed ones replaced, so an interrupted load is finished by
-    running it again.
+    running it again. Documents that have left the input stay, and an input without predictions leaves the stored
+    ones alone. An embedded store's file keeps replaced text until a `remove` writes it anew.
+
+    INPUT may be the --out of `run` or `motifs batch`. If that folder holds their inputs too, name its motifs-work.
 
     Example: verbmotif load corpus/train --corpus train
     """
@@ -53,9 +56,14 @@ def stats(db: str, corpus: str | None, output_format: str) -> None:
 @options.db
 @options.corpus
 @click.option("--out", type=options.FOLDER, required=True, help="The folder to write to.")
-@click.option("--plain", is_flag=True, help="With ports as nodes, for networkx, Gephi and APOC.")
+@click.option(
+    "--plain", is_flag=True, help="With ports as nodes, for networkx, Gephi and APOC. `load` cannot read it."
+)
 def export(db: str, corpus: str | None, out: Path, plain: bool) -> None:
     """Write a corpus as verb GraphML, a file a document.
+
+    Each document is checked against the checksum that it was stored with. A difference is an error, or a warning
+    if a query may have made it.
 
     Example: verbmotif export --corpus train --out graphml
     """
@@ -70,7 +78,8 @@ def export(db: str, corpus: str | None, out: Path, plain: bool) -> None:
 def remove(db: str, corpus: str, yes: bool) -> None:
     """Remove a corpus from a store, after asking.
 
-    If `run` made it, the cache and the report in that --out go too, since they hold its text.
+    If `run` made it, the cache and the report in that --out go too, since they hold its text. An embedded
+    store is written anew, which needs room for a copy.
 
     Example: verbmotif remove --corpus old
     """

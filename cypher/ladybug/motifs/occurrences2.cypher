@@ -1,6 +1,8 @@
 // The twin of motifs/occurrences2.cypher. This engine groups by one number far faster than by two texts, so each
 // signature gets the number that signatures.cypher lists, and two numbers are packed into one. Here lists count from 1
 // and `collect` keeps no order, so a document is sorted by its verbs' idx, packed in front of their numbers.
+// Sorted lists in place of the grouping, scans by key, joins in stages and one thread a query are no faster.
+// On Neo4j, numbers do not help.
 MATCH (d:Document) WHERE d.corpus = $corpus AND d.annotated
 MATCH (d)-[has:HAS_VERB]->(v:Verb) HINT (d JOIN has) JOIN v
 WITH d, v WHERE v.idx >= $start AND v.idx < $stop + $window

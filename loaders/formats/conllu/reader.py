@@ -1,4 +1,8 @@
-"""Read CoNLL-U, with coreference in the `Entity=` notation of CorefUD and GUM."""
+"""Read CoNLL-U, with coreference in the `Entity=` notation of CorefUD and GUM.
+
+A document is annotated if it has an `Entity` header or a mention. The reader is tested on all of GUM's and OntoGUM's
+train and dev parts, and on a French CorefUD sample. Zeros are tested on invented sentences only.
+"""
 
 import re
 from collections import Counter

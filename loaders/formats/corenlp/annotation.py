@@ -1,4 +1,8 @@
-"""What CoreNLP's XML and JSON and Annotated Gigaword share: numbered edges, and mentions by sentence."""
+"""What CoreNLP's XML and JSON and Annotated Gigaword share: numbered edges, and mentions by sentence.
+
+The readers are tested on four short outputs of CoreNLP, with Stanford, UD1 and UD2 labels, and on invented and
+generated Gigaword. They have not met the LDC's release.
+"""
 
 from collections import Counter
 from collections.abc import Iterable

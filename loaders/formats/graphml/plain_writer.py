@@ -1,4 +1,7 @@
-"""Write GraphML in which ports are nodes, for tools that would lose `<port>`: networkx, Gephi and APOC."""
+"""Write GraphML in which ports are nodes, for tools that would lose `<port>`: networkx, Gephi and APOC.
+
+verbmotif does not read this form back. It is tested with networkx only.
+"""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,4 +1,8 @@
-"""Read verb GraphML: a node is a verb, a port is an argument, and an edge joins two coreferent ports."""
+"""Read verb GraphML: a node is a verb, a port is an argument, and an edge joins two coreferent ports.
+
+The format is that of Arnold (2014), appendix A.2, and its attributes are the fields of `graph.document`. Only a verb's
+`lemma` and a port's `gramFct` are required. An edge with a `probability` is a predicted one.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import partial

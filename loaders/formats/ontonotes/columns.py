@@ -1,4 +1,8 @@
-"""Read the CoNLL-2012 columns of OntoNotes, and files in the same frame without syntax, such as LitBank."""
+"""Read the CoNLL-2012 columns of OntoNotes, and files in the same frame without syntax, such as LitBank.
+
+Skeleton files give verbs, ports and edges, but no features of words. The reader is tested on OntoGUM dev in these
+columns, four sentences with semantic roles, one LitBank text and invented trees, and not on OntoNotes itself.
+"""
 
 import re
 import sys

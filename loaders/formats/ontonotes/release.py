@@ -1,4 +1,10 @@
-"""Read OntoNotes as the LDC releases it: trees from X.parse, chains from X.coref and names from X.name."""
+"""Read OntoNotes as the LDC releases it: trees from X.parse, chains from X.coref and names from X.name.
+
+A .coref file without trees goes through spaCy. The other layers are skipped, so verbs have no speaker, and a sentence
+with XX tags has no verbs. The release has no partitions: `--partition` needs the folders of CoNLL-2012.
+
+The reader is tested on model-written files and five rewritten OntoGUM documents. Its accuracy on OntoNotes is unknown.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""The text of HTML, and of the formats that a library turns into HTML: Markdown, Word and EPUB."""
+"""The text of HTML, and of the formats that a library turns into HTML: Markdown, Word and EPUB.
+
+An EPUB's spine is followed with zipfile and lxml, since EbookLib is under the AGPL.
+"""
 
 import posixpath
 import re

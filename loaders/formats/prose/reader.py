@@ -1,4 +1,8 @@
-"""A file is a document, unless it is an export of Nexis."""
+"""A file is a document, unless it is an export of Nexis.
+
+These formats are tested on small generated and model-written files: not on real Nexis exports, nor on PDFs with
+columns.
+"""
 
 import io
 from collections.abc import Callable, Iterator

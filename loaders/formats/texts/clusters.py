@@ -1,4 +1,14 @@
-"""Chains as lists of spans beside a text or its tokens, as coreference systems read and write them."""
+"""Chains as lists of spans beside a text or its tokens, as coreference systems read and write them.
+
+    A row has                                      Written by           Spans count  By default
+    text, and clusters or clusters_char_offsets    fastcoref, Maverick  characters   predicted
+    tokens, and clusters_token_offsets             Maverick             tokens       predicted
+    tokens or document, and clusters, but no text  AllenNLP             tokens       predicted
+    sentences and predicted_clusters               e2e-coref's output   tokens       predicted
+    sentences and clusters                         its training data    tokens       annotation
+
+The tests have model-written rows in the layouts that these systems' code writes, and none of their real output.
+"""
 
 import json
 from collections.abc import Mapping

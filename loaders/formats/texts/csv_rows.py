@@ -1,4 +1,8 @@
-"""Read texts from CSV and TSV, as programs write them and as spreadsheets save them."""
+"""Read texts from CSV and TSV, as programs write them and as spreadsheets save them.
+
+Python's reader is started again after a bad row. With one quotation mark left open, pandas and Arrow silently join
+rows, and DuckDB refuses the file.
+"""
 
 import csv
 import re
