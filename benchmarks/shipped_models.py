@@ -37,7 +37,7 @@ SCORES = """
 |---|---|---|
 {rows}
 
-[People](../../../docs/people.md#accuracy) has the scores on novels and Wikipedia.
+[People](../../../docs/figures.md#people) has the scores on novels and Wikipedia.
 The fingerprint of `bundled`, which a stored document has as `resolver`, is `{fingerprint}`.
 """
 

@@ -129,17 +129,18 @@ def read_on_disk(
                 )
 
     with _Watched(path, advance) as file, io.BufferedReader(file, BUFFER) as stream:
-        unpacker = Unpacker(os.fstat(file.fileno()).st_size, read, report, is_annotation, look_ahead)
+        unpacker = Unpacker(os.fstat(file.fileno()).st_size, read, report, is_annotation, look_ahead, file)
         yield from unpacker.unpack(entry, stream)
 
 
 class _Watched(io.FileIO):
     def __init__(self, path: Path, advance: Callable[[int], object]) -> None:
         super().__init__(path)
-        self.advance = advance
+        self.advance, self.total = advance, 0
 
     def readinto(self, buffer: Any) -> int:
         self.advance(size := super().readinto(buffer) or 0)
+        self.total += size
         return size
 
 
@@ -152,6 +153,7 @@ class Unpacker(Generic[T]):
     report: ReadReport
     is_annotation: Callable[[bytes], bool]  # judges by a file's start
     look_ahead: Callable[[int], None] | None = None  # is told how much has come out
+    file: _Watched | None = None
     expanded: Counter[int] = field(default_factory=Counter)  # bytes, by depth of nesting
     last_head: bytes = b""  # of the plain file that was read last
 
@@ -205,9 +207,17 @@ class Unpacker(Generic[T]):
             yield from self._zip_members(entry, archive, depth, {})
 
     def _zip_members(
-        self, entry: Entry, archive: zipfile.ZipFile, depth: int, annotated: Mapping[str, bytes | None]
+        self,
+        entry: Entry,
+        archive: zipfile.ZipFile,
+        depth: int,
+        annotated: Mapping[str, bytes | None],
+        owed: int = 0,
     ) -> Iterator[T]:
-        """`annotated` are members of the same archive that were read already, with their starts."""
+        """`annotated` are members of the same archive that were read already, with their starts.
+
+        `owed` bytes came from the disk for these members. They are progress only once those have been read.
+        """
         members = sorted(
             (i for i in archive.infolist() if not i.filename.endswith("/")), key=lambda i: i.filename
         )
@@ -235,6 +245,8 @@ class Unpacker(Generic[T]):
             )
 
         accompanying = accompanying_texts([*archive.namelist(), *annotated], head, self.is_annotation)
+        advance, size = self.file.advance if self.file else int, sum(info.file_size for info in members)
+        advance(-owed)
         for info in members:
             member = replace(
                 entry.member(info.filename),
@@ -242,10 +254,11 @@ class Unpacker(Generic[T]):
                 neighbour=partial(neighbour, posixpath.dirname(info.filename)),
             )
             yield from self._member(member, partial(open_member, info), depth)
+            advance(owed * info.file_size // max(size, 1))
 
     def _tar(self, entry: Entry, stream: "Stream[Any]", depth: int) -> Iterator[T]:
         """A tar file is read once, in order. Members that depend on others wait in a temporary zip file."""
-        annotated: dict[str, bytes | None] = {}
+        annotated, owed = dict[str, bytes | None](), 0
         with tempfile.TemporaryFile() as spool, zipfile.ZipFile(spool, "w") as waiting:
             try:
                 for name, content in tar_members(stream):
@@ -253,7 +266,7 @@ class Unpacker(Generic[T]):
                         self.report.tally("link(s) or device(s) in archives skipped", f"{entry.name}/{name}")
                         continue
                     if needs_neighbours(name):
-                        self._spool(entry, name, self._metered(content, depth), waiting)
+                        owed += self._spool(entry, name, self._metered(content, depth), waiting)
                         continue
                     self.last_head = b""
                     yield from self._member(entry.member(name), partial(_same, content), depth)
@@ -263,18 +276,21 @@ class Unpacker(Generic[T]):
                         annotated[name] = self.last_head if len(annotated) < _HEADS else None
             except DAMAGE as error:
                 self.report.fail(damaged(entry.name, error))
-            yield from self._zip_members(entry, waiting, depth, annotated)
+            yield from self._zip_members(entry, waiting, depth, annotated, owed)
 
-    def _spool(self, entry: Entry, name: str, content: IO[bytes], waiting: zipfile.ZipFile) -> None:
+    def _spool(self, entry: Entry, name: str, content: IO[bytes], waiting: zipfile.ZipFile) -> int:
+        """Returns the bytes that came from the disk meanwhile."""
         if name in waiting.NameToInfo:
             self.report.fail(InputError(f"{entry.name}/{name}", None, "the archive holds this name twice"))
-            return
+            return 0
+        before = self.file.total if self.file else 0
         # Only a member that is whole may be read later.
         with tempfile.SpooledTemporaryFile(1 << 22) as whole:
             shutil.copyfileobj(content, whole)
             whole.seek(0)
             with waiting.open(name, "w", force_zip64=True) as copy:
                 shutil.copyfileobj(whole, copy)
+        return self.file.total - before if self.file else 0
 
 
 def read_ahead(stream: "Stream[Any]", most: int) -> "tuple[bytes, Stream[Any] | None]":

@@ -11,7 +11,7 @@ import pytest
 from reader_samples import ARRIVED, STORY, conllu, links, read, tarred, zipped
 
 from verbmotif.loaders import limits
-from verbmotif.loaders.inputs import list_files
+from verbmotif.loaders.inputs import list_files, read_pieces
 from verbmotif.loaders.reading import MAX_WARNINGS, ReadOptions, ReadReport
 from verbmotif.support.errors import InputError, VerbmotifError
 from verbmotif.support.files import UNFINISHED
@@ -173,3 +173,12 @@ def test_wrong_options(name):
 def test_an_annotated_files_own_text_is_skipped_in_any_form(save, pack, name):
     documents, report = read(save("corpus.bin", pack({name: b"Zoe arrived.", "a.conllu": named("a")})))
     assert ([one.annotated for one in documents], report.failures) == ([True], [])
+
+
+def test_the_progress_through_a_tar_file_of_texts_follows_the_texts(save):
+    texts = {f"{number}.txt": b"Zoe left the town. " * 20_000 for number in range(4)}
+    (file,), steps = list_files([path := save("texts.tar", tarred(texts))]), []
+    done = [
+        sum(steps) / path.stat().st_size for _ in read_pieces(file, ReadOptions(), ReadReport(), steps.append)
+    ]
+    assert done == pytest.approx([0, 0.25, 0.5, 0.75], abs=0.15)
