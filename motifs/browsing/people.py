@@ -9,15 +9,18 @@ from verbmotif.graph.entity_table import BETWEEN_ALIASES, chosen_entities, perso
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.support import sql
 
-# A thing is one with nothing else. Each value is that of the entity with the most events that has one.
+# A thing is one with nothing else. Gender and type go by all events, since one document can mistake a person.
 _JOINED = """
     WITH ranked AS (
-        SELECT *, coalesce(nullif(person, ''), entity) AS id, {events: events, early: -key} AS weight FROM entities
+        SELECT *, coalesce(nullif(person, ''), entity) AS id, {events: events, early: -key} AS weight,
+            {alike: sum(events) OVER (PARTITION BY id, gender), own: weight} AS for_gender,
+            {alike: sum(events) OVER (PARTITION BY id, entity_type), own: weight} AS for_type
+        FROM entities
     ), joined AS (
         SELECT id, any_value(person) AS person, arg_max(name, {own: name = person, weight: weight}) AS name,
             flatten(list([name] || string_split(aliases, $between) ORDER BY weight DESC)) AS names,
-            coalesce(arg_max(entity_type, weight) FILTER (entity_type <> ''), '') AS entity_type,
-            coalesce(arg_max(gender, weight) FILTER (gender <> ''), '') AS gender,
+            coalesce(arg_max(entity_type, for_type) FILTER (entity_type <> ''), '') AS entity_type,
+            coalesce(arg_max(gender, for_gender) FILTER (gender <> ''), '') AS gender,
             count(DISTINCT document) AS documents, count(*) FILTER (main) AS main_in, sum(events)::BIGINT AS events
         FROM ranked GROUP BY id
     )

@@ -281,6 +281,7 @@ def test_show_prints_a_part_and_draws_images(judged, cli, tmp_path):
     lines = cli(*show, "--start", 2, "--limit", 2).stdout.splitlines()
     assert lines[:2] == ["*flee* [he]1", "*hide* [he]1"]
     assert lines[-1] == "0 right, 1 same entity, 0 wrong, 2 missed"
+    assert cli(*show, "--min-probability", 1).stdout.splitlines()[-1].startswith("0 right, 0 same entity")
     for suffix, signature in (("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")):
         cli(*show, "--start", 1, "--out", f"crime.{suffix}")
         assert (tmp_path / f"crime.{suffix}").read_bytes().startswith(signature)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from builders import put, story, with_predictions, write_files
@@ -166,6 +167,16 @@ def test_a_corpus_remembers_its_window_its_model_and_its_ports(run, cli, parsed,
     assert {document.port_set for document in documents().values()} == {"extended"} and not parsed
 
 
+def test_an_offered_command_repeats_a_default_that_the_corpus_remembers_otherwise(run, cli, tmp_path):
+    run(write_texts(tmp_path / "texts", TWO), "--window", 1, "--no-particles")
+    cli("motifs", "count", "--store", "--window", 6, "--particles")
+    with Graph() as graph:
+        (flags,) = graph.query("MATCH (m:MotifCount) RETURN m.flags AS flags")["flags"]
+        assert "--window 6" in flags and "--particles" in flags
+        assert list(verbmotif.list_documents(graph, documents="a")["document"]) == ["a"]
+        assert len(verbmotif.top_motifs(graph, window=np.int64(2)))
+
+
 def test_a_folder_named_like_a_column_changes_no_count(tmp_path):
     given = write_files([story(name, "go S:x#1", "stay S:x#1") for name in "ab"], tmp_path / "in")
     for out in "plain", "documents=100/o":
@@ -296,7 +307,7 @@ def test_a_load_replaces_no_namesake_that_comes_through_a_conversion(cli, tmp_pa
         cli("convert", write_texts(tmp_path / name, {"ch1": text}), "--out", f"{name}-out", "--workers", 1)
     cli("load", "emma-out")
     assert "another document 'ch1'" in cli("load", "other-out", status=1).stderr
-    assert "1 replaced" in cli("load", "edited-out").stdout
+    assert "1 changed" in cli("load", "edited-out").stdout
 
 
 def test_a_shared_preface_does_not_make_another_book_a_moved_one(run, tmp_path):

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from builders import put, random_stories, story, with_predictions
+from builders import put, random_stories, story, with_names, with_predictions
 
-from verbmotif import VerbmotifError, find_verb, list_documents, query, read_passage, verb_sketch
+from verbmotif import VerbmotifError, find_verb, list_documents, list_people, query, read_passage, verb_sketch
 from verbmotif.graph.chains import entities
 from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.search.concordance import concordances
@@ -123,3 +123,10 @@ def test_a_long_text_without_sentences_is_cut_around_the_passage(embedded):
     for mistake in {"start": 500}, {"entity": 500}, {"chains": "predicted"}:
         with pytest.raises(VerbmotifError, match=next(iter(mistake))):
             read_passage(embedded, "long", **mistake)
+
+
+def test_a_persons_gender_goes_by_all_their_events(embedded):
+    lives = [("he", 3), ("she", 2), ("she", 2)]
+    clauses = [["come S:Ann_Lee#1", *[f"sing S:{pronoun}#1"] * count] for pronoun, count in lives]
+    put(embedded, [with_names(story(f"d{number}", *own)) for number, own in enumerate(clauses)])
+    assert list_people(embedded)[["name", "gender"]].to_numpy().tolist() == [["Ann Lee", "female"]]

@@ -189,3 +189,11 @@ def test_the_explorer_imports_only_the_public_api_the_templates_and_the_declared
     assert "verbmotif.find_motif" in ours
     assert {name.split(".")[1] for name in ours if not name.startswith(own)} <= set(verbmotif.__all__)
     assert [name for name in used if name.endswith("._store")] == []
+
+
+def test_a_year_among_words_opens_the_documents_of_all_its_dates(embedded, tmp_path):
+    dates = "1990-05-01", "1990-06-02", "unknown"
+    put(embedded, [story(date, "see S:he#1", "go S:he#1", extra={"date": date}) for date in dates])
+    embedded.close()
+    page = view(db := tmp_path / "embedded.db", "/trend?q=see.S&by=date")
+    assert text(view(db, page.xpath("//*[@id='results']//tbody//a/@href")[0]), "//*[@id='total']") == "2"

@@ -158,7 +158,7 @@ def test_stale_motifs_say_so_and_name_the_fix(db, cli, caplog, monkeypatch):
                 verbmotif.query(graph, "motif-probability", PAIR)
             assert str(refusal.value) in caplog.text
         fix = str(refusal.value).split("`")[1]
-        assert fix.endswith("--corpus default --chains gold --window 3 --skip-verbs 'a b'")
+        assert fix.endswith("--corpus default --window 3 --chains gold --skip-verbs 'a b'")
         assert cli(*shlex.split(fix)[1:], "--db", db).stdout == "3 motifs stored in the graph\n"
 
 

@@ -341,7 +341,7 @@ def test_features_train_and_evaluate_as_commands(cli, tmp_path):
     assert ".arff" in cli("features", "--corpus", "test", "--out", "a.csv", "--sparse", status=1).stderr
     cli("train", "--corpus", "train", "--model", "m.zip", "--set", "thesis", "--trees", 5, "--sample", 10)
     (tmp_path / "own.parquet").write_bytes(Model.load("m.zip").motifs)
-    assert MotifTable.open("own.parquet").documents == 10
+    assert len(MotifTable.open("own.parquet").stamp.fingerprints) == 10
     shown = cli("evaluate", "--corpus", "test", "--model", "m.zip").stdout
     assert all(word in shown for word in ("same_head", "conll_f1", "motif3_recall", "By genre", "pronoun"))
 

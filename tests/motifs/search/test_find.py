@@ -207,7 +207,7 @@ def test_linked_words_are_marked_with_or_without_text(embedded, cli):
         "  *charge* they [him]1",
         "  *flee* [he]1 town",
         "",
-        "3 occurrences in 3 documents; the first 1 are shown, and --limit 0 shows all",
+        "3 occurrences in 3 documents; showing the first 1, and --limit 0 shows all",
     ]
 
 
