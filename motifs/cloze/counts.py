@@ -14,7 +14,7 @@ from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 
 # The most frequent events are told apart, and the rest are one event for each role. This bounds the memory.
-MOST_EVENTS = 3000
+MOST_EVENTS = 6000
 
 _PAIRS = """
     CREATE TEMP TABLE pairs AS

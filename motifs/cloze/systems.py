@@ -20,13 +20,13 @@ from verbmotif.motifs.cloze.questions import OFFSETS, REACH
 
 Matrix = NDArray[np.float32]
 
-RANK = 20
+_RANK = 40
 _REVERSED = 0.5  # what a link in the other order is worth to the low-rank model
 _RARE = 30  # links; events with fewer have less say in it
 _LEAST_LIFT = 0.3
 # So many expected links weigh as much as the observed ones.
-_PRIORS = {"bigram": 1, "low_rank": 5, "triples": 15}
-_NEARNESS = 1 / np.sqrt(np.abs(OFFSETS))
+_PRIORS = {"bigram": 1, "low_rank": 2, "triples": 15}
+_NEARNESS = 1 / np.abs(OFFSETS)
 
 
 class Guess(NamedTuple):
@@ -38,19 +38,17 @@ class Guess(NamedTuple):
 
 
 class Systems:
-    def __init__(self, counts: EventCounts, rank: int = RANK) -> None:
+    def __init__(self, counts: EventCounts) -> None:
         pairs = counts.pairs
         self._frequency = pairs.sum(axis=0) + pairs.sum(axis=1) + np.float32(0.5)
         # The rare events of a role are many, and each of them is rarer than any that has a name.
         self._unigram = np.where(np.arange(len(pairs)) < len(counts.events), self._frequency, np.float32(0))
-        self._pmi = _both_ways(_discounted_pmi(pairs + pairs.T, self._frequency))
-        # A verb's repeats would drown what it has in common with others.
-        others = pairs - np.diag(pairs.diagonal())
-        self._lifts = {
-            "roles": _both_ways(_by_roles(others, [*counts.events.str[-1], *ROLES])),
-            "bigram": _both_ways(_lift(pairs, _by_chance(pairs), _PRIORS["bigram"])),
-            "low_rank": _both_ways(_low_rank_lift(others, pairs.diagonal(), rank)),
-        }
+        self._role = pd.Index(list(ROLES)).get_indexer([*counts.events.str[-1], *ROLES])
+        self._by_roles = _by_roles(pairs, self._role)
+        # First, since it needs the most room.
+        self._low_rank = _low_rank_lift(pairs)
+        self._pmi = _discounted_pmi(pairs + pairs.T, self._frequency)
+        self._bigram = _lift(pairs, _by_chance(pairs), _PRIORS["bigram"])
         self._triples = None if counts.triples is None else _Triples(counts.triples, len(pairs))
 
     def guess(self, shown: Numbers) -> Iterator[Guess]:
@@ -58,13 +56,15 @@ class Systems:
         size, prior = len(self._frequency), np.log(self._frequency)
         for system, scores in ("random", np.zeros_like(prior)), ("unigram", self._unigram):
             yield Guess(system, *[np.broadcast_to(scores, (len(shown), size))] * 2)
-        pmi = _context(shown, (shown >= 0).astype(float), size) @ self._pmi
+        pmi = _summed(self._pmi, shown, (shown >= 0).astype(float))
         yield Guess("pmi", pmi, pmi)
         weights = (shown >= 0) * _NEARNESS
         # Neighbours say much the same, so their evidence does not simply add up.
-        context = _context(shown, weights / np.sqrt(weights.sum(axis=1, keepdims=True)), size)
-        for system, lifts in self._lifts.items():
-            lift = context @ lifts
+        weights /= np.sqrt(weights.sum(axis=1, keepdims=True))
+        lift = _summed(self._by_roles, np.where(shown < 0, -1, self._role[shown]), weights)[:, self._role]
+        yield Guess("roles", lift, lift + prior)
+        for system, lifts in ("bigram", self._bigram), ("low_rank", self._low_rank):
+            lift = _summed(lifts, shown, weights)
             yield Guess(system, lift, lift + prior)
         if self._triples:
             lift = lift + self._triples.lift(shown, lift + prior)
@@ -97,16 +97,15 @@ class _Triples:
         return _lift(seen, expected, _PRIORS["triples"])
 
 
-def _context(shown: Numbers, weights: NDArray[np.float64], size: int) -> sparse.csr_array:
-    """A row for each question, which sums rows of `_both_ways`."""
-    rows, columns = np.nonzero(shown >= 0)
-    places = shown[rows, columns] + size * (OFFSETS[columns] > 0)
-    return sparse.csr_array((weights[rows, columns], (rows, places)), (len(shown), 2 * size), np.float32)
-
-
-def _both_ways(scores: Matrix) -> Matrix:
-    """A row for each event before the gap, and then one for each after it."""
-    return np.ascontiguousarray(np.concatenate([scores, scores.T]), np.float32)
+def _summed(scores: Matrix, shown: Numbers, weights: NDArray[np.float64]) -> Matrix:
+    """For each question, the rows of the events before its gap and the columns of those after it."""
+    total = np.zeros((len(shown), len(scores)), np.float32)
+    for side, lines in (OFFSETS < 0, scores), (OFFSETS > 0, scores.T):
+        rows, columns = np.nonzero((shown >= 0) & side)
+        events, places = np.unique(shown[rows, columns], return_inverse=True)
+        shape = len(shown), len(events)
+        total += sparse.csr_array((weights[rows, columns], (rows, places)), shape, np.float32) @ lines[events]
+    return total
 
 
 def _discounted_pmi(links: Matrix, frequency: Matrix) -> Matrix:
@@ -126,20 +125,27 @@ def _lift(observed: Matrix, expected: Matrix, prior: float) -> Matrix:
     return np.asarray(np.log((observed + prior) / (expected + prior)))
 
 
-def _by_roles(links: Matrix, roles: list[str]) -> Matrix:
-    """The lift of events of which only the role is known."""
-    role = pd.Index(list(ROLES)).get_indexer(roles)
+def _by_roles(pairs: Matrix, role: Numbers) -> Matrix:
+    """The lift of events of which only the role is known, without their repeats."""
     members = np.eye(len(ROLES), dtype=np.float32)[role]
-    pooled = members.T @ links @ members
-    return np.asarray(_lift(pooled, _by_chance(pooled), _PRIORS["bigram"])[np.ix_(role, role)])
+    pooled = members.T @ pairs @ members - np.diag(pairs.diagonal() @ members)
+    return _lift(pooled, _by_chance(pooled), _PRIORS["bigram"])
 
 
-def _low_rank_lift(others: Matrix, repeats: Matrix, rank: int) -> Matrix:
+def _low_rank_lift(pairs: Matrix) -> Matrix:
     """Correspondence analysis says what to expect of events like these two, and their own links correct that."""
-    links = others + _REVERSED * others.T
+    links = pairs + _REVERSED * pairs.T
+    # A verb's repeats would drown what it has in common with others.
+    repeats = links.diagonal().copy()
+    np.fill_diagonal(links, 0)
     chance = _by_chance(links)
+    alike = _alike(links, chance)
+    np.fill_diagonal(links, repeats)
+    chance *= alike
+    return np.asarray(_lift(links, chance, _PRIORS["low_rank"]) + np.log(alike))
+
+
+def _alike(links: Matrix, chance: Matrix) -> Matrix:
     spread = np.sqrt(np.outer(links.sum(axis=1) + _RARE, links.sum(axis=0) + _RARE) / chance.sum())
-    left, values, right = randomized_svd((links - chance) / spread, rank, random_state=0)
-    alike = np.maximum(1 + (left * values) @ right * spread / chance, _LEAST_LIFT)
-    links += np.diag((1 + _REVERSED) * repeats)
-    return np.asarray(np.log(alike) + _lift(links, chance * alike, _PRIORS["low_rank"]))
+    left, values, right = randomized_svd((links - chance) / spread, _RANK, random_state=0)
+    return np.asarray(np.maximum(1 + (left * values) @ right * spread / chance, _LEAST_LIFT))

@@ -44,7 +44,7 @@ def cloze(
                   is near chance
     gain          accuracy less that of unigram
     recall_at_50  how often the hidden event is among the best 50 of all
-                  (Chambers and Jurafsky 2008); only the table's 3,000 most
+                  (Chambers and Jurafsky 2008); only the table's 6,000 most
                   frequent events can be
     _low, _high   95% intervals, from 1,000 resamplings of the documents
     repeat*       the questions that show the hidden event's own verb, which
@@ -58,7 +58,7 @@ def cloze(
     pmi       by its discounted PMI with the shown events, summed
     roles     by which role follows which, whatever the verbs
     bigram    by ordered pairs of events, with more weight on nearer ones
-    low_rank  like bigram, smoothed over similar events at rank 20
+    low_rank  like bigram, smoothed over similar events at rank 40
     triples   like low_rank, corrected by the 3-way table
 
     Example: verbmotif motifs cloze --table counts --corpus dev

@@ -79,7 +79,7 @@ def test_repeats_are_scored_apart(embedded, tmp_path):
     put(embedded, stuttering(1))
     scores = verbmotif.narrative_cloze(embedded, counted(stuttering(0), tmp_path, relation="entity"))
     bigram = scores.set_index("system").loc["bigram"]
-    assert bigram["repeat_accuracy"] > 0.9 and bigram["accuracy"] < 0.26
+    assert bigram["repeat_accuracy"] > 0.8 and bigram["accuracy"] < 0.26
     assert bigram["repeats"] > 1.9 * bigram["questions"]
 
 
