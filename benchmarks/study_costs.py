@@ -17,7 +17,7 @@ def neo4j(data, work):
     os.environ["VERBMOTIF_NEO4J_HOME"], rows = str(work / "neo4j"), []
     server = verbmotif.LocalServer()
     try:
-        with verbmotif.Graph(server.uri or server.start(port=0)) as graph:
+        with verbmotif.Graph(server.uri or server.start(port=0, heap="1g", page_cache="400m")) as graph:
             for kind in KINDS:
                 start = time.monotonic()
                 load, loaded = graph.load(work / kind, kind), time.monotonic()

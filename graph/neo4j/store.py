@@ -1,14 +1,14 @@
 """The shared store: a Neo4j server, through the official driver.
 
-No node is shared between documents, so writers do not wait for each other, and the last to write a document wins. A
-document is one transaction, so the server's heap bounds its length. Relationships that a user has attached to its nodes
-go when it is replaced or removed. A server that refuses `dbms.queryJmx` gets no cache.
+No node is shared between documents, so writers do not wait for each other, and the last to write a document wins.
+Relationships that a user has attached to its nodes go when it is replaced or removed.
+A server that refuses `dbms.queryJmx` gets no cache.
 """
 
 import asyncio
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -24,7 +24,17 @@ from verbmotif.cypher.tokens import code, procedures
 from verbmotif.graph.neo4j.address import PORT, split_database
 from verbmotif.graph.neo4j.errors import check_version, translate
 from verbmotif.graph.neo4j.server import local_password
-from verbmotif.graph.neo4j.writing import REMOVE, adding, by_place, creating, nested, updating
+from verbmotif.graph.neo4j.staging import ABANDON_ALL, AbandonedError, clear_abandoned, write_in_stages
+from verbmotif.graph.neo4j.writing import (
+    REMOVE,
+    Unprinted,
+    adding,
+    by_place,
+    creating,
+    nested,
+    retiring,
+    updating,
+)
 from verbmotif.graph.store.base import (
     FORMAT,
     Parameters,
@@ -66,6 +76,7 @@ class Neo4jStore(Store):
     verbs_per_read = 40_000
     # Most of a write is its commit, which costs more for each verb in a larger transaction.
     verbs_per_write = 1_500
+    verbs_in_stages = 4_000  # or more, in one document
 
     def __init__(self, uri: str) -> None:
         if "@" in uri or "password" in uri.partition("?")[2].lower():
@@ -147,31 +158,55 @@ class Neo4jStore(Store):
     def writing(self) -> Iterator[None]:
         self._complete_schema()
         self._run(self.read_query("store/stamp"), {"format": FORMAT}, write=True)
+        self._run(ABANDON_ALL, {}, write=True)
+        self._retried(partial(clear_abandoned, self._write))
         yield
 
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
         count = {"count": len(tables["Document"])}
         ((first_seq,),) = self._run(self.read_query("store/reserve"), count, write=True)
         placed = place(tables, corpus, first_seq)
-        documents, create = nested(placed), creating()
         # All ids, not only `replaced`: another writer may have added one since the catalog was read.
-        ids = placed["Document"]["id"].to_pylist()
+        ids = dict(zip(*(placed["Document"][name].to_pylist() for name in ("seq", "id")), strict=True))
+        short = Unprinted()
+        for document in nested(placed):
+            if len(document["Verb"]) < self.verbs_in_stages:
+                short.append(document)
+            else:
+                self._retried(partial(write_in_stages, self._write, document, ids.pop(document["seq"])))
+        self._replace(list(ids.values()), short)
 
+    def remove(self, ids: Sequence[str]) -> None:
+        self._replace(list(ids), [])
+
+    def _replace(self, ids: list[str], documents: list[dict[str, Any]]) -> None:
         def replace(transaction: neo4j.ManagedTransaction) -> None:
-            transaction.run(REMOVE, ids=ids).consume()
-            transaction.run(create, documents=documents).consume()
+            for query in retiring(self.verbs_in_stages), REMOVE:
+                transaction.run(query, ids=ids).consume()
+            if documents:
+                transaction.run(creating(), documents=documents).consume()
 
-        with self._translated(), self._session(neo4j.WRITE_ACCESS) as session:
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            self._retried(partial(session.execute_write, replace))
+        self._retried(partial(clear_abandoned, self._write))
+
+    def _retried(self, work: Callable[[], object]) -> None:
+        with self._translated():
             for attempt in range(1, _WRITE_ATTEMPTS + 1):
                 try:
-                    session.execute_write(replace)
-                    break
+                    work()
+                    return
+                except AbandonedError:
+                    continue
                 except exceptions.ClientError as error:
                     if error.code not in _LOST_RACE or attempt == _WRITE_ATTEMPTS:
                         raise
+        raise StoreError(f"other commands keep interrupting a write to {self.name}: run this one again")
 
-    def remove(self, ids: Sequence[str]) -> None:
-        self._run(REMOVE, {"ids": list(ids)}, write=True)
+    def _write(self, query: str, parameters: Parameters) -> list[neo4j.Record]:
+        """With the driver's own errors, for `_retried`."""
+        used = used_parameters(query, parameters)
+        return self._driver.execute_query(query, used, neo4j.RoutingControl.WRITE, self._database).records
 
     def update(self, label: str, values: pa.Table) -> None:
         self._run(updating(label), {"documents": by_place(values)}, write=True)

@@ -17,20 +17,21 @@ _EACH_DOCUMENT = "UNWIND range(0, size($documents) - 1) AS i"
 # Someone else's Document may have the same id or number, but has no verbCount.
 _STORED = "MATCH (d:Document {seq: $documents[i].seq}) WHERE d.verbCount IS NOT NULL"
 
+_REPLACED = "UNWIND $ids AS id MATCH (d:Document {id: id}) WHERE d.verbCount IS NOT NULL"
 REMOVE = "\n".join(
     [
-        "UNWIND $ids AS id MATCH (d:Document {id: id}) WHERE d.verbCount IS NOT NULL",
+        _REPLACED,
         *(f"CALL (d) {{ {pattern(label)} DETACH DELETE n }}" for label in ("Port", *OWNED)),
         "DETACH DELETE d",
     ]
 )
 
 
-class _Unprinted(list[Any]):
+class Unprinted(list[Any]):
     """The driver writes out every parameter for its debug log, even when that is off."""
 
     def __repr__(self) -> str:
-        return f"<{len(self)} documents>"
+        return f"<{len(self)} items>"
 
 
 @cache
@@ -38,30 +39,35 @@ def creating() -> str:
     """Whole documents, as `nested` gives them. Parts are joined by their places in lists, so no node is looked up."""
     clauses = [
         _EACH_DOCUMENT,
-        f"CALL (i) {{ {_each('Document')} CREATE (d:{_filled('Document')}) RETURN d }}",
+        f"CALL (i) {{ {_each('Document')} CREATE (d:{filled('Document')}) RETURN d }}",
     ]
     for label in OWNED:
         kept = "RETURN collect(n) AS verbs" * (label == "Verb")
-        clauses.append(f"CALL (d, i) {{ {_each(label)} {_owned(label)} {kept} }}")
+        clauses.append(f"CALL (d, i) {{ {_each(label)} {owned(label)} {kept} }}")
     clauses += [
         "CALL (verbs) { UNWIND range(1, size(verbs) - 1) AS j WITH verbs[j - 1] AS a, verbs[j] AS b "
         "CREATE (a)-[:NEXT]->(b) }",
         f"CALL (verbs, i) {{ {_each('Port')} WITH verbs[part[-1]] AS v, part "
-        f"CREATE (v)-[:HAS_PORT]->(p:{_filled('Port')}) RETURN collect(p) AS ports }}",
+        f"CREATE (v)-[:HAS_PORT]->(p:{filled('Port')}) RETURN collect(p) AS ports }}",
     ]
     clauses += [
         f"CALL (ports, i) {{ {_each(label)} WITH ports[part[-2]] AS q, ports[part[-1]] AS p, part "
-        f"CREATE (q)-[:{_filled(label)}]->(p) }}"
+        f"CREATE (q)-[:{filled(label)}]->(p) }}"
         for label in EDGES
     ]
     return "\n".join(clauses)
+
+
+def retiring(verbs: int) -> str:
+    """Documents of at least so many verbs are left to `staging.clear_abandoned`."""
+    return f"{_REPLACED} AND d.verbCount >= {verbs} REMOVE d:Document SET d:VerbmotifPartial"
 
 
 def adding(label: str) -> str:
     """To the stored documents that have no such parts yet. The SET takes a lock, so that two writers add them once."""
     lacks = f"NOT EXISTS {{ (d)-[:{KINDS[label].relationship}]->() }}"
     return (
-        f"{_EACH_DOCUMENT} {_STORED} SET d.seq = d.seq WITH d, i WHERE {lacks} {_each(label)} {_owned(label)}"
+        f"{_EACH_DOCUMENT} {_STORED} SET d.seq = d.seq WITH d, i WHERE {lacks} {_each(label)} {owned(label)}"
     )
 
 
@@ -81,7 +87,7 @@ def nested(placed: Tables) -> list[dict[str, Any]]:
             parts = zip(*map(_values, columns), strict=True)
             for seq, part in zip(_values(table["doc"]), parts, strict=True):
                 documents[seq][label].append(part)
-    return _Unprinted(parts | {"seq": seq} for seq, parts in documents.items())
+    return Unprinted(parts | {"seq": seq} for seq, parts in documents.items())
 
 
 def by_place(table: pa.Table) -> list[dict[str, Any]]:
@@ -90,19 +96,19 @@ def by_place(table: pa.Table) -> list[dict[str, Any]]:
     for row in table.to_pylist():
         parts = documents[row.pop("doc")]
         parts[str(row.pop("idx", 0))] = row
-    return _Unprinted({"seq": seq, "parts": parts} for seq, parts in documents.items())
+    return Unprinted({"seq": seq, "parts": parts} for seq, parts in documents.items())
 
 
 def _each(label: str) -> str:
     return f"UNWIND $documents[i].{label} AS part"
 
 
-def _owned(label: str) -> str:
-    return f"CREATE (d)-[:{KINDS[label].relationship}]->(n:{_filled(label)})"
+def owned(label: str) -> str:
+    return f"CREATE (d)-[:{KINDS[label].relationship}]->(n:{filled(label)})"
 
 
 @cache
-def _filled(label: str) -> str:
+def filled(label: str) -> str:
     """Far quicker to send and to create than a map. Every property is named, so that the server plans one query."""
     names = properties(label, place(to_tables([]), "", 0)[label]).column_names
     return f"{label} {{{', '.join(f'`{name}`: part[{n}]' for n, name in enumerate(names))}}}"

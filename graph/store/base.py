@@ -82,7 +82,7 @@ class Store(ABC):
 
     @abstractmethod
     def remove(self, ids: Sequence[str]) -> None:
-        """Remove documents in one transaction."""
+        """Remove these documents, all or none."""
 
     @abstractmethod
     def update(self, label: str, values: pa.Table) -> None:

@@ -7,9 +7,8 @@ from verbmotif.graph.sentences import verb_sentence
 from verbmotif.graph.tables import EDGES, ENTITIES, KINDS, Tables, keys
 
 NODES = [label for label in KINDS if label not in EDGES]
+OWNED = [label for label in NODES[1:] if label != "Port"]  # they hang from the document itself
 # Relationship -> the labels at its two ends. The first to end in a label is the one that leads to its nodes.
-# Those that hang from the document itself.
-OWNED = [label for label in NODES[1:] if label != "Port"]
 RELATIONSHIPS = (
     {KINDS[label].relationship: ("Verb" if label == "Port" else "Document", label) for label in NODES[1:]}
     | {"NEXT": ("Verb", "Verb")}
