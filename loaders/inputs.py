@@ -89,7 +89,9 @@ def read_pieces(
             report.tally("pipe(s) or device(s) skipped", entry.name)
             return
         if batch_folder.is_catalog(path):
-            yield from finished(batch_folder.pieces(path), options, report, graphml=True)
+            for piece in (pieces := list(batch_folder.pieces(path))):
+                yield from finished([piece], options, report, graphml=True)
+                advance(file.size // len(pieces))
             return
         read = partial(_read_entry, options=options, report=report)
         yield from read_on_disk(path, entry, read, report, is_annotation, advance)

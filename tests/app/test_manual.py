@@ -93,6 +93,16 @@ def test_from_lives_to_a_comparison_and_a_trend(tmp_path, monkeypatch):
     assert (tmp_path / "marriages.png").read_bytes().startswith(PNG)
 
 
+@pytest.mark.usefixtures("parser", "short_reports", "cli")
+def test_the_findings_commands_give_plots_and_sentences(tmp_path, monkeypatch):
+    text = "Mary Lane dated a cook. She sobbed. She left. John Price cursed. He thought. Microsoft reported a loss."
+    for name in "lives", "novels", "news":
+        write_texts(tmp_path / name, {"a": text, "b": "John Ross came. He sat. He sang."})
+    printed = follow("study", monkeypatch)
+    assert all("*" in output for command, output in printed.items() if "--sentences" in command)
+    assert len(list(tmp_path.glob("*.png"))) == 3
+
+
 @pytest.mark.usefixtures("parser", "gum", "cli")
 def test_from_a_download_to_a_model_and_the_cloze(tmp_path, monkeypatch):
     write_texts(tmp_path / "news", dict(list(TEXTS.items())[:2]))
