@@ -1,4 +1,4 @@
-"""Write and remove a long document in many transactions, since one takes about 25 KB of the server's heap for a verb.
+"""Write and remove a long document in many transactions, since a novel in one can overrun the server's heap.
 
 Meanwhile its parts hang from a `VerbmotifPartial` node. One last transaction makes that the `Document`, and the old
 version a `VerbmotifPartial`. So the document is whole or absent for every query that goes through its `Document`.
