@@ -3,7 +3,12 @@
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.english import words
 from verbmotif.loaders.syntax.events.clauses import NOMINAL, form_of, word_at
-from verbmotif.loaders.syntax.events.verb_classes import INTRANSITIVE, MOSTLY_ACTIVE, SELF_SUFFICIENT
+from verbmotif.loaders.syntax.events.verb_classes import (
+    INTRANSITIVE,
+    MOSTLY_ACTIVE,
+    SELF_SUFFICIENT,
+    WITH_OBJECT_AND_INFINITIVE,
+)
 from verbmotif.loaders.syntax.events.verb_lemmas import tags_of
 from verbmotif.loaders.syntax.labels import ANY_SUBJECT, AUXILIARIES, SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Token, Tree
@@ -23,12 +28,6 @@ _PASSIVE_WITH_OBJECT = (english.GIVING_VERBS - words("make get do take")) | word
 )
 # The labels under which a subject ends up when the parser has missed it.
 _STRAY = words("npadvmod dep compound nmod appos advmod conj intj meta dobj")
-_TAKING_OBJECT_AND_INFINITIVE = english.ADDRESSEE_VERBS | words(
-    "want need expect force order get help enable lead invite require like prefer wish beg compel oblige inspire "
-    "prompt believe consider find know trust challenge command forbid induce motivate pressure push drive hire "
-    "send appoint elect choose authorize empower tempt entice request direct bid suppose declare understand "
-    "intend mean desire entreat implore suffer leave sentence condemn commission assign train influence"
-)
 _OBJECT_PRONOUNS = words("me him us them myself himself herself itself ourselves themselves yourself")
 _ADVERBS = {("a", "little"), ("no", "more"), ("no", "longer")}
 _MARGINS = words("vote margin majority point percent means accident chance mistake")
@@ -180,8 +179,13 @@ def _mend_voice(tree: Tree, verb: int) -> None:
         if token.pos == "VBN" and lacks_object and token.relation == "advcl" and not tree.has(verb, "mark"):
             subjects[-1].relation = "nsubj:pass"
     elif token.relation == "conj" and token.head != ROOT and tokens[token.head].pos == "VBN":
-        # Taggers guess at the second verb of "was tried and sentenced".
-        token.pos = "VBN" if lacks_object and _may_be_participle(tree, verb) else token.pos
+        # Taggers guess at the second verb of "was tried and sentenced" or "was knighted and appointed governor".
+        title = tree.child(verb, "obj") if token.lemma in english.NAMING_VERBS else None
+        is_titled = title is not None and tokens[title].upos != "PRON" and tree.is_passive(token.head)
+        if (lacks_object or (is_titled and not tree.has(verb, "xcomp"))) and _may_be_participle(tree, verb):
+            token.pos = "VBN"
+            if title is not None:
+                tokens[title].relation = "xcomp"
 
 
 def _mend_objects(tree: Tree, verb: int) -> None:
@@ -222,7 +226,7 @@ def _mend_objects(tree: Tree, verb: int) -> None:
             tokens[receiver].relation = "dep"
         elif not objects and tree.lemma(receiver) in _TOLD:
             tokens[receiver].relation = "obj"
-    if objects and clause is not None and lemma not in _TAKING_OBJECT_AND_INFINITIVE:
+    if objects and clause is not None and lemma not in WITH_OBJECT_AND_INFINITIVE:
         mark = tree.child(clause, "mark")
         if mark is not None and word_at(tree, mark) == "to" and verb < objects[0] < mark:
             tokens[clause].relation = "advcl"  # of purpose

@@ -6,55 +6,15 @@ from collections.abc import Iterable
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.arguments import ROLE_OF_RELATION, Argument, own_arguments
 from verbmotif.loaders.syntax.english import words
-from verbmotif.loaders.syntax.events.clauses import Clause, is_ranked, word_at
-from verbmotif.loaders.syntax.events.verb_classes import (
-    INTRANSITIVE,
-    MOSTLY_ACTIVE,
-    PREPOSITIONAL,
-    SELF_SUFFICIENT,
-)
+from verbmotif.loaders.syntax.events.clauses import Clause
+from verbmotif.loaders.syntax.events.control import unspoken_subject
+from verbmotif.loaders.syntax.events.verb_classes import INTRANSITIVE, MOSTLY_ACTIVE, SELF_SUFFICIENT
 from verbmotif.loaders.syntax.labels import SUBJECTS, relation
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
 _RELATIVE_PRONOUNS = words("who whom which that")
-# Their object does not control the infinitive: in "she promised him to go", she goes.
-_SUBJECT_CONTROL = words("promise vow threaten offer owe strike spend have take use")
-# Their object controls the clause after this word: in "thanked her for coming", she comes.
-_OBJECT_CONTROL = {
-    "of": words("accuse suspect convict acquit"),
-    "for": words(
-        "thank blame criticize praise arrest punish fine sue forgive condemn attack honor reward commend mock "
-        "scold reproach chide fault credit jail imprison suspend fire dismiss denounce admire love hate pay"
-    ),
-    "from": words("prevent stop keep ban bar prohibit discourage dissuade deter restrain forbid hinder save"),
-    "into": words("talk trick force pressure coerce lure persuade push goad bully deceive"),
-    "with": words("charge credit"),
-    "as": words("describe regard see portray depict quote cite"),
-    "to": words(
-        "send hire invite appoint call summon dispatch commission choose select recruit bring leave pay"
-    ),
-}
-# As participles they are prepositions, or tell the result of the whole clause before them.
-_WITHOUT_SUBJECT = PREPOSITIONAL | words(
-    "following considering depending owing excluding "
-    "provided providing supposing barring pending starting beginning compared based given granted resulting "
-    "meaning causing prompting coupled combined"
-)
-# "Hard to read": the adjective's subject does not read.
-_TOUGH = words(
-    "hard easy difficult tough impossible possible fun nice good pleasant worth necessary important"
-)
 # "The day she died": such a noun is no object of its relative clause.
 _ADVERBIAL_NOUNS = english.TIME_NOUNS | words("way reason place instant period manner extent fact idea sense")
-_WITNESSING = words("catch see hear watch find notice leave keep")
-_TROUBLES = words("trouble difficulty fun time")
-_HAVING = words("have need find get take use lack spend give")
-# The clause after them has the subject of the verb before them.
-_CONTROLLED = words(
-    "how what when where order attempt effort bid decision plan intention desire wish chance opportunity right "
-    "ability power permission leave time reason trouble difficulty role part way need courage quest "
-    "refusal failure promise willingness determination goal aim habit"
-)
 
 
 def propagate(tree: Tree, clauses: dict[int, Clause], enhanced: Iterable[tuple[int, int, str]]) -> None:
@@ -85,7 +45,7 @@ def propagate(tree: Tree, clauses: dict[int, Clause], enhanced: Iterable[tuple[i
                 argument if noun is None else argument._replace(place=noun, propagated=True)
             )
         if not clause.has_subject and clause.argument(*SUBJECTS) is None:
-            _add(clause, _shared_subject(tree, clause, clauses), subject)
+            _add(clause, unspoken_subject(tree, clause, clauses), subject)
         if clause in described and _lacks_its_noun(tree, clause, described[clause]):
             _add(clause, described[clause], "obj")
     _share_objects(tree, clauses.values())
@@ -127,76 +87,6 @@ def _is_bare_passive(clause: Clause) -> bool:
         shares = clause.parent is not None and (clause.parent.passive or clause.parent.has("cop"))
         return shares and not clause.has("obj") and clause.lemma not in MOSTLY_ACTIVE
     return clause.relation in ("acl", "advcl", "xcomp") and clause.lemma not in INTRANSITIVE
-
-
-def _shared_subject(tree: Tree, clause: Clause, clauses: dict[int, Clause]) -> int | None:
-    parent, head = clause.parent, clause.token.head
-    if head != ROOT and (
-        clause.relation == "acl" or (clause.relation, clause.form) == ("acl:relcl", "infinitive")
-    ):
-        return head if _describes_its_noun(tree, clause) else _controller_of_noun(tree, head, clauses)
-    if parent is None:
-        return None
-    if clause.relation == "conj":
-        return None if _is_command(clause, parent) else parent.argument(*SUBJECTS)
-    if clause.relation == "xcomp":
-        if parent.lemma in _TOUGH and parent.token.upos == "ADJ":
-            return None
-        return parent.argument(*["obj", "iobj"] * (parent.lemma not in _SUBJECT_CONTROL), *SUBJECTS)
-    if clause.relation == "advcl" and clause.form in ("ing", "participle", "infinitive"):
-        return _controller(tree, clause, parent)
-    return None
-
-
-def _is_command(clause: Clause, parent: Clause) -> bool:
-    """The second verb of "it is late, so go home" has no subject."""
-    is_bare = clause.form == "bare" and parent.form == "finite" and parent.token.pos in ("VBZ", "JJ", "NN")
-    return "Mood=Imp" in clause.token.feats or (is_bare and parent.auxiliaries in ([], ["is"], ["'s"]))
-
-
-def _describes_its_noun(tree: Tree, clause: Clause) -> bool:
-    """As in "the man sitting there" and "the first woman to win", but not "the idea of winning"."""
-    noun = clause.token.head
-    if clause.form == "infinitive":
-        return is_ranked(tree, noun)
-    # "had trouble sleeping", "spent years writing"
-    above = tree.tokens[noun].head
-    is_spent = (clause.form, tree.tokens[noun].relation) == ("ing", "obj") and (
-        tree.lemma(above) == "spend" or tree.lemma(noun) in _TROUBLES
-    )
-    is_preposition = word_at(tree, clause.place) in PREPOSITIONAL
-    return (
-        clause.form in ("ing", "participle")
-        and not (clause.marks or is_preposition or is_spent)
-        and noun < clause.place
-    )
-
-
-def _controller_of_noun(tree: Tree, noun: int, clauses: dict[int, Clause]) -> int | None:
-    """As in "her attempt to leave", "she made an attempt to leave", "she knew how to swim"."""
-    if tree.lemma(noun) in _CONTROLLED and (owner := tree.child(noun, "nmod:poss")) is not None:
-        return owner
-    above = clauses.get(tree.tokens[noun].head)
-    if above is None or tree.tokens[noun].relation not in ("obj", "obl"):
-        return None
-    controls = tree.lemma(noun) in _CONTROLLED or above.lemma in _HAVING
-    return above.argument("iobj", *SUBJECTS) if controls else None
-
-
-def _controller(tree: Tree, clause: Clause, parent: Clause) -> int | None:
-    """Of an adverbial clause without a subject."""
-    if not clause.marks and word_at(tree, clause.place) in _WITHOUT_SUBJECT:
-        return None
-    if parent.lemma in _WITNESSING and not clause.marks and parent.argument("obj") == clause.place - 1:
-        return clause.place - 1  # "caught him stealing"
-    if any(parent.lemma in _OBJECT_CONTROL.get(mark, ()) for mark in clause.marks):
-        return parent.argument("obj", "iobj", *SUBJECTS)
-    # In "it was made by mixing them", whoever made it has mixed them.
-    return (
-        parent.argument("obl:agent")
-        if parent.passive and "by" in clause.marks
-        else parent.argument(*SUBJECTS)
-    )
 
 
 def _lacks_its_noun(tree: Tree, clause: Clause, noun: int) -> bool:

@@ -1,6 +1,6 @@
 """English verbs by the arguments and clauses that they take, where more than one rule asks."""
 
-from verbmotif.loaders.syntax.english import words
+from verbmotif.loaders.syntax.english import ADDRESSEE_VERBS, words
 
 # Used without an object far more often than with one, or in the passive.
 INTRANSITIVE = words(
@@ -44,6 +44,18 @@ SELF_SUFFICIENT = (
     MOSTLY_ACTIVE
     | words("sing eat drink think knock swear undress dress bend breathe dream kneel lie call shave wash")
 ) - words("meet win lose play perform study help learn open close train")
+# Their object is to do what the infinitive says, wherever a parser hangs that: "sent him to Rome to study".
+DIRECTING = ADDRESSEE_VERBS | words(
+    "force order enable invite require beg compel oblige inspire prompt challenge command forbid induce motivate "
+    "pressure hire send appoint elect authorize empower tempt entice request direct bid entreat implore sentence "
+    "condemn commission assign train summon dispatch select recruit petition press exhort constrain dispose "
+    "delegate nominate engage coax dare enjoin beseech provoke spur"
+)
+# With these too, an infinitive right after the object is about it.
+WITH_OBJECT_AND_INFINITIVE = DIRECTING | words(
+    "want need expect get help lead like prefer wish believe consider find know trust push drive choose suppose "
+    "declare understand intend mean desire suffer leave influence interpret judge presume assume"
+)
 # They tag a quotation, and so may stand before their subject.
 SPEECH = words(
     "say ask reply answer cry exclaim add continue whisper shout murmur mutter remark observe respond return "

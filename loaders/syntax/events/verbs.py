@@ -25,6 +25,7 @@ _OFTEN_PARTICLES = words("on in over around round about through along")
 _PARTICLES = (
     _ALWAYS_PARTICLES | _OFTEN_PARTICLES | words("by across forward together ahead behind upon to under")
 )
+_MOVING_THE_BACK = words("turn arch straighten bend stiffen rest lean set hurt injure rub pat stroke")
 # Other participles after a hyphen are adjectives.
 _HYPHENATED = words(
     "court-martial double-cross double-check fine-tune guest-star spoon-feed force-feed peer-review"
@@ -53,6 +54,7 @@ def settle_verbs(tree: Tree, spans: Spans, *, automatic: bool) -> None:
         if token.upos == "VERB":
             _join_hyphenated(tree, place, spans)
         if token.upos == "VERB":
+            _mend_her_back(tree, place)
             _mark_particle(tree, place)
             _mark_state(tree, place)
         if token.upos == "VERB" and automatic and _only_looks_like_verb(tree, place):
@@ -129,6 +131,19 @@ def _join_hyphenated(tree: Tree, verb: int, spans: Spans) -> None:
         token.lemma = lemma
         if tokens[verb - 2].head == verb:
             tokens[verb - 2].relation = "compound"
+
+
+def _mend_her_back(tree: Tree, verb: int) -> None:
+    """Only of a woman can parsers read "turned her back" as they read "sent him back"."""
+    her, back = verb + 1, verb + 2
+    is_phrase = tree.lemma(verb) in _MOVING_THE_BACK and (word_at(tree, her), word_at(tree, back)) == (
+        "her",
+        "back",
+    )
+    if is_phrase and tree.tokens[her].head == tree.tokens[back].head == verb:
+        tree.move(her, back, "nmod:poss")
+        tree.tokens[her].pos = "PRP$"
+        tree.tokens[back].relation, tree.tokens[back].upos, tree.tokens[back].pos = "obj", "NOUN", "NN"
 
 
 def _mark_particle(tree: Tree, verb: int) -> None:

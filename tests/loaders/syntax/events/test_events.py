@@ -56,6 +56,29 @@ def test_shared_arguments(text, expected):
 
 
 @cases("""
+The mayor called on the workers to leave. => call S:mayor; leave S:workers
+We waited for her to finish the song. => wait S:We; finish S:her D:song
+The duke petitioned the king to pardon the thief. => petition S:duke D:king; pardon S:king D:thief
+To save time, the captain ordered the men ashore. => save D:time S:captain; order S:captain D:men
+It pained her to see the house. => pain D:her; see S:her D:house
+She assisted the doctor in opening the clinic. => assist S:She D:doctor; open S:doctor D:clinic
+The law was changed in 1950 to please the farmers. => change D:law; please D:farmers
+The wall was built in 1950 to protect the town. => build D:wall; protect S:wall D:town
+An attempt was made to save the ship. => make D:attempt; save D:ship
+The scenes were shot in Ireland, using real soldiers. => shoot D:scenes; use D:soldiers
+He suggested selling the farm. => suggest S:He; sell D:farm
+She supported the right to carry arms. => support S:She D:right; carry D:arms
+As noted above, the king left Paris. => leave S:king D:Paris
+It is no use telling him. => tell I:him
+He was knighted in 1920 and appointed governor. => knight D:He; appoint D:He
+She turned her back on the crowd. => turn S:She D:back
+They sent her back to school. => send back S:They D:her
+""")
+def test_an_unspoken_subject_is_not_always_the_one_before(text, expected):
+    assert events(text) == expected
+
+
+@cases("""
 He no longer wrote verse. => not write S:He D:verse
 She writes no more. => not write S:She
 He neither smoked nor drank. => not smoke S:He; not drink S:He
