@@ -1,6 +1,7 @@
 """Entities: what a chain is called, what it is, and what happens to it."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,9 @@ from verbmotif.graph.document import Document, Edge, Port
 from verbmotif.graph.lexicon import PRONOUNS, entity_type, folded
 from verbmotif.graph.names import FEMALE, MALE, PARTICLES, TITLES, full_name, title_of, usual_name
 
+# An entity's id is that of its document, this sign, and the `idx` of its first port.
+ID_SIGN = "#"
+ENTITY_ID = re.compile(rf"(.+){ID_SIGN}[0-9]+", re.DOTALL)
 # How little a word says about its entity.
 NAME, NOUN, PRONOUN = range(3)
 _PRONOUN_GENDERS = {"he": MALE, "she": FEMALE}

@@ -18,7 +18,7 @@ from verbmotif.graph.cast import Found, anchor, corrected_cell
 from verbmotif.graph.conditions import Condition
 from verbmotif.graph.document import Port
 from verbmotif.graph.document_set import DocumentSet, Numbers
-from verbmotif.graph.entities import cast_of, lone_entity
+from verbmotif.graph.entities import ID_SIGN, cast_of, lone_entity
 from verbmotif.graph.entity_choice import (
     VALUES,
     EntityChoice,
@@ -84,7 +84,7 @@ def called(documents: DocumentSet, chains: str | None, names: Sequence[str]) -> 
         for name in names:
             has = (pc.match_substring(text, word, ignore_case=True) for word in re.findall(r"\w+", name))
             found |= np.asarray(reduce(pc.and_, has, text.is_valid()), bool)
-            found |= np.isin(ports["doc"], part.seq[part.catalog["name"] == name.rpartition("#")[0]])
+            found |= np.isin(ports["doc"], part.seq[part.catalog["name"] == name.rpartition(ID_SIGN)[0]])
         return found
 
     return _table(documents, chains, may_be_called)
@@ -226,7 +226,7 @@ def _table(
     )
     doc, first = np.divmod(table["key"].to_numpy(), 1 << KEY_BITS)
     names = pa.array(documents.catalog["name"].tolist(), _TEXT).take(documents.seq.searchsorted(doc))
-    ids = pc.binary_join_element_wise(names, pa.array(first).cast(_TEXT), "#")
+    ids = pc.binary_join_element_wise(names, pa.array(first).cast(_TEXT), ID_SIGN)
     # One who is joined to nobody has an id all the same.
     is_single = pc.and_(pc.equal(table["person"], ""), pc.equal(table["entity_type"], "person"))
     person = pc.if_else(is_single, ids, table["person"])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from verbmotif.graph.cast import Correction, Found, read_found, with_corrections, written_person
 from verbmotif.graph.document import Document
+from verbmotif.graph.entities import ENTITY_ID
 from verbmotif.graph.entity_choice import VALUES
 from verbmotif.graph.names import FEMALE, MALE, full_name
 from verbmotif.graph.packing import unpacked
@@ -23,7 +24,6 @@ from verbmotif.support.errors import InputError
 from verbmotif.support.table_files import as_typed
 
 _ANY = "*"
-_ENTITY_ID = re.compile(r"(.+)#[0-9]+", re.DOTALL)
 # Such as 1.5E+10, 03-Mar and 9:30 AM.
 _SPREADSHEET_VALUE = re.compile(r"[^\w*]*(?:[^\W\d]{3}\W+)?\d(?:[^\w*]|\d|[^\W\d]{1,3}(?![^\W\d]))*")
 _TRUTH = dict.fromkeys(("true", "1", "yes", "y", "x", "wahr", "vrai", "verdadero"), "true") | dict.fromkeys(
@@ -97,7 +97,7 @@ class CastList:
         wanted = defaultdict(list)
         for one in self.corrections:
             # A spreadsheet makes 1.1 of the id 1.10, but leaves 1.10#7 alone.
-            own = _ENTITY_ID.fullmatch(self._edited[one.line].entity or "")
+            own = ENTITY_ID.fullmatch(self._edited[one.line].entity or "")
             if (
                 own
                 and _is_respelled(own[1], one.documents)
@@ -150,7 +150,7 @@ class CastList:
             # A person's full name needs no id: it joins its bearers, also after it has been changed.
             joins = _default_person(Found(name, entity_type=last.entity_type or "person"))
             if len(joined) > 1 or is_apart or (is_own and _ANY in (row.document or "") and not joins):
-                typed = "" if _ENTITY_ID.fullmatch(last.person or "") else last.person
+                typed = "" if ENTITY_ID.fullmatch(last.person or "") else last.person
                 person = typed or full_name(name) * (not is_apart) or f"{name} ({last.entity})"
                 persons |= dict.fromkeys((one.line for one in joined), person)
         return persons
@@ -158,7 +158,7 @@ class CastList:
     def _joined(self, row: _Row, of_entity: dict[str | None, _Row]) -> list[_Row]:
         """The row, the one whose entity it has as its person, and so on. A circle ends at its first line."""
         joined = [row]
-        while _ENTITY_ID.fullmatch(person := joined[-1].person or "") and person != joined[-1].entity:
+        while ENTITY_ID.fullmatch(person := joined[-1].person or "") and person != joined[-1].entity:
             if person not in of_entity:
                 cause = f"person is {person!r}, and no row has that under 'entity'"
                 raise InputError(
@@ -172,7 +172,7 @@ class CastList:
     def _corrections(self, row: _Row, person: str | None) -> Iterator[Correction]:
         if not (cell := row.found or row.name):
             raise InputError(self._file, row.line, "this row names nobody: fill in found, or name")
-        own = _ENTITY_ID.fullmatch(row.entity or "")
+        own = ENTITY_ID.fullmatch(row.entity or "")
         documents = row.document or (own[1] if own else _ANY)
         for found in read_found(cell):
             if edits := _edits(row, found) | ({"person": person} if person else {}):

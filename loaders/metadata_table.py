@@ -124,7 +124,7 @@ def _key_column(rows: list[Row], files: Sequence[InputFile], file: str) -> str:
     if any(named(best := max(names, key=named))):
         return best
     raise InputError(
-        file, None, f"no column names the files: call one 'file'. The columns are {columns.listed(names)}"
+        file, None, f"no column names the files: call one 'file'. The columns are {columns.in_message(names)}"
     )
 
 

@@ -10,6 +10,9 @@ from verbmotif.support.settings import check_settings, listed, setting
 
 NOTABLE_DOCUMENTS = 3
 FINDING = 0.05  # a q below this
+SHUFFLES, FEWEST_SHUFFLES = 999, 19  # with fewer, no p-value reaches `FINDING`
+NEIGHBOURHOOD = 6  # the verbs within which entities are shuffled
+SCHEMA_SIZE, LARGEST_SCHEMA = 6, 12
 # The command line and the explorer offer these too, and must not load NumPy for them.
 UNITS = ("events", "motifs", "threads")
 COUNTED_BY = ("verb", "genre", "document")

@@ -24,8 +24,13 @@ _SMALL = {
     "verbmotif.graph.neo4j.store.Neo4jStore.verbs_per_read": 600,
     "verbmotif.graph.neo4j.store.RETRY_SECONDS": 0,
 }
-# The embedded store writes in three ways, by the sizes of store and tables. $WAY picks that of larger ones.
-WAYS = {None: {}, "copy": {"_SMALL": 0, "_FEW": 10**12}, "stages": {"_SMALL": 0, "_FEW": 10**12, "_LARGE": 0}}
+# A store writes in several ways, by the sizes of store and documents. $WAY picks that of larger ones.
+_COPY = {"verbmotif.graph.ladybug.store._SMALL": 0, "verbmotif.graph.ladybug.store._FEW": 10**12}
+_STAGES = {
+    "verbmotif.graph.ladybug.store._LARGE": 0,
+    "verbmotif.graph.neo4j.store.Neo4jStore.verbs_in_stages": 100,
+}
+WAYS = {None: {}, "copy": _COPY, "stages": _COPY | _STAGES}
 # Most of a short command's time goes to imports, so each is forked from a process that has done them.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
@@ -84,10 +89,7 @@ def _work(pipes, environment, arguments, largest_file, frozen_after, prepare):
         os.dup2(pipe.fileno(), number)
     os.environ.clear()
     os.environ.update(environment)
-    way = {
-        f"verbmotif.graph.ladybug.store.{name}": value for name, value in WAYS[environment.get("WAY")].items()
-    }
-    for name, value in (_SMALL | way).items():
+    for name, value in (_SMALL | WAYS[environment.get("WAY")]).items():
         setattr(*_owner(name), value)
     if prepare:
         prepare()

@@ -13,9 +13,9 @@ class ReadOnlyNeo4jStore(Neo4jStore):
             f"{self.name} has store format {found}: run `verbmotif stats` on it once, which migrates it"
         )
 
-    def _run(self, query: str, parameters: Parameters, *, write: bool) -> list[neo4j.Record]:
+    def _send(self, query: str, parameters: Parameters, *, write: bool = True) -> list[neo4j.Record]:
         self._check(write)
-        return super()._run(query, parameters, write=write)
+        return super()._send(query, parameters, write=write)
 
     def _session(self, mode: str) -> neo4j.Session:
         self._check(mode != neo4j.READ_ACCESS)

@@ -159,7 +159,7 @@ class Neo4jStore(Store):
         self._complete_schema()
         self._run(self.read_query("store/stamp"), {"format": FORMAT}, write=True)
         self._run(ABANDON_ALL, {}, write=True)
-        self._retried(partial(clear_abandoned, self._write))
+        self._retried(partial(clear_abandoned, self._send))
         yield
 
     def write(self, corpus: str, tables: Tables, replaced: Sequence[str]) -> None:
@@ -173,7 +173,7 @@ class Neo4jStore(Store):
             if len(document["Verb"]) < self.verbs_in_stages:
                 short.append(document)
             else:
-                self._retried(partial(write_in_stages, self._write, document, ids.pop(document["seq"])))
+                self._retried(partial(write_in_stages, self._send, document, ids.pop(document["seq"])))
         self._replace(list(ids.values()), short)
 
     def remove(self, ids: Sequence[str]) -> None:
@@ -186,9 +186,10 @@ class Neo4jStore(Store):
             if documents:
                 transaction.run(creating(), documents=documents).consume()
 
-        with self._session(neo4j.WRITE_ACCESS) as session:
-            self._retried(partial(session.execute_write, replace))
-        self._retried(partial(clear_abandoned, self._write))
+        if ids:
+            with self._session(neo4j.WRITE_ACCESS) as session:
+                self._retried(partial(session.execute_write, replace))
+        self._retried(partial(clear_abandoned, self._send))
 
     def _retried(self, work: Callable[[], object]) -> None:
         with self._translated():
@@ -202,11 +203,6 @@ class Neo4jStore(Store):
                     if error.code not in _LOST_RACE or attempt == _WRITE_ATTEMPTS:
                         raise
         raise StoreError(f"other commands keep interrupting a write to {self.name}: run this one again")
-
-    def _write(self, query: str, parameters: Parameters) -> list[neo4j.Record]:
-        """With the driver's own errors, for `_retried`."""
-        used = used_parameters(query, parameters)
-        return self._driver.execute_query(query, used, neo4j.RoutingControl.WRITE, self._database).records
 
     def update(self, label: str, values: pa.Table) -> None:
         self._run(updating(label), {"documents": by_place(values)}, write=True)
@@ -272,10 +268,15 @@ class Neo4jStore(Store):
                 self._run(self.read_query("store/await_index"), {"name": name}, write=False)
 
     def _run(self, query: str, parameters: Parameters, *, write: bool) -> list[neo4j.Record]:
-        routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
         with self._translated():
-            used = used_parameters(query, parameters)
-            return self._driver.execute_query(query, used, routing, self._database).records
+            return self._send(query, parameters, write=write)
+
+    def _send(self, query: str, parameters: Parameters, *, write: bool = True) -> list[neo4j.Record]:
+        """With the driver's own errors, for `_retried`."""
+        routing = neo4j.RoutingControl.WRITE if write else neo4j.RoutingControl.READ
+        return self._driver.execute_query(
+            query, used_parameters(query, parameters), routing, self._database
+        ).records
 
     def _session(self, mode: str) -> neo4j.Session:
         # With the bookmarks of `execute_query`, a read in a cluster sees the writes before it.

@@ -12,7 +12,7 @@ from verbmotif.graph import entity_choice
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Port
 from verbmotif.graph.document_set import DocumentSet
-from verbmotif.graph.entities import entities_of, follows_predictions
+from verbmotif.graph.entities import ID_SIGN, entities_of, follows_predictions
 from verbmotif.graph.sentences import Span, sentences_of, token_spans
 from verbmotif.graph.tables import CONTENT, to_documents
 from verbmotif.motifs.counting.filters import verb_name
@@ -135,7 +135,7 @@ def _rows(document: Document, settings: CountSettings, chosen: Iterator[bool]) -
                     _phrase(port, tokens, document.source),
                     _start(tokens, verb.tok_idx),
                     _start(tokens, port.tok_idx),
-                    f"{document.doc_id}#{entity.idx}",
+                    f"{document.doc_id}{ID_SIGN}{entity.idx}",
                     entity.name,
                     entity.entity_type,
                     entity.gender,

@@ -54,13 +54,15 @@ class Trial:
                 # The server may still be committing what a dead client sent.
                 processes.wait_until(lambda: len(graph.query("SHOW TRANSACTIONS")) == 1)
             documents = list(graph.documents()) if graph.corpora() else []
-            for pattern, size in PARTS.items():
+            # The parts of a long document stay on a server until the next write, and the corpus is unfinished.
+            is_staged = "://" in self.db and not graph.query("MATCH (d:VerbmotifPartial) RETURN d").empty
+            for pattern, size in PARTS.items() if not is_staged else ():
                 assert graph.query(f"MATCH {pattern} RETURN count(*)").iat[0, 0] == sum(map(size, documents))
             found = {document.doc_id: document for document in documents}
             assert len(found) == len(documents)
             for name, document in found.items():
                 assert document in (self.old.documents[name], self.new.documents[name])
-            if found not in ({}, self.old.documents, self.new.documents):
+            if found not in ({}, self.old.documents, self.new.documents) or (found and is_staged):
                 assert not graph.stats()["complete"][0]
         return found
 

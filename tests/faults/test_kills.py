@@ -70,12 +70,12 @@ def test_a_kill_loses_and_duplicates_nothing(trial, seed, tmp_path, monkeypatch)
 
 
 @pytest.mark.slow
-def test_a_kill_loses_nothing_of_a_large_store(on_ladybug, seed, tmp_path, monkeypatch):
+def test_a_kill_loses_nothing_of_a_large_store(trial, seed, tmp_path, monkeypatch):
     monkeypatch.setenv("WAY", "stages")
     task, out = TASKS[seed % 2], tmp_path / "motifs.parquet"
-    command, status, _ = strike(on_ladybug, task, seed, signal.SIGKILL, out)
+    command, status, _ = strike(trial, task, seed, signal.SIGKILL, out)
     assert status == -signal.SIGKILL
-    check_recovery(on_ladybug, task, command, out)
+    check_recovery(trial, task, command, out)
 
 
 @pytest.mark.parametrize("task", TASKS[1:])

@@ -15,10 +15,9 @@ from verbmotif.motifs.schemas.growing import Network, Role, Schema
 from verbmotif.motifs.schemas.ties import read_ties
 from verbmotif.motifs.search.names import spelled_in_counts
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, RankedSelection
+from verbmotif.motifs.showing import LARGEST_SCHEMA, NOTABLE_DOCUMENTS, SCHEMA_SIZE, RankedSelection
 from verbmotif.support.errors import VerbmotifError
 
-_MAX_SIZE = 12
 _FILLERS_SHOWN = 5
 _COLUMNS = {
     "schema": "int64",
@@ -41,7 +40,7 @@ def narrative_schemas(
     corpus: str | None = None,
     *,
     verb: str | None = None,
-    size: int = 6,
+    size: int = SCHEMA_SIZE,
     min_documents: int = NOTABLE_DOCUMENTS,
     limit: int | None = 20,
     genres: Sequence[str] = (),
@@ -54,8 +53,8 @@ def narrative_schemas(
     slot's strongest tie in its role, with so many `links` in so many `documents`, of which it needs `min_documents`.
     The relation is "entity" by default, and `find_motif` needs it too.
     """
-    if not (isinstance(size, Integral) and 2 <= size <= _MAX_SIZE):
-        raise VerbmotifError(f"--size is {size!r}, but must be a number of verbs from 2 to {_MAX_SIZE}")
+    if not (isinstance(size, Integral) and 2 <= size <= LARGEST_SCHEMA):
+        raise VerbmotifError(f"--size is {size!r}, but must be a number of verbs from 2 to {LARGEST_SCHEMA}")
     if not isinstance(verb, str | None):
         raise VerbmotifError(f"--verb is {verb!r}, but must be one lemma")
     least = RankedSelection(limit=limit, min_documents=min_documents).min_documents or NOTABLE_DOCUMENTS

@@ -9,14 +9,10 @@ from verbmotif.api.keywords import takes
 from verbmotif.api.sources import Source, chosen
 from verbmotif.motifs.columns import check_order
 from verbmotif.motifs.settings import CountSettings
+from verbmotif.motifs.showing import FEWEST_SHUFFLES, NEIGHBOURHOOD, SHUFFLES
 from verbmotif.motifs.statistics import significance
 from verbmotif.motifs.statistics.shuffling import NullModel, read_flat
 from verbmotif.support.settings import check_whole_number
-
-_SHUFFLES = 999
-_NEIGHBOURHOOD = 6
-# With fewer, no p-value can reach 0.05.
-_FEWEST_SHUFFLES = 19
 
 
 @takes(CountSettings)
@@ -27,8 +23,8 @@ def motif_significance(
     order: int = 2,
     min_count: int = 3,
     merge_frames: bool = False,
-    shuffles: int = _SHUFFLES,
-    neighbourhood: int = _NEIGHBOURHOOD,
+    shuffles: int = SHUFFLES,
+    neighbourhood: int = NEIGHBOURHOOD,
     seed: int = 0,
     sample: int | None = None,
     genres: Sequence[str] = (),
@@ -50,8 +46,8 @@ def shape_significance(
     graph: Source,
     corpus: str | None = None,
     *,
-    shuffles: int = _SHUFFLES,
-    neighbourhood: int = _NEIGHBOURHOOD,
+    shuffles: int = SHUFFLES,
+    neighbourhood: int = NEIGHBOURHOOD,
     seed: int = 0,
     sample: int | None = None,
     genres: Sequence[str] = (),
@@ -73,7 +69,7 @@ def _null_model(
     neighbourhood: int,
     seed: int,
 ) -> NullModel:
-    check_whole_number("--shuffles", shuffles, _FEWEST_SHUFFLES)
+    check_whole_number("--shuffles", shuffles, FEWEST_SHUFFLES)
     check_whole_number("--neighbourhood", neighbourhood, 2)
     check_whole_number("--seed", seed, 0)
     found, counted = chosen(graph, corpus, genres, settings)

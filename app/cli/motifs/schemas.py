@@ -10,7 +10,7 @@ from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs, printable
 from verbmotif.cli.output import print_frame
 from verbmotif.cli.sources import source
-from verbmotif.motifs.showing import NOTABLE_DOCUMENTS
+from verbmotif.motifs.showing import LARGEST_SCHEMA, NOTABLE_DOCUMENTS, SCHEMA_SIZE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 @options.count_settings
 @options.genres
 @click.option("--verb", help="Grow one schema around this lemma, instead of listing the strongest.")
-@click.option("--size", type=click.IntRange(2, 12), default=6, help="The most verbs in a schema.")
+@click.option(
+    "--size", type=click.IntRange(2, LARGEST_SCHEMA), default=SCHEMA_SIZE, help="The most verbs in a schema."
+)
 @click.option(
     "--min-documents",
     type=click.IntRange(1),

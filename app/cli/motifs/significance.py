@@ -10,6 +10,7 @@ import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
 from verbmotif.cli.sources import source
+from verbmotif.motifs.showing import FEWEST_SHUFFLES, FINDING, NEIGHBOURHOOD, SHUFFLES
 
 
 @motifs.command()
@@ -18,8 +19,15 @@ from verbmotif.cli.sources import source
 @click.option("--shapes", is_flag=True, help="Test the four shapes instead of single motifs.")
 @click.option("--min-count", type=click.IntRange(1), default=3, help="Test no rarer motif.")
 @options.merge_frames
-@click.option("--shuffles", type=click.IntRange(19), default=999, help="How often to shuffle the corpus.")
-@click.option("--neighbourhood", type=click.IntRange(2), default=6, help="Shuffle within so many verbs.")
+@click.option(
+    "--shuffles",
+    type=click.IntRange(FEWEST_SHUFFLES),
+    default=SHUFFLES,
+    help="How often to shuffle the corpus.",
+)
+@click.option(
+    "--neighbourhood", type=click.IntRange(2), default=NEIGHBOURHOOD, help="Shuffle within so many verbs."
+)
 @options.sample
 @options.seed
 @options.count_settings
@@ -67,4 +75,6 @@ def significance(
     )
     results.deliver(found[: results.rows(limit, out)], output_format, out)
     if not shapes:
-        click.echo(f"{(found['q'] <= 0.05).sum()} of {len(found)} tested motifs have q <= 0.05", err=True)
+        click.echo(
+            f"{(found['q'] <= FINDING).sum()} of {len(found)} tested motifs have q <= {FINDING}", err=True
+        )

@@ -45,18 +45,22 @@ def text_column(names: Collection[str], options: ReadOptions, file: str, line: i
     found = text_columns(names, options)
     if len(found) == 1:
         return found[0]
-    fix = f"name it with --text-column. The columns are {listed(names)}"
+    fix = f"name it with --text-column. The columns are {in_message(names)}"
     if found:
-        raise InputError(file, line, f"the text may be in any of {listed(found)}: {fix}")
+        raise InputError(file, line, f"the text may be in any of {in_message(found)}: {fix}")
     if options.text_column is not None:
-        raise NoTextsError(file, line, f"no column {options.text_column!r}. The columns are {listed(names)}")
+        raise NoTextsError(
+            file, line, f"no column {options.text_column!r}. The columns are {in_message(names)}"
+        )
     raise NoTextsError(file, line, f"no column is plainly the text: {fix}")
 
 
 def check_named(names: Collection[str], options: ReadOptions, file: str, line: int | None) -> None:
     for flag, given in ("--id-column", options.id_column), ("--genre-column", options.genre_column):
         if given is not None and not _called(names, given):
-            raise InputError(file, line, f"no column {given!r} for {flag}. The columns are {listed(names)}")
+            raise InputError(
+                file, line, f"no column {given!r} for {flag}. The columns are {in_message(names)}"
+            )
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -70,7 +74,7 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(found)
 
 
-def listed(names: Collection[str]) -> str:
+def in_message(names: Collection[str]) -> str:
     return first_few([repr(name[:40]) for name in names], _SHOWN) or "none"
 
 

@@ -33,14 +33,14 @@ def content(graph):
 
 
 def at_stage(monkeypatch, number, action):
-    stages, write = count(1), Neo4jStore._write
+    stages, send = count(1), Neo4jStore._send
 
-    def watched(store, query, parameters):
+    def watched(store, query, parameters, **how):
         if "parts" in parameters and next(stages) == number:
             action()
-        return write(store, query, parameters)
+        return send(store, query, parameters, **how)
 
-    monkeypatch.setattr(Neo4jStore, "_write", watched)
+    monkeypatch.setattr(Neo4jStore, "_send", watched)
 
 
 def test_stages_store_what_one_transaction_does_and_leave_nothing_behind(graph, monkeypatch):
