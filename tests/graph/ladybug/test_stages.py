@@ -28,7 +28,7 @@ def test_a_write_that_stops_at_a_stage_leaves_nothing(embedded, tmp_path, monkey
     put(embedded, OLD)
     before, copy = contents(embedded), store._copy
     for name, value in WAYS["stages"].items():
-        monkeypatch.setattr(store, name, value)
+        monkeypatch.setattr(name, value)
 
     def failing(connection, label, records):
         if label == stop:
@@ -47,7 +47,7 @@ def test_every_way_of_writing_gives_the_same_graph(tmp_path, monkeypatch):
     documents, graphs = [awkward_document(), *with_predictions(random_stories(1, 5))], []
     for way, sizes in WAYS.items():
         for name, value in sizes.items():
-            monkeypatch.setattr(store, name, value)
+            monkeypatch.setattr(name, value)
         with Graph(tmp_path / f"{way}.db") as graph:
             put(graph, documents)
             assert list(graph.documents()) == documents
