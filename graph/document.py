@@ -17,7 +17,8 @@ ROLE_CHOICES = f"{', '.join(ROLES[:-1])} or {ROLES[-1]}"
 MODALITIES = ("actual", "wished", "possible", "conditional", "ordered", "asked", "future")
 # The settings of a count under which a verb's label is its lemma, as in the papers and in formats 1 and 2.
 BARE_LEMMAS: dict[str, Any] = {"particles": False, "merge_negated": True}
-_PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves"}
+# Whoever speaks or is spoken to.
+PARTICIPANTS = {"i", "me", "myself", "we", "us", "ourselves", "you", "yourself", "yourselves", "thou", "thee"}
 
 # GraphML attributes that the model has no field for. They are stored and written back.
 Extra = dict[str, str | int | float | bool]
@@ -65,7 +66,7 @@ class Port:
         """Whether this is I, you or we: someone who speaks or is spoken to."""
         if self.person and self.upos == "PRON":
             return self.person in ("1", "2")
-        return self.pos in ("PRP", "") and (self.tok or self.lemma).lower() in _PARTICIPANTS
+        return self.pos in ("PRP", "") and (self.tok or self.lemma).lower() in PARTICIPANTS
 
 
 @dataclass(slots=True)

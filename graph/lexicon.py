@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from verbmotif.graph.document import Document, Port, Verb
+from verbmotif.graph.document import PARTICIPANTS, Document, Port, Verb
 from verbmotif.graph.sentences import NO_ANALYSIS, analysis_of
 
 
@@ -32,8 +32,8 @@ _CLASSES = {
     "veh wea",
 }
 _TYPE_OF_CLASS = by_word(**_CLASSES)
-_TYPE_OF_WORD = by_word(
-    person="i me myself we us ourselves you yourself yourselves he him himself she her herself who whom "
+_TYPE_OF_WORD = dict.fromkeys(PARTICIPANTS, "person") | by_word(
+    person="he him himself she her herself who whom "
     "someone somebody anyone anybody everyone everybody nobody person people man woman child boy girl baby "
     "mother father parent son daughter brother sister wife husband friend student teacher professor doctor "
     "patient lawyer judge officer official minister president king queen leader member worker author writer "

@@ -17,7 +17,7 @@ import pandas as pd
 from verbmotif.learning.experiments.alignment import entity_links
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags, Scores, best_pairs
-from verbmotif.loaders.syntax.english import agreement
+from verbmotif.loaders.syntax.english import REFLEXIVE_ENDINGS, agreement
 
 _AGREEMENT = ("number", "person", "gender")
 
@@ -93,7 +93,7 @@ def _describe(ports: pd.DataFrame) -> pd.DataFrame:
         noun=ports["pos"].str.startswith("NN"),
         name=ports["pos"].str.startswith("NNP"),
         pronoun=ports["pos"] == "PRP",
-        reflexive=words.str.lower().str.endswith(("self", "selves")),
+        reflexive=words.str.lower().str.endswith(REFLEXIVE_ENDINGS),
         participant=ports["participant"],
         definite=ports["determiner"].isin(["the", "this", "that", "these", "those"])
         | (ports["possessor"] != ""),

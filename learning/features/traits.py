@@ -7,6 +7,7 @@ from verbmotif.learning.features import lexicon
 from verbmotif.learning.features.context import port_contexts
 from verbmotif.learning.features.lexicon import DEFINITE
 from verbmotif.learning.pairs import Candidates, Rows
+from verbmotif.loaders.syntax.english import REFLEXIVE_ENDINGS
 
 KINDS = ("pronoun", "name", "noun")
 _PRONOUN_TAGS = ("PRP", "PRP$", "WP", "WDT", "DT", "EX")
@@ -26,7 +27,7 @@ def port_kinds(ports: pd.DataFrame) -> pd.Series:
 
 def is_reflexive(ports: pd.DataFrame) -> pd.Series:
     word = ports["tok"].str.lower()
-    return word.isin(lexicon.PERSONAL) & word.str.endswith(("self", "selves"))
+    return word.isin(lexicon.PERSONAL) & word.str.endswith(REFLEXIVE_ENDINGS)
 
 
 def own_subjects(ports: pd.DataFrame) -> Rows:

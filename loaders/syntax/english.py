@@ -54,6 +54,9 @@ _PREFIXES = (
 # With its hyphen, before a word that has no other: "co-founded", "ex-wife", and the "a-hunting" of dialect.
 PREFIX = re.compile(rf"(?<![\w-])(?i:(?:{_PREFIXES})-|a-(?=[a-z]+in[g']))(?=[^\W\d_]{{3,}}+(?!-\w))")
 
+REFLEXIVE_ENDINGS = ("self", "selves")
+# They head a clause as a noun does: "what she wrote".
+FREE_RELATIVES = ("what", "whatever", "whoever")
 NEGATIONS = frozenset({"not", "n't", "never"})
 
 
@@ -127,6 +130,8 @@ QUESTION_VERBS = words(
     "know wonder ask tell see understand explain decide determine learn remember forget figure find show "
     "imagine guess care matter realize realise discover consider think say check examine investigate discuss"
 )
+# The subject of their clause is never their object, as it is in "made him go".
+NEVER_RAISING_VERBS = words("say think know mean")
 # "It seems that ...": their "it" refers to nothing.
 IMPERSONAL_VERBS = words("seem appear happen turn matter follow occur")
 # They can take two objects.

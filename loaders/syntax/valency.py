@@ -92,7 +92,7 @@ def _raise_object(tree: Tree, verb: int) -> None:
         return
     lemma = tree.lemma(verb)
     if lemma in ("let", "make", "help", "want") or (
-        not _is_finite(tree, clause) and lemma not in ("say", "think", "know", "mean")
+        not _is_finite(tree, clause) and lemma not in english.NEVER_RAISING_VERBS
     ):
         tree.move(subject, verb, "obj")
         tokens[clause].relation = "xcomp"
@@ -103,7 +103,7 @@ def _free_relative(tree: Tree, verb: int) -> None:
     tokens = tree.tokens
     token = tokens[verb]
     word = tree.child(verb, "obj", *SUBJECTS)
-    if word is None or word > verb or tree.lemma(word) not in ("what", "whatever", "whoever"):
+    if word is None or word > verb or tree.lemma(word) not in english.FREE_RELATIVES:
         return
     if token.head == ROOT or not _is_finite(tree, verb):
         return
@@ -164,7 +164,7 @@ def _mark_addressee(tree: Tree, verb: int) -> None:
 
 
 def _mark_expletive(tree: Tree, verb: int) -> None:
-    """The "it" of "it seems that he left" refers to nothing."""
+    """The "it" of "it seems that he left", as a treebank has it. `events.dummy_it` finds those that it leaves."""
     subject = tree.child(verb, *SUBJECTS)
     if subject is None or tree.lemma(subject) != "it":
         return

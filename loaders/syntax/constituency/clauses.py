@@ -174,7 +174,7 @@ class ClauseRules:
         )
 
     def _is_reflexive(self, noun: Node) -> bool:
-        return self.tokens[noun.head].form.endswith(("self", "selves"))
+        return self.tokens[noun.head].form.endswith(english.REFLEXIVE_ENDINGS)
 
     def _is_object(self, verb: int, noun: Node, set_off: bool) -> bool:
         tree = self.tree
@@ -211,7 +211,7 @@ class ClauseRules:
             label = "advcl"
         elif (subject := tree.child(head, "nsubj")) is not None:
             # "made him go" and "found it hard": the lower subject is the higher verb's object.
-            raised = not after_object and tree.lemma(verb) not in ("say", "think", "know", "mean")
+            raised = not after_object and tree.lemma(verb) not in english.NEVER_RAISING_VERBS
             if raised:
                 tree.link(subject, verb, "obj")
             label = "xcomp" if raised else "ccomp"

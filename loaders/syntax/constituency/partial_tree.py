@@ -1,7 +1,7 @@
 """A dependency tree while it grows out of constituents, from the bottom up."""
 
 from verbmotif.loaders.syntax.constituency.constituents import Node, Roles, role_of
-from verbmotif.loaders.syntax.english import FINITE_TAGS
+from verbmotif.loaders.syntax.english import FINITE_TAGS, FREE_RELATIVES
 from verbmotif.loaders.syntax.trees import ROOT, Token
 
 PUNCTUATION = frozenset({".", ",", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
@@ -80,11 +80,7 @@ class PartialTree:
     def free_relative(self, clause: Node) -> int:
         """Make "what" the head of "what she wrote", as in "the thing that she wrote". Returns the head."""
         phrase = self.fronted.get(clause.head)
-        if (
-            phrase
-            and self.lemma(phrase.head) in ("what", "whatever", "whoever")
-            and self.is_finite(clause.head)
-        ):
+        if phrase and self.lemma(phrase.head) in FREE_RELATIVES and self.is_finite(clause.head):
             self.link(phrase.head, ROOT, "")
             self.link(clause.head, phrase.head, "acl:relcl")
             clause.head = phrase.head

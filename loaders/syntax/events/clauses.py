@@ -15,6 +15,7 @@ Form = Literal["finite", "infinitive", "bare", "ing", "participle", ""]
 STATED_MODALITY = "Modality="
 NOMINAL = ("NOUN", "PROPN", "PRON")
 _RANKS = words("first second third fourth fifth last only next youngest oldest")
+_BEFORE_COMMANDS = words("so but yet then now please ; : --")
 _SUBJECT_OR_DUMMY = (*ANY_SUBJECT, "expl")
 _CLAUSAL = frozenset({*AUXILIARIES, *_SUBJECT_OR_DUMMY, "xcomp", "obj"})
 _FORM_OF_TAG: dict[str, Form] = {
@@ -69,6 +70,13 @@ class Clause:
         shares = self.relation == "conj" and not (self.has_subject or self.auxiliaries)
         return self.parent if shares else None
 
+    @property
+    def disagrees(self) -> bool:
+        """A bare verb cannot continue "is" or "goes", so it has not that verb's subject."""
+        if self.form != "bare" or (first := self.parent) is None:
+            return False
+        return first.auxiliaries in (["is"], ["'s"]) or (first.token.pos == "VBZ" and not first.auxiliaries)
+
     def argument(self, *relations: str) -> int | None:
         """Its own or a shared one, of the first of these relations that it has."""
         return next((a.place for name in relations for a in self.arguments if a.relation == name), None)
@@ -82,6 +90,17 @@ def word_at(tree: Tree, place: int) -> str:
 def is_ranked(tree: Tree, noun: int) -> bool:
     """Whoever is "the first woman to win" has won."""
     return not _RANKS.isdisjoint(word_at(tree, place) for place in range(noun - 2, noun + 1))
+
+
+def is_command(tree: Tree, clause: Clause) -> bool:
+    """As in "go home" and "it is late, so go home"."""
+    if "Mood=Imp" in clause.token.feats:
+        return True
+    if clause.has_subject or not (clause.form == "bare" or clause.auxiliaries == ["do"]):
+        return False
+    if clause.relation == "conj":
+        return clause.disagrees and word_at(tree, clause.place - 1) in _BEFORE_COMMANDS
+    return clause.relation in ("root", "parataxis", "ccomp", "dep")
 
 
 def form_of(token: Token) -> Form:

@@ -1,9 +1,16 @@
 """The unspoken subject of a clause. Where grammar leaves it to somebody unnamed, there is none."""
 
+from bisect import bisect
+
 from verbmotif.loaders.syntax import english
 from verbmotif.loaders.syntax.english import words
-from verbmotif.loaders.syntax.events.clauses import NOMINAL, Clause, is_ranked, word_at
-from verbmotif.loaders.syntax.events.verb_classes import DIRECTING, PREPOSITIONAL, WITH_OBJECT_AND_INFINITIVE
+from verbmotif.loaders.syntax.events.clauses import NOMINAL, Clause, is_command, is_ranked, word_at
+from verbmotif.loaders.syntax.events.verb_classes import (
+    DIRECTING,
+    HINDERING,
+    PREPOSITIONAL,
+    WITH_OBJECT_AND_INFINITIVE,
+)
 from verbmotif.loaders.syntax.labels import SUBJECTS
 from verbmotif.loaders.syntax.trees import ROOT, Tree
 
@@ -17,7 +24,7 @@ _OBJECT_CONTROL = {
         "scold reproach chide fault credit jail imprison suspend fire dismiss denounce admire love hate pay "
         "reprimand rebuke berate censure chastise ridicule applaud congratulate prosecute indict charge"
     ),
-    "from": words("prevent stop keep ban bar prohibit discourage dissuade deter restrain forbid hinder save"),
+    "from": HINDERING | {"discourage"},
     "into": words("talk trick force pressure coerce lure persuade push goad bully deceive"),
     "with": words("charge credit"),
     "as": words("describe regard see portray depict quote cite"),
@@ -88,7 +95,7 @@ def unspoken_subject(tree: Tree, clause: Clause, clauses: dict[int, Clause]) -> 
     if parent is None:
         return None
     if clause.relation == "conj":
-        stands_alone = _is_command(clause, parent) or _follows_its_subject(tree, clause)
+        stands_alone = clause.disagrees or is_command(tree, clause) or _follows_its_subject(tree, clause)
         return None if stands_alone else parent.argument(*SUBJECTS)
     if clause.relation == "xcomp":
         return _controller_of_complement(tree, clause, parent)
@@ -108,10 +115,10 @@ def _noun_before_infinitive(tree: Tree, clause: Clause) -> int | None:
     tokens, above, to = tree.tokens, clause.token.head, clause.under("mark")[-1]
     if above == ROOT or clause.relation == "conj":
         return None
-    before = [child for child in tree.children[above] if above < child < to]
-    if not before or tokens[before[-1]].relation not in ("obl", "nmod"):
+    earlier = bisect(tree.children[above], to)
+    noun = tree.children[above][earlier - 1] if earlier else above
+    if noun <= above or tokens[noun].relation not in ("obl", "nmod"):
         return None
-    noun = before[-1]
     case = tree.child(noun, "case")
     word = "" if case is None else word_at(tree, case)
     is_pronoun = word == "for" and noun == to - 1 and tokens[noun].pos == "PRP"
@@ -119,21 +126,14 @@ def _noun_before_infinitive(tree: Tree, clause: Clause) -> int | None:
     return noun if (is_pronoun or controls) and not tokens[noun].is_time else None
 
 
-def _is_command(clause: Clause, parent: Clause) -> bool:
-    """The second verb of "it is late, so go home" has no subject."""
-    is_bare = (
-        clause.form == "bare" and parent.form == "finite" and parent.token.pos in ("VBZ", "VBG", "JJ", "NN")
-    )
-    return "Mood=Imp" in clause.token.feats or (is_bare and parent.auxiliaries in ([], ["is"], ["'s"]))
-
-
 def _follows_its_subject(tree: Tree, clause: Clause) -> bool:
     """With no "and" or comma between a noun and a verb with a tense, the parser has missed a subject."""
     before = min([clause.place, *clause.under("aux", "aux:pass")]) - 1
     if clause.form != "finite" or before < 0 or tree.tokens[before].upos not in NOMINAL:
         return False
+    is_below = tree.depth[before] > tree.depth[clause.place] and tree.is_above(clause.place, before)
     return tree.tokens[before].relation in SUBJECTS or not (
-        tree.is_above(clause.place, before) or _is_after_conjunction(tree, clause, before)
+        is_below or _is_after_conjunction(tree, clause, before)
     )
 
 
@@ -143,7 +143,7 @@ def _is_after_conjunction(tree: Tree, clause: Clause, noun: int) -> bool:
     for place in range(noun, max(clause.token.head, noun - 12), -1):
         if tokens[place].upos == "CCONJ" or tokens[place].form in (",", ";"):
             opens = any(token.upos == "ADP" for token in tokens[place + 1 : place + 3])
-            return opens or tokens[noun].is_time or word_at(tree, noun).endswith(("self", "selves"))
+            return opens or tokens[noun].is_time or word_at(tree, noun).endswith(english.REFLEXIVE_ENDINGS)
     return False
 
 

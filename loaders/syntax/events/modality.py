@@ -9,6 +9,7 @@ from verbmotif.loaders.syntax.english import words
 from verbmotif.loaders.syntax.events.clauses import (
     STATED_MODALITY,
     Clause,
+    is_command,
     is_ranked,
     word_at,
 )
@@ -120,9 +121,7 @@ def _of_mood(tree: Tree, clause: Clause) -> str:
         and clause.relation in ("advcl", "ccomp")
     ):
         return "conditional"
-    commands = (clause.form == "bare" or clause.auxiliaries == ["do"]) and not clause.has_subject
-    is_command = commands and clause.relation in ("root", "parataxis", "ccomp", "dep")
-    return "ordered" if is_command or "Mood=Imp" in clause.token.feats else ""
+    return "ordered" if is_command(tree, clause) else ""
 
 
 def _ends_in_question_mark(tree: Tree, verb: int, *, plainly: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from verbmotif.loaders.syntax.english import NEGATIONS, words
 from verbmotif.loaders.syntax.events.clauses import STATED_MODALITY, Clause, word_at
+from verbmotif.loaders.syntax.events.verb_classes import HINDERING
 from verbmotif.loaders.syntax.labels import SUBJECTS
 from verbmotif.loaders.syntax.trees import Tree
 
@@ -15,7 +16,7 @@ _SUPPOSING = words("think thought suppose supposed hope hoped believe believed g
 _NO_NEGATION = words("fewer less sooner later earlier")
 # What they take as a clause does not happen.
 _FAILING = words("fail refuse decline neglect omit forget unable avoid refrain abstain forbear")
-_HINDERING = words("prevent stop keep bar ban prohibit deter dissuade restrain hinder refrain abstain save")
+_HINDERING = HINDERING | words("refrain abstain")
 # What they take as a clause happens only if they do.
 _MANAGING = words("manage bother dare able get happen use go")
 _LIST = 8  # tokens

@@ -40,6 +40,7 @@ def mend(tree: Tree, verb: int) -> None:
     _mend_born(tree, verb)
     _keep_one_subject(tree, verb)
     _join_listed_verb(tree, verb)
+    _join_to_infinitive(tree, verb)
     if _is_finite(tree, verb) and not tree.has(verb, *ANY_SUBJECT):
         _find_subject(tree, verb)
     if _is_finite(tree, verb) and not tree.has(verb, *ANY_SUBJECT, "expl", "mark"):
@@ -89,7 +90,8 @@ def _keep_one_subject(tree: Tree, verb: int) -> None:
     """Of two, the first belongs to an opening phrase, unless the second is as in "she herself" or "who last year"."""
     subjects = [c for c in tree.children[verb] if c < verb and tree.tokens[c].relation in SUBJECTS]
     for other in sorted(
-        subjects, key=lambda n: not (word_at(tree, n).endswith(("self", "selves")) or tree.tokens[n].is_time)
+        subjects,
+        key=lambda n: not (word_at(tree, n).endswith(english.REFLEXIVE_ENDINGS) or tree.tokens[n].is_time),
     )[:-1]:
         tree.tokens[other].relation = "dep"
 
@@ -100,6 +102,20 @@ def _join_listed_verb(tree: Tree, verb: int) -> None:
     if token.relation in ("advcl", "dep", "xcomp") and token.head == first and word_at(tree, verb - 1) == ",":
         is_listed = word_at(tree, verb + 1) in (",", "and", "or") and tree.tokens[first].pos == "VBD"
         token.relation = "conj" if is_listed else token.relation
+
+
+def _join_to_infinitive(tree: Tree, verb: int) -> None:
+    """The last verb of "he needs to sell it and leave" cannot continue "needs"."""
+    tokens, head = tree.tokens, tree.tokens[verb].head
+    is_bare = tokens[verb].pos == "VB" and not tree.has(verb, *ANY_SUBJECT, *AUXILIARIES, "mark")
+    if not is_bare or tokens[verb].relation != "conj" or head == ROOT or _first_verb(tree, head).pos != "VBZ":
+        return
+    for place in range(verb - 1, max(head, verb - _NEAR), -1):
+        if word_at(tree, place) == ";":
+            return
+        if tokens[place].pos == "VB" and word_at(tree, place - 1) == "to" and not tree.is_above(verb, place):
+            tree.move(verb, place, "conj")
+            return
 
 
 def _find_subject(tree: Tree, verb: int) -> None:

@@ -56,6 +56,8 @@ WITH_OBJECT_AND_INFINITIVE = DIRECTING | words(
     "want need expect get help lead like prefer wish believe consider find know trust push drive choose suppose "
     "declare understand intend mean desire suffer leave influence interpret judge presume assume"
 )
+# "Kept him from leaving": he is the one to leave, and does not.
+HINDERING = words("prevent stop keep bar ban prohibit forbid deter dissuade restrain hinder save")
 # They tag a quotation, and so may stand before their subject.
 SPEECH = words(
     "say ask reply answer cry exclaim add continue whisper shout murmur mutter remark observe respond return "

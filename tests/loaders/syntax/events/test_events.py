@@ -79,6 +79,7 @@ def test_an_unspoken_subject_is_not_always_the_one_before(text, expected):
 
 
 @cases("""
+They forbade him from leaving. => forbid S:They D:him; not leave S:him
 He no longer wrote verse. => not write S:He D:verse
 She writes no more. => not write S:She
 He neither smoked nor drank. => not smoke S:He; not drink S:He
@@ -165,6 +166,8 @@ I think he left. => actual possible
 If she leaves, he will follow. => conditional future
 Had she known, she would have stayed. => conditional conditional
 Close the door! => ordered
+The train is leaving, so take the bus. => actual ordered
+The king hopes to sell the castle near the river, and leave the country. => actual wished wished
 He told her to leave. => actual ordered
 He must leave and find work. => ordered ordered
 Did he leave? => asked
