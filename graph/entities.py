@@ -12,14 +12,20 @@ from typing import Any
 from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document, Edge, Port
 from verbmotif.graph.lexicon import PRONOUNS, entity_type, folded
-from verbmotif.graph.names import FEMALE, MALE, PARTICLES, TITLES, full_name, title_of, usual_name
+from verbmotif.graph.names import (
+    PARTICLES,
+    PRONOUN_GENDERS,
+    TITLES,
+    full_name,
+    title_of,
+    usual_name,
+)
 
 # An entity's id is that of its document, this sign, and the `idx` of its first port.
 ID_SIGN = "#"
 ENTITY_ID = re.compile(rf"(.+){ID_SIGN}[0-9]+", re.DOTALL)
 # How little a word says about its entity.
 NAME, NOUN, PRONOUN = range(3)
-_PRONOUN_GENDERS = {"he": MALE, "she": FEMALE}
 _VAGUE = ("you", "we", "it", "they")
 _BARE = {*PRONOUNS, "this", "that", "these", "those", "which", "who"}
 _WITHIN_NAME = PARTICLES | {"of", "-", "&"}
@@ -120,7 +126,7 @@ def gender_shown(port: Port, *, predicted: bool) -> str:
     if predicted and port.predicted_name:
         return port.predicted_gender
     title = title_of(name_of(port)) if " " in port.phrase and vagueness(port.upos, port.pos) == NAME else ""
-    return TITLES.get(title) or _PRONOUN_GENDERS.get(PRONOUNS.get(port.tok.lower(), ""), "")
+    return TITLES.get(title) or PRONOUN_GENDERS.get(PRONOUNS.get(port.tok.lower(), ""), "")
 
 
 def _entity(first: int, ports: list[Port], events: tuple[str, ...], *, predicted: bool) -> Entity:
@@ -177,7 +183,12 @@ def name_of(port: Port) -> str:
         after = list(
             takewhile(lambda word: not word.startswith(_SETS_OFF) and word not in _OPENS_CLAUSE, after)
         )
-    return " ".join([*before, port.tok, *after]).replace(" - ", "-").replace(" 's", "'s")
+    return (
+        " ".join([*before, port.tok, *after])
+        .replace(" - ", "-")
+        .replace(" 's", "'s")
+        .replace(" \u2019s", "\u2019s")
+    )
 
 
 def _of_name(words: list[str]) -> list[str]:

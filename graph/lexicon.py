@@ -124,18 +124,19 @@ def _is_light(verb: Verb, words: list[str], tree: list[str]) -> bool:
     if verb.tok_idx is None or not 0 <= verb.tok_idx < len(words):
         return False
     following, after = [*words[verb.tok_idx + 1 : verb.tok_idx + 3], "", ""][:2]
+    before = words[verb.tok_idx - 1].lower() if verb.tok_idx else ""
     analyses = list(map(analysis_of, tree))
     parsed = len(analyses) == len(words) and NO_ANALYSIS not in analyses
     if form in _SEMI_MODALS and following.lower() in ("to", "na", "ta"):
         # "was used to cut it", "got to know her"
         if (form == "used" and verb.voice == "passive") or (form == "got" and following.lower() == "to"):
-            return form == "got" and words[verb.tok_idx - 1].lower()[-2:] in ("ve", "'s", "as")
+            return form == "got" and before.lstrip("'\u2019") in ("have", "has", "ve", "s")
         if parsed:
             upos, _, relation, *_ = analyses[verb.tok_idx + 1]
             return upos != "ADP" and relation != "case"
         return form != "going" or (after.islower() and after not in _NOUN_OPENERS)
     if form in _FILLERS and heads == {"S": _FILLERS[form]} and not verb.negated:
-        if words[verb.tok_idx - 1].lower() != _FILLERS[form]:
+        if before != _FILLERS[form]:
             return False
         if parsed:
             return not any(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from verbmotif.graph.lexicon import by_word
 
 MALE, FEMALE = "male", "female"
+PRONOUN_GENDERS = {"he": MALE, "she": FEMALE}
 _TITLES = {
     MALE: "mr mister master sir lord monsieur signor signore senor señor herr king prince emperor duke count earl "
     "baron viscount marquis marquess archduke tsar czar sultan shah sheikh pope father brother uncle squire "

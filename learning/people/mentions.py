@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from verbmotif.graph.names import FEMALE, TITLES
+from verbmotif.graph.names import FEMALE, PRONOUN_GENDERS, TITLES
 from verbmotif.learning.features.lexicon import PERSONAL
 from verbmotif.learning.features.text import Text
 from verbmotif.learning.people import words
@@ -67,7 +67,7 @@ def _mentions(text: Text) -> Iterator[Mention]:
         pronoun = "i" if word == "i." else PERSONAL.get(word, "")
         if pronoun in PRONOUNS and (text.upos[place] == "PRON" or word not in ("u", "ya", "y'")):
             if word != "mine" or text.upos[place] == "PRON":
-                yield Mention(place, place, place + 1, pronoun, word, words.PRONOUN_GENDERS.get(pronoun, ""))
+                yield Mention(place, place, place + 1, pronoun, word, PRONOUN_GENDERS.get(pronoun, ""))
         elif (
             word in _HONOURS
             and text.word(place - 1) == "your"

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from verbmotif.graph.names import usual_name
+from verbmotif.graph.names import MALE, usual_name
+from verbmotif.learning.features.text import Text
 from verbmotif.learning.people import words
 from verbmotif.learning.people.bearers import SURE
 from verbmotif.learning.people.deciding import Decision
@@ -19,7 +20,7 @@ class Person:
     name: str
     aliases: tuple[str, ...]
     gender: str
-    entity_type: str  # person or animal
+    entity_type: str  # person, animal, or thing for a ship
 
 
 def describe(decision: Decision) -> dict[int, Person]:
@@ -58,6 +59,24 @@ def _odd_names(named: list[Mention]) -> set[tuple[str, ...]]:
     }
 
 
+def _is_ship(story: Story, named: list[Mention]) -> bool:
+    """A ship is "she" too. Her name mostly follows a word such as "HMS", or stands in quotation marks for italics."""
+    word, marked, quoted = story.text.word, 0, 0
+    for one in named:
+        in_marks = word(one.start - 1) == word(one.stop) == '"'
+        marked += not words.SHIPS.isdisjoint((word(one.start), word(one.start - 1 - in_marks)))
+        quoted += in_marks
+    is_thing = 2 * marked >= len(named) or (quoted >= 2 and 3 * quoted >= 2 * len(named))
+    return is_thing and not any(one.title for one in named)
+
+
+def _word_start(text: Text, place: int) -> int:
+    """The parser splits "12-year-old"."""
+    while place > 0 and not text.gaps[place] and "-" in (text.word(place), text.word(place - 1)):
+        place -= 1
+    return place
+
+
 def _person(story: Story, mentions: list[Mention]) -> Person:
     text, genders = story.text, Counter[str]()
     for mention in mentions:
@@ -72,11 +91,14 @@ def _person(story: Story, mentions: list[Mention]) -> Person:
     if names:
         odd = _odd_names(named)
         name = usual_name([own for own, one in zip(names, named, strict=True) if one.name not in odd])
-        return Person(name, tuple(dict.fromkeys(own for own in names if own != name)), gender, "person")
+        aliases = tuple(dict.fromkeys(own for own in names if own != name))
+        if gender != MALE and _is_ship(story, named):
+            return Person(name, aliases, "", "thing")
+        return Person(name, aliases, gender, "person")
     if not nouns or any(one.kind == "i" and one.quotation < 0 for one in mentions):
         kind = min((one.kind for one in mentions), key=("i", "he", "she", "you", "noun").index)
         return Person(mentions[0].head if kind == "noun" else kind.replace("i", "I"), (), gender, "person")
-    phrases = [text.written(phrase_start(text, one), one.stop) for one in nouns]
+    phrases = [text.written(_word_start(text, phrase_start(text, one)), one.stop) for one in nouns]
     counts = Counter(phrase.lower() for phrase in phrases)
     return Person(
         max(phrases, key=lambda own: counts[own.lower()]), (), gender, "animal" if is_animal else "person"

@@ -10,7 +10,6 @@ def _gendered(male: frozenset[str], female: frozenset[str]) -> dict[str, str]:
     return dict.fromkeys(male, MALE) | dict.fromkeys(female, FEMALE)
 
 
-PRONOUN_GENDERS = {"he": MALE, "she": FEMALE}
 TITLE_GENDERS = {title: gender for title, gender in TITLES.items() if gender}
 UNMARRIED = words("miss mlle mademoiselle signorina fraulein fräulein")
 SUFFIXES = words("jr sr junior senior ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xxiii")
@@ -24,6 +23,11 @@ NO_PERSON = words(
     "group bank club party committee council department office society association union league army navy war "
     "award prize cup championship festival games records press times post journal magazine news review show act "
     "center centre station bridge building foundation orchestra band team lodge manor farm grange gardens"
+)
+# Before a ship's name.
+SHIPS = words(
+    "hms uss ss rms mv hmas hmcs sms h.m.s. u.s.s. s.s. aboard ship flagship warship battleship starship steamship "
+    "steamer liner frigate schooner sloop brig cruiser destroyer submarine yacht tanker vessel"
 )
 NO_NAMES = words(
     "monday tuesday wednesday thursday friday saturday sunday january february july september october november "

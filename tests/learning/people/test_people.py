@@ -138,3 +138,16 @@ def test_a_description_goes_to_the_name_with_its_title_and_not_to_a_companion():
 
 def test_a_name_in_dialect_is_not_the_usual_one():
     assert who("Mr. Garland smiled. " * 30 + "Mithter Garland bowed.")["bow.S"] == "Mr. Garland"
+
+
+def test_a_ship_is_no_woman():
+    voyage = "The frigate Minerva sailed in May. She sank a brig. HMS Minerva returned, and she anchored. "
+    (document,) = resolved(parsed(voyage + "Anna Cole waited. She wept."))
+    found = {
+        verb.lemma: (verb.ports[0].predicted_type, verb.ports[0].predicted_gender) for verb in document.verbs
+    }
+    assert (found["sink"], found["weep"]) == (("thing", ""), ("person", "female"))
+
+
+def test_a_description_is_named_from_the_start_of_a_word():
+    assert who("A 12-year-old girl sang. She bowed.")["bow.S"] == "12-year-old girl"
