@@ -13,14 +13,12 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from verbmotif.support.errors import VerbmotifError
+from verbmotif.graph.entities import ID_SIGN
+from verbmotif.motifs import showing
 from verbmotif.support.files import atomic_write
 from verbmotif.support.wording import counted
 
-
-def check_page_path(path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise VerbmotifError(f"{path}: --out must be a file that ends in .html")
+PAGE_ENDINGS = (".html", ".htm")
 
 
 def write_page(name: str, out: Path, **values: Any) -> None:
@@ -67,5 +65,5 @@ def environment() -> jinja2.Environment:
     made.filters["packed"] = lambda text: base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
     made.filters["percent"] = "{:.1%}".format
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    made.globals["version"] = version("verbmotif")
+    made.globals |= {"version": version("verbmotif"), "showing": showing, "id_sign": ID_SIGN}
     return made

@@ -29,7 +29,7 @@ def document_counts(training: Training, recipe: Recipe) -> pd.DataFrame:
     _, held_out = training.fit(recipe)
     assert held_out is not None
     candidates, gold = training.candidates, training.gold
-    scored = ~gold.same_arg[candidates.source]
+    scored = gold.scored(candidates)
     ports = port_tallies(candidates, gold.labels(candidates), held_out.scores, scored, held_out.links)
     return ports.groupby(candidates.ports["document"]).sum()
 

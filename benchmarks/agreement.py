@@ -57,6 +57,11 @@ def labelled_only(document):
     return replace(document, predicted=edges)
 
 
+def load(graph, documents, corpus):
+    for failure in graph.load(documents, corpus, mentions=True).failures:
+        raise failure
+
+
 def cross_validate(graph, data, work):
     recipe, people = PRESETS["bundled"], shipped_models.people(data)
     books = [document for document in people if document.doc_id.endswith("/book")]
@@ -68,9 +73,9 @@ def cross_validate(graph, data, work):
             with scratch_folder(work) as folder:
                 training = Training.prepare(corpus_of(graph, train), recipe, folder)
                 replace(training, people=others).fit(recipe)[0].save(model)
-        graph.load(books[fold::FOLDS], f"fold {fold}", mentions=True)
+        load(graph, books[fold::FOLDS], f"fold {fold}")
         verbmotif.resolve(graph, model, f"fold {fold}", store=True)
-        graph.load(list(map(labelled_only, graph.documents(f"fold {fold}"))), "litbank", mentions=True)
+        load(graph, list(map(labelled_only, graph.documents(f"fold {fold}"))), "litbank")
 
 
 def main():

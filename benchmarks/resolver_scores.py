@@ -43,9 +43,7 @@ def report(graph, preset, folder, train="train", test="test"):
     model, held_out = training.fit(recipe)
     print(f"training took {time.process_time() - start:.0f} s of CPU time")
     pairs, gold = training.candidates, training.gold
-    links = port_tallies(
-        pairs, gold.labels(pairs), held_out.scores, ~gold.same_arg[pairs.source], held_out.links
-    )
+    links = port_tallies(pairs, gold.labels(pairs), held_out.scores, gold.scored(pairs), held_out.links)
     chains = chain_tallies(pairs, gold.antecedent, held_out.antecedent)
     crossed, tested = (
         link_scores(links.sum()) | chain_scores(chains.sum()),

@@ -4,8 +4,7 @@ python benchmarks/shipped_models.py bundled|encoder DATA [--held-out]
 
 DATA has ontogum/train and ontogum/dev (as `verbmotif download gum` leaves them), litbank/ (conll/, mentions/ and
 quotations/ of the openings to learn from), texts/novels.tar.xz (LitBank's whole books) and gap-development.tsv.
-The parses are kept in build/, so remove that folder after a change to the rules. `--held-out` writes no model, and
-prints the accuracy on GAP by cross-validation.
+The parses are kept in build/training. `--held-out` writes no model, and prints the accuracy on GAP by cross-validation.
 """
 
 import argparse
@@ -25,10 +24,11 @@ from verbmotif.learning.people.mentions import PRONOUNS
 from verbmotif.learning.recipes import PRESETS
 from verbmotif.learning.resolver.inputs import ModelInputs
 from verbmotif.learning.resolver.training import Training
+from verbmotif.support.cache import code_version
 from verbmotif.support.files import atomic_write
 
 ROOT = Path(__file__).parents[1]
-SHIPPED, KEPT = ROOT / "learning" / "resolver" / "data", ROOT / "build" / "training"
+SHIPPED, KEPT = ROOT / "learning" / "resolver" / "data", ROOT / "build" / "training" / code_version()
 HEADING = "## Scores\n"
 SCORES = """
 `bundled` on the {dev} documents of OntoGUM's dev partition, parsed the same way, over the ports that the parser finds:

@@ -11,9 +11,10 @@ import verbmotif
 from verbmotif.api.graph import corpus_of
 from verbmotif.learning.features.motifs import held_out_counts, motif_features
 from verbmotif.learning.pairs import pull_pairs
+from verbmotif.learning.ranking import LINK_THRESHOLD
 from verbmotif.learning.recipes import PRESETS
 from verbmotif.learning.resolver.training import Training
-from verbmotif.learning.scoring.baselines import baseline_scores
+from verbmotif.learning.scoring.baselines import baseline_scores, with_ties_broken
 from verbmotif.learning.scoring.tallies import link_scores, port_tallies
 from verbmotif.motifs.cloze.reprints import REPRINT, counted_shares
 from verbmotif.motifs.columns import ORDERS
@@ -48,15 +49,14 @@ def ranker(data, work):
     )
 
     def documents(scores):
-        ports = port_tallies(pairs, gold.labels(pairs), scores, ~gold.same_arg[pairs.source], 0.3)
+        ports = port_tallies(pairs, gold.labels(pairs), scores, gold.scored(pairs), LINK_THRESHOLD)
         return ports.groupby(pairs.ports["document"]).sum()
 
     own = documents(motif_probability(held_out_counts([tables["OntoGUM train"][1]], pairs)))
-    luck = np.random.default_rng(0).random(len(pairs)) / 2
     for share, (verbs, table) in tables.items():
         counts = held_out_counts([table], pairs)
         scores = baseline_scores(pairs, counts)
-        scores["motif, ties at random"] = pd.Series(scores["motif"]).rank(method="dense").to_numpy() + luck
+        scores["motif, ties at random"] = with_ties_broken(scores["motif"], np.random.default_rng(0))
         scores["motif, smoothed"] = motif_features(counts)["MotifSmoothed"].to_numpy(float)
         for system, found in scores.items():
             top1 = [link_scores(resampled(counted))["top1_oracle"] for counted in (documents(found), own)]

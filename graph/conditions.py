@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from verbmotif.graph.dates import column_dates, written_date
+from verbmotif.graph.dates import ISO_DATE, column_dates, written_date
 from verbmotif.support.errors import VerbmotifError
 
 # A document's column of one of these names needs the prefix "document.". Any column of an entity may have "entity.".
@@ -15,7 +15,6 @@ ENTITY_COLUMNS = ("gender", "main", "name", "entity_type")
 
 _CONDITION = re.compile(r"\s*([^<>=!]*[^<>=!\s])\s*(<=|>=|!=|==?|<|>)\s*([^<>=\s].*?)\s*")
 _NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2}.*)?")
 _FORMATTED = re.compile(r"[-+]?[$£€]? ?\d+(?:[.,'\s]\d{3})*(?:[.,]\d+)? ?[$£€%]?")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -74,7 +73,7 @@ class Condition(NamedTuple):
             return lambda cell: cell is not None and (str(cell) == text) == (self.sign == "=")
         dates = column_dates(self.column, cells)
         parts = [part.strip() for part in re.split(r"(\||\.\.)", self.value)]
-        if not dates and not any(_DATE.fullmatch(cell) for cell in cells if isinstance(cell, str)):
+        if not dates and not any(ISO_DATE.fullmatch(cell) for cell in cells if isinstance(cell, str)):
             self._check_numbers(cells, parts)
             return self.holds
         if unclear := [part for part in parts if part[:1].isdigit() and not _iso(part, dates)]:
@@ -95,7 +94,7 @@ class Condition(NamedTuple):
         """Such cells would meet no comparison, and their documents be left out in silence."""
         if any(map(_NUMBER.fullmatch, parts)):
             check_unformatted(self.column, cells)
-        if any(map(_DATE.fullmatch, parts)) and any(type(cell) in (int, float) for cell in cells):
+        if any(map(ISO_DATE.fullmatch, parts)) and any(type(cell) in (int, float) for cell in cells):
             raise VerbmotifError(
                 f"column {self.column!r} has numbers, not dates: compare it with a number, or save them as "
                 "2021-06-30 is written"
@@ -124,7 +123,7 @@ def is_entity_column(column: str) -> bool:
 
 
 def _iso(value: str, dates: Mapping[str, str]) -> str:
-    is_iso = _DATE.fullmatch(value) or re.fullmatch("[0-9]{4}", value)
+    is_iso = ISO_DATE.fullmatch(value) or re.fullmatch("[0-9]{4}", value)
     return value if is_iso else dates.get(value) or written_date(value)
 
 
@@ -140,7 +139,7 @@ def _compare(cell: Any, holds: Callable[[Any, Any], bool], value: str) -> bool:
         return holds(str(cell).lower(), value.lower())
     text = str(cell)
     # A year or a month stands for all of its days.
-    if _DATE.fullmatch(text) and (_DATE.fullmatch(value) or re.fullmatch("[0-9]{4}", value)):
+    if ISO_DATE.fullmatch(text) and (ISO_DATE.fullmatch(value) or re.fullmatch("[0-9]{4}", value)):
         return holds(text[: len(value)], value)
     if _NUMBER.fullmatch(value):
         return bool(_NUMBER.fullmatch(text)) and holds(_number(text), _number(value))

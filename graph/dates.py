@@ -7,6 +7,7 @@ from datetime import date
 
 from verbmotif.support.errors import VerbmotifError
 
+ISO_DATE = re.compile(r"([0-9]{4})-[0-9]{2}(-[0-9]{2}.*)?")  # with its year as a group
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = (
     "(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"

@@ -99,6 +99,10 @@ class Verb:
         return _in_order(present)
 
     @property
+    def said_by(self) -> str:
+        return self.predicted_speaker or self.speaker
+
+    @property
     def phrasal(self) -> str:
         """The lemma with its particle or predicate, if it has one: "give up", "be ill"."""
         return f"{self.lemma} {rest}" if (rest := self.particle or self.predicate) else self.lemma

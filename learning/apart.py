@@ -1,6 +1,8 @@
 """What a training corpus and a test corpus must have in common, and what they must not."""
 
 from verbmotif.graph.store.corpus import Corpus
+from verbmotif.learning.pairs import pull_pairs
+from verbmotif.learning.resolver.seen import check_unseen, document_marks
 from verbmotif.support.errors import VerbmotifError
 
 
@@ -16,3 +18,6 @@ def check_apart(train: Corpus, test: Corpus) -> None:
             f"corpus {train.name!r} has {train.port_set} ports, and {test.name!r} has {test.port_set} ones: load both "
             "with the same --ports"
         )
+    marks = document_marks([pull_pairs(part, 0)[0] for part in train.ranges()])
+    for part in test.ranges():
+        check_unseen(marks, pull_pairs(part, 0)[0], test.owner, f"corpus {train.name!r} has")

@@ -126,6 +126,10 @@ class Gold:
         """Marks the pairs of one entity, whether or not a port of it stands between them."""
         return np.asarray(self.entity[candidates.source] == self.entity[candidates.target])
 
+    def scored(self, candidates: Candidates) -> NDArray[np.bool_]:
+        """The pairs that count in a link score. A port on its antecedent's own word needs no model."""
+        return np.asarray(~self.same_arg[candidates.source])
+
     def labels(self, candidates: Candidates) -> NDArray[np.bool_]:
         return np.asarray(self.antecedent[candidates.source] == candidates.target)
 

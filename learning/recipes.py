@@ -7,6 +7,7 @@ from verbmotif.motifs.settings import DEFAULT_WINDOW, check_window
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import without_none
 
+SHIPPED = ("bundled", "encoder")  # the presets whose models come with the package
 TRAINABLE_SETS = ("full", "thesis")
 FEATURE_SETS = (*TRAINABLE_SETS, "soon")
 

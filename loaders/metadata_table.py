@@ -24,7 +24,6 @@ D = TypeVar("D", bound=Document | RawText)
 
 # The usual names of the column that names the files, the best first.
 _KEYS = ("file", "filename", "filepath", "path", "document", "doc", *columns.IDS, "name")
-_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,6})?(\.(gz|bz2|xz))?$")
 
 
 @dataclass(eq=False)
@@ -64,7 +63,9 @@ class MetadataTable:
             return
         for piece in pieces:
             own = [] if isinstance(piece, UnreadPart) else [piece.doc_id]
-            entry = next(filter(None, map(self._entry, [*own, without_extension(file.below)])), None)
+            entry = next(
+                filter(None, map(self._entry, [*own, *map(_whole, own), without_extension(file.below)])), None
+            )
             if not entry and isinstance(piece, UnreadPart):
                 # Only reading tells the ids of its documents.
                 yield from self.joined(documents_of([piece], self._options, self._report), file)
@@ -133,9 +134,15 @@ def _parts(name: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in parts if part not in ("", "."))
 
 
+def _whole(name: str) -> str:
+    """As `values.label` does it for a number, here for one that a table has as text."""
+    return re.sub(r"^([0-9]+)[.,]0$", r"\1", name)
+
+
 def _spellings(name: str) -> list[tuple[str, ...]]:
-    """What ends like an extension may be part of the name. One gap in a column makes pandas write 12.0 for 12."""
-    forms = name, _EXTENSION.sub("", name.lower()), re.sub(r"^([0-9]+)[.,]0$", r"\1", name)
+    """What ends like an extension may be part of the name."""
+    stem = without_extension(name)
+    forms = name, stem if name[len(stem) + 1 :][:1].isalpha() else name, _whole(name)
     return [path for path in dict.fromkeys(map(_parts, forms)) if path]
 
 

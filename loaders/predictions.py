@@ -1,15 +1,15 @@
 """Chains that another system has predicted. They must never pass for annotation."""
 
 from dataclasses import fields, replace
-from itertools import takewhile
 from operator import attrgetter
 
 from verbmotif.graph.document import Document, Edge, Port
+from verbmotif.graph.tables import PREDICTIONS
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 
 # `Document.resolver` of such chains.
 INPUT_RESOLVER = "input"
-_READ = attrgetter(*takewhile("predicted_name".__ne__, (own.name for own in fields(Port))))
+_READ = attrgetter(*(own.name for own in fields(Port)[: -len(PREDICTIONS["Port"])]))
 
 
 def as_declared(document: Document, options: ReadOptions, report: ReadReport) -> Document:

@@ -42,6 +42,8 @@ FORMATS = (
 NO_TREE = "sentence(s) have no tree, and so no verbs"
 ARGUMENTS = ("basic", "propagated")
 PARTITIONS = ("train", "dev", "test")
+PARTITION_OF_NAME = {name: name for name in PARTITIONS} | {"development": "dev"}
+USUAL_PIPELINE = "en_core_web_sm"
 MAX_WARNINGS = 100
 _EXAMPLES = 3
 
@@ -113,7 +115,7 @@ class ReadOptions:
     partition: str | None = setting(
         None,
         "Keep only the files whose folder or name puts them in this partition.",
-        choices=(*PARTITIONS, "development"),
+        choices=tuple(PARTITION_OF_NAME),
     )
     encoding: str | None = setting(
         None,
@@ -122,9 +124,9 @@ class ReadOptions:
         metavar="NAME",
     )
     spacy_model: str = setting(
-        "en_core_web_sm",
-        "The spaCy pipeline that parses inputs without syntax. For a machine without a network, install it first: "
-        "python -m spacy download en_core_web_sm.",
+        USUAL_PIPELINE,
+        "The spaCy pipeline that parses inputs without syntax, or its folder. The usual one is fetched from GitHub "
+        "when it is first needed.",
         metavar="NAME",
     )
     reparse: bool = setting(
@@ -163,8 +165,7 @@ class ReadOptions:
         types = self.doc_types
         names = {name.strip().lower() for name in (types.split(",") if isinstance(types, str) else types)}
         object.__setattr__(self, "doc_types", tuple(sorted(names - {""})))
-        if self.partition == "development":
-            object.__setattr__(self, "partition", "dev")
+        object.__setattr__(self, "partition", PARTITION_OF_NAME.get(self.partition or "", self.partition))
         if self.metadata is not None:
             # A corpus remembers it, and the next run may start in another folder.
             object.__setattr__(self, "metadata", os.path.realpath(self.metadata))

@@ -1,7 +1,7 @@
 """Which documents a count covers, and which of their chains."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -67,8 +67,10 @@ def with_any_chains(documents: Documents, settings: CountSettings) -> Documents:
     return documents.with_modality() if settings.modality else documents
 
 
-def stated_events(documents: DocumentSet) -> list[str]:
-    """The `modality` by which events are counted unless another is asked for."""
+def modality_of_events(documents: DocumentSet, given: Sequence[str] | None) -> Sequence[str]:
+    """The one that is given, else the one that the corpus remembers, else that of stated events."""
+    if asked := given or settings_of(documents, {}).modality:
+        return asked
     if documents.knows_modality():
         return ["actual"]
     log.info("%s has no modality, so events count whether they are actual or not", documents.owner)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from verbmotif.graph.document import PORT_SETS, ROLES
-from verbmotif.motifs.settings import LETTERS, VERB_PAIRS
+from verbmotif.motifs.settings import ALPHABET, LETTERS, VERB_PAIRS
 from verbmotif.support.errors import VerbmotifError
 
 ORDERS = (2, 3)
@@ -107,3 +107,21 @@ def _label(packed: int) -> str:
         if packed >> (n * len(ROLE_PAIRS) + bit) & 1
     ]
     return " ".join(sorted(links))
+
+
+def with_linked_documents(rows: str, order: int, merge_frames: bool) -> str:
+    """SQL for these rows of motifs with a column `linked_documents`. The view `again` has the table's recurrences."""
+    frame = f"'{ANY_FRAME}'" if merge_frames else "frame_{0}"
+    same = [
+        f"signature_{letter} = lemma_{letter} || '.' || {frame.format(letter)}" for letter in LETTERS[:order]
+    ]
+    same.append("again.links = " + ("role_a || role_b" if order == 2 else "own.links"))
+    return f"""(
+        SELECT own.*, count - coalesce(recurrences, 0) AS linked_documents
+        FROM {rows} own LEFT JOIN again ON {" AND ".join(same)}
+    )"""
+
+
+def event_columns(verbs: int) -> list[str]:
+    """The keys of a table of events or threads."""
+    return [f"{part}_{letter}" for letter in ALPHABET[:verbs] for part in ("lemma", "role")]

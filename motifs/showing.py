@@ -10,8 +10,10 @@ from verbmotif.support.settings import check_settings, listed, setting
 
 NOTABLE_DOCUMENTS = 3
 FINDING = 0.05  # a q below this
+NO_FINDING = f"no difference is clear: each may be chance (no q is below {FINDING})"
 SHUFFLES, FEWEST_SHUFFLES = 999, 19  # with fewer, no p-value reaches `FINDING`
 NEIGHBOURHOOD = 6  # the verbs within which entities are shuffled
+VERBS_DRAWN = 300
 SCHEMA_SIZE, LARGEST_SCHEMA = 6, 12
 # The command line and the explorer offer these too, and must not load NumPy for them.
 UNITS = ("events", "motifs", "threads")

@@ -33,7 +33,7 @@ FORMAT = 3
 STAMP_KEY = "verbmotif"
 # In a file of recurrences: the `Stamp.digest` of its table.
 COUNTED_KEY = "verbmotif.recurrences"
-_DAMAGED = (
+DAMAGED = (
     "this motif table is damaged, or was changed after it was counted: count again, or fetch another copy"
 )
 
@@ -155,25 +155,17 @@ class MotifTable:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "MotifTable":
-        try:
-            metadata = pq.read_metadata(path)
-            stamp = json.loads(metadata.metadata[STAMP_KEY.encode()])
-            if (found := stamp.pop("format")) > FORMAT:
-                cause = f"a motif table of format {found}, and this verbmotif reads up to {FORMAT}"
-                raise InputError(str(path), None, f"{cause}: upgrade verbmotif")
+        file, source = Path(path), "a .parquet file from `motifs count` or `motifs batch`"
+        with checksums.sealed_stamp(file, STAMP_KEY, FORMAT, "motif table", source) as stamp:
             # Format 1 has no checksum.
-            if not (checksums.is_intact(Path(path)) if found != 1 else _is_readable(Path(path))):
-                raise InputError(str(path), None, _DAMAGED)
+            if not (checksums.is_intact(file) if stamp.pop("format") != 1 else _is_readable(file)):
+                raise InputError(str(path), None, DAMAGED)
             stamp["settings"] = stamped_settings(stamp["settings"])
             for hashes in stamp.keys() & {"fingerprints", "names"}:
                 stamp[hashes] = np.frombuffer(base64.b64decode(stamp[hashes]), "<i8")
+            metadata = pq.read_metadata(path)
             annex_bytes = int(metadata.metadata.get(annex.ANNEX_KEY.encode(), 0))
-            return cls(Path(path), Stamp(**stamp), metadata.num_rows, annex_bytes)
-        except FileNotFoundError:
-            raise InputError(str(path), None, "no such file") from None
-        except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
-            cause = "not a motif table, or a damaged one: give a .parquet file from `motifs count` or `motifs batch`"
-            raise InputError(str(path), None, cause) from None
+            return cls(file, Stamp(**stamp), metadata.num_rows, annex_bytes)
 
     def to_pandas(self) -> pd.DataFrame:
         return pa.concat_tables(self.parts()).to_pandas()

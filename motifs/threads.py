@@ -10,9 +10,9 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from verbmotif.graph.document_set import DocumentSet
+from verbmotif.motifs.columns import event_columns
 from verbmotif.motifs.counting.from_tables import partial_tables
 from verbmotif.motifs.counting.merging import connect_to_files
 from verbmotif.motifs.counting.skeletons import skeletons_of
@@ -21,6 +21,7 @@ from verbmotif.motifs.search.names import spelled_in_tables, verb_suggestion
 from verbmotif.motifs.search.notation import check_gaps, thread_ending, write_verb
 from verbmotif.motifs.settings import ALPHABET, CountSettings, stamped_settings
 from verbmotif.motifs.showing import THREAD_LENGTHS
+from verbmotif.motifs.table import DAMAGED
 from verbmotif.support import checksums, sql
 from verbmotif.support.cache import Cache
 from verbmotif.support.errors import InputError, VerbmotifError
@@ -51,7 +52,7 @@ class ThreadSettings:
 
     @property
     def keys(self) -> list[str]:
-        return [f"{part}_{letter}" for letter in ALPHABET[: self.length] for part in ("lemma", "role")]
+        return event_columns(self.length)
 
     @property
     def schema(self) -> pa.Schema:
@@ -79,19 +80,12 @@ def write_threads(partials: Sequence[Path], threads: ThreadSettings, min_count: 
 
 def read_stamp(path: Path) -> tuple[ThreadSettings, int]:
     """How a table of threads was counted, and its --min-count."""
-    try:
-        stamp = json.loads(pq.read_metadata(path).metadata[_STAMP_KEY.encode()])
-        if stamp["format"] > FORMAT:
-            raise InputError(str(path), None, "a table of threads in a newer format: upgrade verbmotif")
+    source = "one from `motifs batch --threads`"
+    with checksums.sealed_stamp(path, _STAMP_KEY, FORMAT, "table of threads", source) as stamp:
         if not checksums.is_intact(path):
-            raise InputError(str(path), None, "this table is damaged, or was changed: count again")
+            raise InputError(str(path), None, DAMAGED)
         settings = stamped_settings(stamp["settings"])
         return ThreadSettings(stamp["length"], stamp["gaps"], settings), stamp["min_count"]
-    except FileNotFoundError:
-        raise InputError(str(path), None, "no such file") from None
-    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
-        cause = "not a table of threads, or a damaged one: give one from `motifs batch --threads`"
-        raise InputError(str(path), None, cause) from None
 
 
 def rank_threads(
@@ -138,11 +132,17 @@ def _count(threads: ThreadSettings, documents: DocumentSet) -> Iterator[pa.Table
 
 
 def _with_motif(rows: pa.Table, threads: ThreadSettings) -> pa.Table:
+    motif = written_events(
+        rows, threads.length, thread_ending(threads.length, threads.gaps, threads.settings)
+    )
+    return rows.select(_COUNTS + threads.keys).add_column(0, "motif", motif)
+
+
+def written_events(rows: pa.Table, verbs: int, ending: str = "") -> pa.ChunkedArray:
+    """Rows with the `event_columns`, in the notation that finds them."""
     events = []
-    for letter in ALPHABET[: threads.length]:
+    for letter in ALPHABET[:verbs]:
         lemmas = rows[f"lemma_{letter}"].combine_chunks().dictionary_encode()
         written = pa.array(map(write_verb, lemmas.dictionary.to_pylist()), pa.string()).take(lemmas.indices)
         events.append(pc.binary_join_element_wise(written, rows[f"role_{letter}"], "."))
-    ending = thread_ending(threads.length, threads.gaps, threads.settings)
-    motif = pc.binary_join_element_wise(pc.binary_join_element_wise(*events, " < "), ending, "")
-    return rows.select(_COUNTS + threads.keys).add_column(0, "motif", motif)
+    return pc.binary_join_element_wise(pc.binary_join_element_wise(*events, " < "), ending, "")

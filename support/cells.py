@@ -1,11 +1,23 @@
 """Values as the cells of a table that people read or type."""
 
 import json
+import math
 import re
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def plain(value: Any) -> Any:
+    """Python's own types for NumPy's, and None for NaN, which JSON lacks."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def flat(value: Any) -> Any:

@@ -3,14 +3,18 @@
 Parquet's own checksums leave out the footer, and DuckDB does not look at them.
 """
 
+import json
 import mmap
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from verbmotif.support.errors import InputError
 from verbmotif.support.files import atomic_write
 
 _KEY = "verbmotif.checksum"
@@ -49,3 +53,18 @@ def _checksum(content: mmap.mmap) -> tuple[slice, bytes]:
         return slice(start, start + _DIGITS), b"%08x" % zlib.crc32(
             view[start + _DIGITS :], zlib.crc32(view[:start])
         )
+
+
+@contextmanager
+def sealed_stamp(path: Path, key: str, newest: int, kind: str, source: str) -> Iterator[dict[str, Any]]:
+    """The JSON under `key` of a table of this `kind`. What the caller cannot make sense of in it is damage too."""
+    try:
+        stamp = json.loads(pq.read_metadata(path).metadata[key.encode()])
+        if stamp["format"] > newest:
+            cause = f"a {kind} of format {stamp['format']}, and this verbmotif reads up to {newest}"
+            raise InputError(str(path), None, f"{cause}: upgrade verbmotif")
+        yield stamp
+    except FileNotFoundError:
+        raise InputError(str(path), None, "no such file") from None
+    except (OSError, ValueError, KeyError, TypeError, pa.ArrowException):
+        raise InputError(str(path), None, f"not a {kind}, or a damaged one: give {source}") from None

@@ -7,7 +7,7 @@ import shutil
 import socket
 import tempfile
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +15,9 @@ from pathlib import Path
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.privacy import keep_mode
 
+TABLE_ENDINGS = (".csv", ".tsv", ".parquet")
+# Files that the embedded engine keeps beside a store until a checkpoint is complete.
+STORE_LOGS = (".wal", ".wal.checkpoint", ".shadow", ".checkpoint.intent.lock", ".checkpoint.apply.lock")
 _STORE_MAGIC = b"LBUG"
 # A folder holds a file of this name while only some of its results are there.
 UNFINISHED = "verbmotif-unfinished.txt"
@@ -93,9 +96,17 @@ def _file_id(path: Path) -> tuple[int, int]:
     return status.st_dev, status.st_ino
 
 
+def check_ending(path: Path, endings: Sequence[str], flag: str = "--out") -> None:
+    """Call before long work, so that a typing mistake costs nothing."""
+    if path.suffix.lower() not in endings or path.is_dir():
+        listing = " or ".join(filter(None, [", ".join(endings[:-1]), endings[-1]]))
+        raise VerbmotifError(f"{path}: {flag} must be a file that ends in {listing}")
+
+
 def _keep_store(path: Path) -> None:
     """Whatever a command checked before, no file of ours ever replaces an embedded store, or its lock or log."""
-    store = path.with_suffix("") if path.suffix in (".lock", ".wal", ".shadow") else path
+    ending = next((own for own in (*STORE_LOGS, ".lock") if path.name.endswith(own)), "")
+    store = path.parent / path.name.removesuffix(ending)
     if store.is_file():
         with suppress(PermissionError), store.open("rb") as stream:
             if stream.read(len(_STORE_MAGIC)) == _STORE_MAGIC:

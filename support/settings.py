@@ -10,7 +10,8 @@ from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.wording import SPELLINGS, Spelling
 
 # The most that scikit-learn takes as a seed, and more than any count needs.
-_LARGEST = 2**32 - 1
+DEFAULT_STORE, DEFAULT_CORPUS = "verbmotif.db", "default"
+LARGEST = 2**32 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,8 +92,8 @@ def _declared(own_fields: tuple[Field[Any], ...]) -> dict[str, Setting]:
 
 
 def check_whole_number(flag: str, value: object, least: int) -> None:
-    if not (isinstance(value, Integral) and least <= int(value) <= _LARGEST):
-        raise VerbmotifError(f"{flag} is {value!r}, but must be a whole number from {least} to {_LARGEST}")
+    if not (isinstance(value, Integral) and least <= int(value) <= LARGEST):
+        raise VerbmotifError(f"{flag} is {value!r}, but must be a whole number from {least} to {LARGEST}")
 
 
 def check_settings(values: Any) -> None:

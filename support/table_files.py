@@ -11,17 +11,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import atomic_write
+from verbmotif.support.files import TABLE_ENDINGS, atomic_write, check_ending
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def check_table_path(path: Path) -> None:
-    """Call before long work, so that a typing mistake costs nothing."""
-    if path.suffix.lower() not in (*_DELIMITERS, ".parquet") or path.is_dir():
-        raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv or .parquet")
+    check_ending(path, TABLE_ENDINGS)
 
 
 def write_table(parts: Iterable[pa.Table | pd.DataFrame], path: Path) -> int:

@@ -19,7 +19,7 @@ from verbmotif.api.sources import Source, chosen
 from verbmotif.graph.conditions import Condition, is_entity_column
 from verbmotif.graph.entity_choice import VALUES
 from verbmotif.graph.entity_table import chosen_entities
-from verbmotif.motifs.choosing import settings_of, shared_chains, stated_events
+from verbmotif.motifs.choosing import modality_of_events, settings_of, shared_chains
 from verbmotif.motifs.counting.by_document import Unit
 from verbmotif.motifs.search.names import spelled_in_documents
 from verbmotif.motifs.search.notation import FLAGS, Pattern, parse_item
@@ -30,6 +30,7 @@ from verbmotif.motifs.statistics.comparison import SIDES, Group
 from verbmotif.motifs.statistics.groups import column_values, offered_groups
 from verbmotif.motifs.threads import DEFAULT_LENGTH, ThreadSettings
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import check_ending
 from verbmotif.support.privacy import as_private_as
 from verbmotif.support.settings import listed
 
@@ -85,7 +86,7 @@ def compare(
         groups, counted, replace(selection, verbs=spelled), within=within, step=step
     )
     found = groups[0].settings.noted_on(found[comparison.COLUMNS])
-    found.attrs["modality"] = list(groups[0].settings.modality)
+    found.attrs |= {"unit": unit, "modality": list(groups[0].settings.modality)}
     found.attrs |= {side: ", ".join(listed(own)) for side, own in zip(SIDES, (first, second), strict=True)}
     return _draw(found, source, plot)
 
@@ -107,11 +108,13 @@ def compare_sentences(
 
     The columns are `group`, and those of `find_verb` for an event or of `find_motif`.
     """
-    is_event = len(parse_item(item)[0].verbs) == 1
-    find = find_verb if is_event else find_motif
+    pattern = parse_item(item)[0]
+    find = find_verb if len(pattern.verbs) == 1 else find_motif
     parts = [
         find(source, item, corpus, genres=genres, sample=sample, seed=seed, **own)
-        for own in _settings_of_groups(source, corpus, (first, second), settings, events=is_event)
+        for own in _settings_of_groups(
+            source, corpus, (first, second), settings, events=_is_plain_event(pattern)
+        )
     ]
     return pd.concat(parts, keys=SIDES, names=["group", None]).reset_index("group").reset_index(drop=True)
 
@@ -178,8 +181,8 @@ def _settings_of_groups(
 ) -> list[dict[str, Any]]:
     whole = documents_of(source, corpus)
     settings, shared = settings_of(whole, given), shared_chains(whole, given)
-    if events and not (given.get("modality") or settings.modality):
-        shared["modality"] = stated_events(whole)
+    if events:
+        shared["modality"] = modality_of_events(whole, given.get("modality"))
     return [shared | {"where": [*settings.where, *listed(own)]} for own in sides]
 
 
@@ -219,8 +222,7 @@ def _check_plot(plot: PathLike | None) -> None:
     if plot is not None:
         from verbmotif.report.figures import IMAGES
 
-        if Path(plot).suffix.lower() not in IMAGES or Path(plot).is_dir():
-            raise VerbmotifError(f"{plot}: --plot must be a file that ends in .png, .svg or .pdf")
+        check_ending(Path(plot), IMAGES, "--plot")
 
 
 def _draw(found: pd.DataFrame, source: Source, plot: PathLike | None) -> pd.DataFrame:

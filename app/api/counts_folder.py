@@ -25,13 +25,13 @@ from verbmotif.loaders.pipeline.steps import DOCUMENTS
 from verbmotif.loaders.reading import ReadReport
 from verbmotif.loaders.sources.files import InputFile
 from verbmotif.motifs.columns import ORDERS
-from verbmotif.motifs.table import recurrences_beside
+from verbmotif.motifs.table import file_name, recurrences_beside
 from verbmotif.support.cache import Rows
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.files import atomic_write
 from verbmotif.support.outputs import WORK_FOLDER, OutputFolder, open_output
 
-TABLES = [f"motifs{order}{kind}.parquet" for order in ORDERS for kind in ("", ".recurrences")]
+TABLES = [name for own in map(file_name, ORDERS) for name in (own, recurrences_beside(Path(own)).name)]
 REPORT, PROVENANCE = "report.html", "provenance.json"
 LEARNT = ["features.parquet", "model.zip", "scores.json"]
 

@@ -17,7 +17,7 @@ from verbmotif.graph.entity_table import chosen_entities, entity_table, with_fou
 from verbmotif.loaders.cast_list import CastList
 from verbmotif.motifs.browsing.people import people_of
 from verbmotif.motifs.browsing.profile import Profile, meant_by, profile
-from verbmotif.motifs.choosing import settings_of, stated_events, with_any_chains
+from verbmotif.motifs.choosing import modality_of_events, settings_of, with_any_chains
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import check_limit
 from verbmotif.support.privacy import as_private_as
@@ -111,7 +111,7 @@ def entity_profile(
     documents, settings = _documents(source, corpus, genres, where, chains)
     allowed = chosen_entities(documents) if documents.entities else None
     documents = replace(documents, entities=None)
-    settings = replace(settings, modality=modality or stated_events(documents))
+    settings = replace(settings, modality=modality_of_events(documents, modality))
     return profile(documents, meant_by(name, documents, settings.chains, allowed), settings)
 
 

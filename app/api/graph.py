@@ -16,7 +16,7 @@ from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.engines import open_store
 from verbmotif.graph.store.base import Store
-from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, corpus_names, open_corpus
+from verbmotif.graph.store.corpus import Corpus, corpus_names, open_corpus
 from verbmotif.graph.totals import corpus_stats
 from verbmotif.loaders.batch_folder import is_batch_folder, open_batch_folder
 from verbmotif.loaders.formats.graphml.plain_writer import plain_graphml_bytes
@@ -30,6 +30,7 @@ from verbmotif.support.errors import StoreError, VerbmotifError
 from verbmotif.support.outputs import WORK_FOLDER, open_output
 from verbmotif.support.privacy import as_private_as
 from verbmotif.support.progress import progress
+from verbmotif.support.settings import DEFAULT_CORPUS, DEFAULT_STORE
 
 
 class Graph:
@@ -43,7 +44,7 @@ class Graph:
     """
 
     def __init__(self, db: PathLike | None = None) -> None:
-        name = os.fspath(db or os.environ.get("VERBMOTIF_DB") or "verbmotif.db")
+        name = os.fspath(db or os.environ.get("VERBMOTIF_DB") or DEFAULT_STORE)
         self._opened: Store | Path = Path(name) if is_batch_folder(Path(name)) else self._open(name)
 
     def __enter__(self) -> Self:

@@ -8,12 +8,13 @@ from verbmotif.api.keywords import takes
 from verbmotif.api.paths import Inputs, input_list
 from verbmotif.graph.neo4j.importing import check_importable, import_batches
 from verbmotif.graph.neo4j.server import LocalServer
-from verbmotif.graph.store.corpus import DEFAULT_CORPUS, check_corpus_name
+from verbmotif.graph.store.corpus import check_corpus_name
 from verbmotif.loaders.ingest import LoadResult, in_tables
 from verbmotif.loaders.inputs import list_files, nothing_found
 from verbmotif.loaders.pipeline.listing import DuplicateCheck
 from verbmotif.loaders.pipeline.running import FinishedDocument, Pipeline
 from verbmotif.loaders.reading import ReadOptions, ReadReport
+from verbmotif.support.settings import DEFAULT_CORPUS
 from verbmotif.support.workers import local_workers
 
 _VERBS_PER_ROW_GROUP = 50_000

@@ -73,7 +73,7 @@ def read_passage(
     limit: int | None = None,
     entity: int | None = None,
     chains: str | None = None,
-    min_probability: float = 0.0,
+    min_probability: float | None = None,
     window: int | None = None,
 ) -> Passage:
     """The sentences of up to `limit` verbs from number `start`, with both gold and predicted chains.
@@ -82,7 +82,5 @@ def read_passage(
     are any. An annotated link counts as missed only within the `window`.
     """
     found = named_document(documents_of(graph, corpus), document)
-    settings = settings_of(
-        found, {"chains": chains, "min_probability": min_probability or None, "window": window}
-    )
+    settings = settings_of(found, {"chains": chains, "min_probability": min_probability, "window": window})
     return passage(found, shown_verbs(found, start, limit), entity, settings)

@@ -19,13 +19,12 @@ from verbmotif.motifs.choosing import settings_of
 from verbmotif.motifs.counting.from_tables import counted_table
 from verbmotif.motifs.search.names import named_document
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.rendering import check_page_path
+from verbmotif.motifs.showing import VERBS_DRAWN
+from verbmotif.rendering import PAGE_ENDINGS
 from verbmotif.report.document_picture import Picture
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import check_output
+from verbmotif.support.files import check_ending, check_output
 from verbmotif.support.privacy import as_private_as
-
-_VERBS_DRAWN = 300
 
 
 @takes(CountSettings)
@@ -48,7 +47,7 @@ def write_report(
     """
     from verbmotif.report.corpus_report import Report
 
-    check_page_path(path := Path(out))
+    check_ending(path := Path(out), PAGE_ENDINGS)
     check_output(path)
     if test_corpus is not None and model is None:
         raise VerbmotifError("--test-corpus needs a --model to score")
@@ -90,9 +89,9 @@ def draw_document(
     model: Model | PathLike | None = None,
     motifs: Inputs = (),
     start: int = 0,
-    limit: int = _VERBS_DRAWN,
+    limit: int = VERBS_DRAWN,
     chains: str | None = None,
-    min_probability: float = 0.0,
+    min_probability: float | None = None,
 ) -> Path:
     """Draw up to `limit` verbs of a document, from number `start`, into an .html, .svg, .png or .pdf file.
 
@@ -118,10 +117,10 @@ def document_picture(
     start: int,
     limit: int,
     chains: str | None = None,
-    min_probability: float = 0.0,
+    min_probability: float | None = None,
 ) -> Picture:
     found = named_document(whole := documents_of(graph, corpus), document)
-    settings = settings_of(whole, {"chains": chains, "min_probability": min_probability or None})
+    settings = settings_of(whole, {"chains": chains, "min_probability": min_probability})
     shown = shown_verbs(found, start, limit)
     if model is None:
         drawn = next(found.documents())

@@ -65,7 +65,7 @@ def provenance_of(corpus: DocumentSet) -> dict[str, Any]:
         "documents": len(corpus),
         "verbs": corpus.verbs,
         "annotated": int(corpus.catalog["annotated"].sum()),
-        "without_chains": int((~corpus.catalog["annotated"] & corpus.catalog["resolver"].eq("")).sum()),
+        "without_chains": int((~corpus.is_chained).sum()),
         "verbmotif": versions,
         "parsers": parsers,
         "resolvers": [

@@ -14,7 +14,7 @@ from verbmotif.graph.tables import to_tables
 from verbmotif.motifs.search.querying import open_query
 from verbmotif.motifs.search.questions import questions
 from verbmotif.motifs.showing import check_limit
-from verbmotif.support.cells import flat, with_none
+from verbmotif.support.cells import flat, plain, with_none
 from verbmotif.support.errors import QueryError
 from verbmotif.support.table_files import write_csv
 
@@ -49,7 +49,7 @@ def graph_schema() -> pd.DataFrame:
 def csv_text(frame: pd.DataFrame) -> str:
     """A result as `--format csv` prints it: lists and maps are JSON, and no text is a spreadsheet's formula."""
     text, rows = io.StringIO(), with_none(frame).itertuples(index=False)
-    write_csv(text, list(frame.columns), (map(flat, row) for row in rows))
+    write_csv(text, list(frame.columns), (map(flat, plain(row)) for row in rows))
     return text.getvalue()
 
 

@@ -33,8 +33,8 @@ from verbmotif.api.run_settings import RunSettings
 from verbmotif.graph.document import BARE_LEMMAS
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import read_settings, remember
-from verbmotif.learning.recipes import preset_recipe
-from verbmotif.learning.resolver.model import SHIPPED, Model
+from verbmotif.learning.recipes import SHIPPED, preset_recipe
+from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.scoring.evaluation import Evaluation
 from verbmotif.loaders.batch_folder import counts_folder
 from verbmotif.loaders.cast_list import CastList
@@ -48,7 +48,7 @@ from verbmotif.motifs.choosing import announce, countable
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.outputs import WORK_FOLDER
 from verbmotif.support.privacy import as_private_as
-from verbmotif.support.settings import without_none
+from verbmotif.support.settings import DEFAULT_STORE, without_none
 from verbmotif.support.wording import flag_or_keyword
 from verbmotif.support.workers import local_workers
 
@@ -201,7 +201,7 @@ def demo(out: PathLike = "verbmotif-demo", db: PathLike | None = None) -> RunRes
     with (
         as_file(sample / "train.graphml") as train,
         as_file(sample / "test.graphml") as test,
-        Graph(db or Path(out, "verbmotif.db")) as graph,
+        Graph(db or Path(out, DEFAULT_STORE)) as graph,
     ):
         # Each installation has the sample at another path.
         names: dict[str, Any] = {"train_corpus": "demo-train", "test_corpus": "demo-test"}

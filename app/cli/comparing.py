@@ -10,7 +10,7 @@ import verbmotif
 from verbmotif.cli import options, results
 from verbmotif.cli.groups import main
 from verbmotif.cli.sources import source
-from verbmotif.motifs.showing import UNITS, Selection
+from verbmotif.motifs.showing import FINDING, NO_FINDING, UNITS, Selection
 
 _step = click.option(
     "--step", type=click.IntRange(1), help="Group that column's numbers or years in steps: 10 gives decades."
@@ -71,13 +71,14 @@ def compare(
                       events, links or threads
     ratio, low, high  the first rate over the second, with its 95% interval;
                       a count of 0 is taken as a half at most
-    q                 the false discovery rate; it is 1 for an item that
-                      fewer than 3 documents have
+    q                 the false discovery rate: from 0.05 up, take the row
+                      for chance, whatever its interval; it is 1 for an
+                      item that fewer than 3 documents have
     documents         how many have the item
 
     The interval and q take the document as the unit of chance. With --within, they and the ratio leave out a document
     that has no value, or whose value only one group has. --verb, --role, --min-count and --limit choose rows, and
-    change no figure. The plot has the first 30 rows.
+    change no figure. The plot has the same rows, 30 at most, in the order of their ratios.
 
     Example: verbmotif compare --first genre=crime --second genre=sport --plot ratios.png
     """
@@ -88,7 +89,10 @@ def compare(
             raise click.UsageError("--sentences shows one row's sentences: leave out --plot")
         kept = {name: value for name, value in given.items() if name not in _OF_ROWS}
         found = verbmotif.compare_sentences(source, sentences, sample=limit, seed=seed, **kept)
-        results.deliver(found[["group", "document", "marked"]] if printed else found, output_format, out)
+        if printed:
+            named = {side: ", ".join(given[side]) for side in ("first", "second")}
+            found = found.assign(group=found["group"].map(named))[["group", "document", "marked"]]
+        results.deliver(found, output_format, out)
         return
     found = verbmotif.compare(source, limit=limit, **given)
     results.deliver(found.drop(columns=["first_documents", "second_documents"] * printed), output_format, out)
@@ -98,6 +102,10 @@ def compare(
             f"\nRates are per 1,000 of {totals} {given['unit']}. To read a row, add --sentences ITEM.",
             err=True,
         )
+        if not (found["q"] < FINDING).any():
+            click.echo(f"In these rows, {NO_FINDING}.", err=True)
+    if printed and given["plot"]:
+        click.echo(f"The plot is in {given['plot']}", err=True)
 
 
 @main.command()

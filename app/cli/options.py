@@ -10,7 +10,7 @@ import click
 from verbmotif.loaders.reading import ReadOptions
 from verbmotif.motifs.settings import GENRES, CountSettings
 from verbmotif.motifs.showing import THREAD_LENGTHS, Selection
-from verbmotif.support.settings import Setting, declared
+from verbmotif.support.settings import DEFAULT_CORPUS, DEFAULT_STORE, LARGEST, Setting, declared
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -26,7 +26,7 @@ db = click.option(
     "--db",
     envvar="VERBMOTIF_DB",
     show_envvar=True,
-    default="verbmotif.db",
+    default=DEFAULT_STORE,
     help="A Neo4j address (bolt://...) or the path of an embedded store.",
 )
 replace = click.option(
@@ -42,7 +42,7 @@ output_format = click.option(
     default="table",
     help="How to print.",
 )
-seed = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Seeds all that is random.")
+seed = click.option("--seed", type=click.IntRange(0, LARGEST), default=0, help="Seeds all that is random.")
 workers = click.option("--workers", type=click.IntRange(1), help="How many processes.  [default: all cores]")
 order = click.option("--order", type=click.IntRange(2, 3), default=2, help="Motifs of two verbs or of three.")
 sample = click.option("--sample", type=click.IntRange(1), help="Use only so many documents, taken at random.")
@@ -54,7 +54,7 @@ duplicates = click.option(
 cast = click.option(
     "--cast", type=FILE, help="Correct who is who by this table from `entities --out`, which you have edited."
 )
-new_corpus = click.option("--corpus", default="default", help="The name to load the documents under.")
+new_corpus = click.option("--corpus", default=DEFAULT_CORPUS, help="The name to load the documents under.")
 
 
 def together(*flags: Callable[[Any], Any]) -> Callable[[Command], Command]:

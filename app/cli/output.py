@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from verbmotif.cli.groups import printable
-from verbmotif.support.cells import flat
+from verbmotif.support.cells import flat, plain
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +24,7 @@ def print_frame(frame: "pd.DataFrame", output_format: str = "table") -> None:
 
 
 def print_rows(columns: list[str], rows: Iterable[Sequence[Any]], output_format: str) -> None:
-    plain = ([_plain(value) for value in row] for row in rows)
+    cleaned = ([plain(value) for value in row] for row in rows)
     if output_format == "csv":
         from verbmotif.support.table_files import write_csv
 
@@ -37,21 +36,21 @@ def print_rows(columns: list[str], rows: Iterable[Sequence[Any]], output_format:
         ):
             # Data for another program loses no character to the console's encoding.
             sys.stdout.reconfigure(encoding="utf-8")
-        write_csv(sys.stdout, columns, ([_csv_cell(value, shown) for value in row] for row in plain))
+        write_csv(sys.stdout, columns, ([_csv_cell(value, shown) for value in row] for row in cleaned))
     elif output_format == "json":
         opening = "["
-        for row in plain:
+        for row in cleaned:
             sys.stdout.write(f"{opening}\n{json.dumps(dict(zip(columns, row, strict=True)), default=str)}")
             opening = ","
         click.echo("[]" if opening == "[" else "\n]")
     else:
-        first = list(islice(plain, _MEASURED_ROWS))
+        first = list(islice(cleaned, _MEASURED_ROWS))
         header = [printable(column) for column in columns]
         widths = [
             max(map(len, cells)) for cells in zip(header, *(map(_text, row) for row in first), strict=True)
         ]
         numeric = [any(type(row[place]) in (int, float) for row in first) for place in range(len(columns))]
-        for cells in chain([header], (map(_text, row) for row in chain(first, plain))):
+        for cells in chain([header], (map(_text, row) for row in chain(first, cleaned))):
             parts = zip(cells, widths, numeric, strict=True)
             line = "  ".join(
                 cell.rjust(width) if right else cell.ljust(width) for cell, width, right in parts
@@ -60,7 +59,7 @@ def print_rows(columns: list[str], rows: Iterable[Sequence[Any]], output_format:
 
 
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(_plain(value), indent=2, default=str))
+    click.echo(json.dumps(plain(value), indent=2, default=str))
 
 
 def print_problems(warnings: Iterable[object], failures: Sequence[object]) -> None:
@@ -71,17 +70,6 @@ def print_problems(warnings: Iterable[object], failures: Sequence[object]) -> No
     if failures:
         click.echo(f"{len(failures)} file(s) or document(s) could not be read", err=True)
         raise click.exceptions.Exit(1)
-
-
-def _plain(value: Any) -> Any:
-    """Python's own types for NumPy's, and None for NaN, which JSON lacks."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if hasattr(value, "tolist"):
-        return _plain(value.tolist())
-    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _csv_cell(value: Any, shown: Any) -> Any:

@@ -11,6 +11,7 @@ from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import moved_motifs
 from verbmotif.cli.output import print_rows
 from verbmotif.cli.sources import source
+from verbmotif.motifs.showing import VERBS_DRAWN
 
 if TYPE_CHECKING:
     from verbmotif.report.document_picture import Picture
@@ -45,7 +46,7 @@ def report(source: Any, corpus: str | None, out: Path, **settings: Any) -> None:
 @moved_motifs
 @options.chain_settings
 @click.option("--start", type=click.IntRange(0), default=0, help="The first verb to show, counted from 0.")
-@click.option("--limit", type=click.IntRange(1), default=300, help="The most verbs to show.")
+@click.option("--limit", type=click.IntRange(1), default=VERBS_DRAWN, help="The most verbs to show.")
 @click.option("--out", type=options.OUTPUT, help="Draw into an .html, .svg, .png or .pdf file.")
 def show(document: str, source: Any, corpus: str | None, out: Path | None, **settings: Any) -> None:
     """Show a document with its chains marked. With --out, also draw its verbs, ports and edges.

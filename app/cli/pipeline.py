@@ -14,7 +14,7 @@ from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import preset
 from verbmotif.cli.output import print_frame, print_problems
 from verbmotif.motifs.settings import CountSettings
-from verbmotif.support.settings import without_none
+from verbmotif.support.settings import DEFAULT_STORE, without_none
 
 
 @main.command()
@@ -62,7 +62,7 @@ def run(inputs: tuple[Path, ...], test: Path | None, db: str, read: dict[str, An
     """
     given = without_none(settings)
     with verbmotif.Graph(db) as graph:
-        _summarise(verbmotif.run(graph, inputs, test, **given, **read))
+        _summarise(verbmotif.run(graph, inputs, test, **given, **read), db)
 
 
 @main.command()
@@ -75,7 +75,8 @@ def demo(out: Path, db: str | None) -> None:
     """
     from verbmotif.api.running import SAMPLE_NOTE
 
-    _summarise(verbmotif.demo(out, db))
+    store = db or str(out / DEFAULT_STORE)
+    _summarise(verbmotif.demo(out, db), store)
     click.echo(SAMPLE_NOTE)
     # As it was called, since `make demo` leaves the program off the PATH.
     program = (
@@ -83,11 +84,11 @@ def demo(out: Path, db: str | None) -> None:
         if Path(sys.argv[0]).stem == "verbmotif" and not shutil.which("verbmotif")
         else "verbmotif"
     )
-    command = shlex.join([program, "serve", "--db", db or str(out / "verbmotif.db")])
+    command = shlex.join([program, "serve", "--db", store])
     click.echo(f"\nTo search its store in the explorer, run: {command}")
 
 
-def _summarise(result: "verbmotif.RunResult") -> None:
+def _summarise(result: "verbmotif.RunResult", store: str) -> None:
     for load in result.loads:
         click.echo(load.summary)
     edges = ["edges"] * bool(result.stats["annotated"].any()) + ["predicted_edges"] * (not result.evaluation)
@@ -101,9 +102,12 @@ def _summarise(result: "verbmotif.RunResult") -> None:
         click.echo(f"Motif tables, features, model and scores are in {result.out}")
     else:
         rest = "They rest in part" if result.stats["annotated"].any() else "They rest"
-        click.echo(f"{rest} on predicted chains, so read the sentences behind a count before you cite it.")
         click.echo(
-            f"The tables are in {result.out}, and the documents in the corpus {result.loads[0].corpus}"
+            f"{rest} on predicted chains (a model says who is who), so read the sentences behind a count "
+            "before you cite it."
+        )
+        click.echo(
+            f"The tables are in {result.out}, and the documents in the corpus {result.loads[0].corpus} of {store}"
         )
     click.echo(f"Open {result.out / 'report.html'} in a browser to explore them.")
     warnings = [warning for load in result.loads for warning in load.warnings]

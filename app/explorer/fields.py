@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from verbmotif.motifs.settings import GENRES, CountSettings
-from verbmotif.motifs.showing import Page, RankedSelection
+from verbmotif.motifs.showing import SCHEMA_SIZE, UNITS, Page, RankedSelection
 from verbmotif.support.settings import Setting, declared
 from verbmotif.support.wording import SPELLINGS, Spelling, speak_to
 
@@ -79,12 +79,12 @@ FIELDS = (
         "second-corpus": Field("Against", "choice", "the same corpus"),
         "second-genre": Field("Its genre", "choice", "all", keyword="second_genres", repeated=True),
         "limit": Field("Rows", "whole", "8"),
-        "size": Field("Most verbs", "whole", "6", least=2),
+        "size": Field("Most verbs", "whole", str(SCHEMA_SIZE), least=2),
         "containing": Field("Title or name"),
         "text": Field("Text"),
         "first": Field("First group", repeated=True),
         "second": Field("Second group", repeated=True),
-        "unit": Field("Count", "choice", "events", _plain("motifs threads")),
+        "unit": Field("Count", "choice", UNITS[0], _plain(" ".join(UNITS[1:]))),
         "within": Field("Within each", "choice", "nothing"),
         "by": Field("By", "choice"),
         "step": Field("In steps of", "whole"),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import verbmotif
 from verbmotif.explorer.address import Address
 from verbmotif.explorer.fields import SETTINGS, words as flag_words
+from verbmotif.support.settings import DEFAULT_CORPUS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +54,7 @@ class Visit:
     def choose_corpus(self) -> None:
         """Where the command line would ask for one, the largest."""
         self.corpora = self.graph.corpora()
-        asked = self.address.text("corpus") or ("default" if "default" in self.corpora else None)
+        asked = self.address.text("corpus") or (DEFAULT_CORPUS if DEFAULT_CORPUS in self.corpora else None)
         names: Sequence[str | None] = [asked] if asked or not self.corpora else self.corpora
         listed = {name: verbmotif.list_documents(self.graph, name, metadata=False) for name in names}
         name, found = max(listed.items(), key=lambda item: item[1]["verbs"].sum())

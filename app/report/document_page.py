@@ -11,7 +11,7 @@ from matplotlib.path import Path as Curve
 
 from verbmotif.graph.document import Edge
 from verbmotif.motifs.browsing.verdicts import VERDICTS
-from verbmotif.rendering import write_page
+from verbmotif.rendering import PAGE_ENDINGS, write_page
 from verbmotif.report.document_picture import Picture
 from verbmotif.report.figures import (
     BLUE,
@@ -27,6 +27,7 @@ from verbmotif.report.figures import (
     svg,
 )
 from verbmotif.support.errors import VerbmotifError
+from verbmotif.support.files import check_ending
 
 # page.css has the same, as .c1 to .c8.
 _CHAIN_COLOURS = ("#1d6fa5", "#c8551b", "#2e8555", "#9350a8", "#a37500", "#0e8a92", "#c2407a", "#6b5b45")
@@ -44,8 +45,7 @@ _LEAST_DPI, _MAX_PIXELS = 60, 65_000
 
 
 def check_picture_path(path: Path) -> None:
-    if path.suffix.lower() not in (".html", *IMAGES) or path.is_dir():
-        raise VerbmotifError(f"{path}: --out must be a file that ends in .html, .svg, .png or .pdf")
+    check_ending(path, (*PAGE_ENDINGS, *IMAGES))
 
 
 @house_style()

@@ -19,7 +19,7 @@ from verbmotif.motifs.settings import LETTERS, SHAPES
 from verbmotif.support.files import atomic_write
 
 INK, MUTED, PALE, BLUE, ORANGE, GREEN = "#1f2933", "#66727f", "#c3cbd4", "#1d6fa5", "#c8551b", "#2e8555"
-IMAGES = (".svg", ".png", ".pdf")
+IMAGES = (".png", ".svg", ".pdf")
 DPI = 150
 
 _STYLE = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ from verbmotif.graph.chains import entities
 from verbmotif.graph.document import Document
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entities import entities_of, follows_predictions, pronoun_names
+from verbmotif.motifs.browsing.events import chosen_ports
 from verbmotif.motifs.search.concordance import Concordance, Names, Verbs, chosen_edges, concordances
 from verbmotif.motifs.settings import SHAPES, CountSettings
 from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, RankedSelection
@@ -38,7 +40,8 @@ def motif_tables(
     ranked = {name: motifs for name, (motifs, _) in held.items()}
     keys = {name: _keys(name, motifs) for name, motifs in ranked.items()}
     found: dict[Key, list[int]] = {key: [] for of_view in keys.values() for key in of_view}
-    documents, examples = list(corpus.at_most(EXAMPLE_VERBS).documents()), list[dict[str, Any]]()
+    some, examples = corpus.at_most(EXAMPLE_VERBS), list[dict[str, Any]]()
+    documents = list(map(_with_chosen_edges, some.documents(), chosen_ports(some)))
     for concordance in concordances(documents, settings, [_names(one, settings) for one in documents]):
         places: dict[Verbs, int] = {}
         for key, verbs in _occurrences(concordance):
@@ -71,6 +74,15 @@ def _held(table: Counts, view: str, merged: bool) -> tuple[pd.DataFrame, int]:
             least = max(least, cut + 1)
         parts.append(motifs)
     return pd.concat(parts, ignore_index=True), least
+
+
+def _with_chosen_edges(document: Document, chosen: Iterator[bool]) -> Document:
+    """As in the counts, the entities that conditions leave out have none."""
+    is_chosen = list(islice(chosen, len(document.ports)))
+    gold, predicted = (
+        [e for e in edges if is_chosen[e.source]] for edges in (document.edges, document.predicted)
+    )
+    return replace(document, edges=gold, predicted=predicted)
 
 
 def _names(document: Document, settings: CountSettings) -> Names:

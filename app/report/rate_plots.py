@@ -7,11 +7,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from verbmotif.motifs.showing import FINDING
+from verbmotif.motifs.showing import FINDING, NO_FINDING
 from verbmotif.motifs.statistics.rates import PER
 from verbmotif.report.figures import BLUE, INK, MUTED, ORANGE, PALE, chart, house_style, label_text
 
 _ROWS = 30
+_ROLES = "S does it, D undergoes it, I receives"
 _MOST_LABELS = 60
 # The axis ends so many times beyond the ratios, however far an interval goes on.
 _REACH = 4
@@ -21,11 +22,14 @@ _REACH = 4
 def ratio_plot(compared: pd.DataFrame) -> Figure:
     """Of the first rows of `compare`, in the order of their ratios."""
     rows = compared.dropna(subset="ratio").head(_ROWS).sort_values("ratio", kind="stable")
+    about = compared.attrs
     first, second = (
-        textwrap.fill(label_text(compared.attrs[side] or "all", 70), 36) for side in ("first", "second")
+        textwrap.fill(label_text(about[side] or "all", 70), 36)
+        + f"\n{about[f'{side}_total']:,} {about['unit']}"
+        for side in ("first", "second")
     )
     longest = max(map(len, rows["item"]), default=0)
-    figure, axes = chart(5.6 + min(longest, 60) / 14, 1.7 + 0.22 * len(rows), xscale="log")
+    figure, axes = chart(5.6 + min(longest, 60) / 14, 2.1 + 0.22 * len(rows), xscale="log")
     ratio, places, found = rows["ratio"].to_numpy(), np.arange(len(rows)), (rows["q"] < FINDING).to_numpy()
     colours = np.where(found, np.where(ratio > 1, ORANGE, BLUE), MUTED)
     reach = _REACH * np.exp(np.abs(np.log([2, *ratio])).max())
@@ -33,6 +37,9 @@ def ratio_plot(compared: pd.DataFrame) -> Figure:
     widest = min(reach, 1.1 * np.exp(np.nanmax(np.abs(np.log([2, *ratio, *ends.to_numpy().flat])))))
     axes.axvline(1, color=PALE)
     axes.hlines(places, ends["low"], ends["high"], list(colours))
+    for end, arrow in ("low", "<"), ("high", ">"):
+        is_cut = (ends[end] != rows[end]).to_numpy()
+        axes.scatter(ends[end][is_cut], places[is_cut], 14, list(colours[is_cut]), arrow, clip_on=False)
     axes.scatter(
         ratio, places, 22, edgecolors=list(colours), facecolors=np.where(found, colours, "white"), zorder=3
     )
@@ -42,7 +49,12 @@ def ratio_plot(compared: pd.DataFrame) -> Figure:
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if widest < 30 else (1,)))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlabel(f"ratio of rates, with its 95% interval; filled where q < {FINDING}")
+    chance = (
+        f"a hollow dot may be chance (q \N{GREATER-THAN OR EQUAL TO} {FINDING})"
+        if found.any()
+        else NO_FINDING
+    )
+    axes.set_xlabel(f"ratio of rates, with its 95% interval\n{chance}\n{_ROLES}")
     axes.set_title(f"← more with\n{second}", loc="left", color=BLUE, size=10)
     axes.set_title(f"more with →\n{first}", loc="right", color=ORANGE, size=10)
     return figure

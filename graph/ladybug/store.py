@@ -46,7 +46,7 @@ from verbmotif.graph.store.records import (
 )
 from verbmotif.graph.tables import KEY_BITS, KINDS, Tables
 from verbmotif.support.errors import StoreError
-from verbmotif.support.files import atomic_write, scratch_folder
+from verbmotif.support.files import STORE_LOGS, atomic_write, scratch_folder
 from verbmotif.support.memory import give_back_freed_memory
 from verbmotif.support.privacy import keep_mode, tighten
 
@@ -60,8 +60,6 @@ _FEW, _SMALL = 100, 1 << 19
 _PORTION = 10_000
 # The id of documents that are on their way out. No corpus is without a name, so no other has it.
 _REMOVED = "/"
-# Files that the engine keeps beside the store until a checkpoint is complete.
-_UNFINISHED = (".wal", ".wal.checkpoint", ".shadow", ".checkpoint.intent.lock", ".checkpoint.apply.lock")
 _IN_USE = "is in use by another program: wait for it to finish, or share a Neo4j server (--db bolt://...)"
 
 log = logging.getLogger("verbmotif")
@@ -464,7 +462,7 @@ class LadybugStore(Store):
         raise StoreError(f"{cause}: run `verbmotif stats` on it once as a user who may write, which mends it")
 
     def _has_leftovers(self) -> bool:
-        return any(Path(f"{self._path}{suffix}").exists() for suffix in _UNFINISHED)
+        return any(Path(f"{self._path}{suffix}").exists() for suffix in STORE_LOGS)
 
     def _lock(self, *, write: bool) -> None:
         try:

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 from verbmotif.support.errors import StoreError
 
 PORT = 7687
+HEAP, PAGE_CACHE = "2g", "1g"  # of the local server
 _DATABASE_KEYS = ("database", "db")
 _PROBE_SECONDS = 3
 

@@ -16,6 +16,7 @@ from typing import Any
 import filelock
 import psutil
 
+from verbmotif.graph.neo4j.address import HEAP, PAGE_CACHE, PORT
 from verbmotif.graph.neo4j.maven import jars, java
 from verbmotif.support.errors import StoreError
 from verbmotif.support.files import atomic_write, data_folder
@@ -50,7 +51,12 @@ class LocalServer:
         return f"http://127.0.0.1:{port}" if port else None
 
     def start(
-        self, *, port: int = 7687, heap: str = "2g", page_cache: str = "1g", browser_port: int | None = None
+        self,
+        *,
+        port: int = PORT,
+        heap: str = HEAP,
+        page_cache: str = PAGE_CACHE,
+        browser_port: int | None = None,
     ) -> str:
         """Start the server unless it runs, and return its URI. Port 0 takes any free port."""
         for option, size in (("--heap", heap), ("--page-cache", page_cache)):

@@ -36,9 +36,8 @@ from verbmotif.graph.tables import (
 from verbmotif.support import cache
 from verbmotif.support.errors import CHANGED, StoreError, VerbmotifError, suggestion
 from verbmotif.support.files import kept_folder
+from verbmotif.support.settings import DEFAULT_CORPUS
 from verbmotif.support.workers import map_ahead
-
-DEFAULT_CORPUS = "default"
 
 log = logging.getLogger("verbmotif")
 

@@ -14,6 +14,7 @@ from verbmotif.learning.experiments.outcome import Outcome
 from verbmotif.learning.experiments.settings import LARGE, SMALL, ForestSize
 from verbmotif.learning.experiments.study import Side, Study
 from verbmotif.learning.features.thesis import pair_names
+from verbmotif.learning.learners.cross_fitting import has_both
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.scoring.baselines import baseline_scores, random_top1
 from verbmotif.loaders.formats.arff import write_arff_files
@@ -122,7 +123,7 @@ def training_share(study: Study) -> Outcome:
     size, notes = SMALL._replace(features=study.settings.ranker.features), []
     for share in study.settings.sweeps.shares:
         kept = place < share * (units.max() + 1)
-        if len(np.unique(problem.labels[kept])) < 2:
+        if not has_both(problem.labels[kept]):
             notes.append(
                 f"{share:.0%} of the training data lacks positive or negative pairs, and is left out."
             )

@@ -11,7 +11,7 @@ from verbmotif.learning.experiments.settings import SMALL
 from verbmotif.learning.experiments.study import Side, Study
 from verbmotif.learning.learners.forest import Forest
 from verbmotif.learning.ranking import LINK_THRESHOLD, Scores, precision_recall, threshold_table
-from verbmotif.learning.scoring.baselines import random_top1
+from verbmotif.learning.scoring.baselines import random_top1, with_ties_broken
 from verbmotif.motifs.statistics.probability import motif_probability
 from verbmotif.support.progress import progress
 
@@ -43,7 +43,7 @@ def motif_ranker(study: Study) -> Outcome:
         columns=lambda name: name.removeprefix("oracle_")
     )
     # Most motifs are unseen and tie, and then the rule "nearest first" decides, not the motif.
-    shuffled = pd.Series(scores).rank(method="dense").to_numpy() + study.random().random(len(scores)) / 2
+    shuffled = with_ties_broken(scores, study.random())
     summary = pd.DataFrame(
         [
             {"setting": "random", "precision": random_top1(test.pairs.source, test.labels)},

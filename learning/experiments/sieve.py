@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from verbmotif.learning.experiments.alignment import entity_links
+from verbmotif.learning.features.lexicon import DEFINITE
 from verbmotif.learning.pairs import Candidates, Rows
 from verbmotif.learning.ranking import Flags, Scores, best_pairs
 from verbmotif.loaders.syntax.english import REFLEXIVE_ENDINGS, agreement
@@ -95,8 +96,7 @@ def _describe(ports: pd.DataFrame) -> pd.DataFrame:
         pronoun=ports["pos"] == "PRP",
         reflexive=words.str.lower().str.endswith(REFLEXIVE_ENDINGS),
         participant=ports["participant"],
-        definite=ports["determiner"].isin(["the", "this", "that", "these", "those"])
-        | (ports["possessor"] != ""),
+        definite=ports["determiner"].isin(DEFINITE) | (ports["possessor"] != ""),
         possessor=ports["possessor"],
         subject=ports["gramFct"] == "S",
         speaker=ports["verb_speaker"],

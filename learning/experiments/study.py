@@ -15,6 +15,7 @@ from verbmotif.learning.experiments.forests import GrownForest, Problem
 from verbmotif.learning.experiments.settings import Settings
 from verbmotif.learning.features.motifs import FoldTables, held_out_counts
 from verbmotif.learning.features.thesis import thesis_features
+from verbmotif.learning.learners.cross_fitting import has_both
 from verbmotif.learning.learners.encoding import Encoder, Matrix, fit_one_hot
 from verbmotif.learning.pairs import Candidates, Gold, Rows, pull_pairs
 from verbmotif.learning.ranking import LINK_THRESHOLD, Flags, Scores
@@ -98,7 +99,7 @@ class Study:
             whole, gold = pull_pairs(self.test_corpus, self.settings.window)
             kept = np.ones(len(whole), bool)
         # Two ports on one token are linked by the parser, and finding them is no achievement.
-        return _checked(Side(self.test_corpus, whole, gold, kept & ~gold.same_arg[whole.source]), "test")
+        return _checked(Side(self.test_corpus, whole, gold, kept & gold.scored(whole)), "test")
 
     @cached_property
     def encoded(self) -> tuple[Encoder, Matrix]:
@@ -154,7 +155,7 @@ def describe(corpus: Corpus) -> dict[str, Any]:
 
 
 def _checked(side: Side, role: str) -> Side:
-    if side.labels.all() or not side.labels.any():
+    if not has_both(side.labels):
         raise VerbmotifError(
             f"the {role} pairs of corpus {side.corpus.name!r} are {side.labels.sum()} positive among "
             f"{len(side.labels)}, and both kinds are needed: load more documents with coreference"

@@ -1,5 +1,6 @@
 """Fit one learner without each fold. Together they are the model, and each scores the fold it has not seen."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
@@ -45,8 +46,8 @@ def cross_fit(
 
     distinct = np.unique(folds)
     threads = Parallel(min(worker_count(None), _MAX_THREADS), prefer="threads", return_as="generator")
-    # One thread a fold gives the same sums on any number of cores.
-    with threadpool_limits(1, "blas"):
+    # One thread a fold gives the same sums on any number of cores. For the warning filters, see `bagging`.
+    with threadpool_limits(1, "blas"), warnings.catch_warnings():
         fitted = threads(delayed(without)(fold) for fold in distinct)
         return list(progress(fitted, task="training", unit=" folds", total=len(distinct))), scores
 

@@ -30,7 +30,7 @@ def open_background(paths: Iterable[str | os.PathLike[str]], window: int, corpus
         settings = table.stamp.settings
         misfits = {
             f"--window {window}": settings.window != window,
-            "--relation coref or predicted": settings.relation == "entity",
+            "--relation coref": settings.relation == "entity",
             f"--ports {corpus.port_set}": table.stamp.ports != corpus.port_set,
             "no filter on verbs or ports": settings.filters_verbs or settings.filters_ports,
             "no --skip-participants": settings.skip_participants,

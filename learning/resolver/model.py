@@ -6,11 +6,10 @@ from functools import cached_property
 from importlib.resources import as_file, files
 from pathlib import Path
 
+from verbmotif.learning.recipes import SHIPPED
 from verbmotif.learning.resolver import model_file
 from verbmotif.learning.resolver.model_parts import ModelParts
 from verbmotif.support.errors import VerbmotifError
-
-SHIPPED = ("bundled", "encoder")
 
 
 class Model(ModelParts):

@@ -23,7 +23,9 @@ def document_marks(corpora: Sequence[Candidates]) -> Rows:
     return np.asarray(sample[["doc", "mark", "weight"]], np.int64)
 
 
-def check_unseen(marks: Rows | None, candidates: Candidates, owner: str) -> None:
+def check_unseen(
+    marks: Rows | None, candidates: Candidates, owner: str, learner: str = "the model was trained on"
+) -> None:
     if marks is None:
         return
     shared = _marks(candidates).merge(pd.DataFrame({"known": marks[:, 0], "mark": marks[:, 1]}))
@@ -31,7 +33,7 @@ def check_unseen(marks: Rows | None, candidates: Candidates, owner: str) -> None
     ports, seen = candidates.ports, weights[weights >= _SAMPLE // 3].index.unique("doc")
     if len(seen):
         raise VerbmotifError(
-            f"the model was trained on {len(seen)} of the documents of {owner}, such as "
+            f"{learner} {len(seen)} of the documents of {owner}, such as "
             f"{ports['document'][ports['doc'].isin(seen)].iloc[0]!r}, if under another parse, so scores would "
             "be too high: score documents that it has not seen"
         )

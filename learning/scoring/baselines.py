@@ -20,3 +20,8 @@ def baseline_scores(candidates: Candidates, motif_counts: pd.DataFrame) -> dict[
 def random_top1(source: Rows, labels: Flags) -> float:
     """What guessing scores with the oracle, as an expectation and not one draw."""
     return float((1 / np.bincount(source)[source[labels]]).mean())
+
+
+def with_ties_broken(scores: Scores, rng: np.random.Generator) -> Scores:
+    """At random, and not by nearness. The order of unequal scores stays."""
+    return np.asarray(pd.Series(scores).rank(method="dense").to_numpy() + rng.random(len(scores)) / 2)

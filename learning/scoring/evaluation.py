@@ -133,7 +133,7 @@ class _Tally:
             return
         source, every_link = candidates.source, gold.labels(candidates)
         # Two ports on one token are linked by the parser, and finding them is no achievement.
-        scored = ~gold.same_arg[source]
+        scored = gold.scored(candidates)
         labels = every_link & scored
         self.totals.update(
             pairs=int(scored.sum()),

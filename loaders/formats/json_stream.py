@@ -11,6 +11,8 @@ from typing import Any
 from verbmotif.loaders import limits
 from verbmotif.support.errors import InputError
 
+# People put tabs and line ends into a string as they are.
+DECODER = json.JSONDecoder(strict=False)
 _CONTENT = re.compile(r"[^\s\ufeff]")
 # A value that is cut off fails within this distance of the cut, unless the cut is in a string.
 _NEAR_END = 16
@@ -28,6 +30,18 @@ def json_values(file: str, blocks: Iterator[str]) -> Iterator[tuple[int, Any, st
                 yield stream.value()
             if not stream.take("]"):
                 raise InputError(file, stream.line, "not valid JSON: a comma or the end of the list is due")
+
+
+def json_error(
+    error: RecursionError | ValueError, file: str, line: int, *, is_line: bool = False
+) -> InputError:
+    """What the decoder has raised. If all that it read `is_line`, the error's place is a column."""
+    if isinstance(error, RecursionError):
+        return limits.JSON_DEPTH.error(file, line)
+    if not isinstance(error, json.JSONDecodeError):
+        return InputError(file, line, "not valid JSON: a number is too long")
+    column = f" at character {error.pos + 1:,}" * is_line
+    return InputError(file, line, f"not valid JSON: {error.msg.removesuffix(' at')}{column}")
 
 
 class _Stream:
@@ -55,7 +69,7 @@ class _Stream:
         line = self.line
         while True:
             try:
-                value, end = json.JSONDecoder().raw_decode(self.text, self.place)
+                value, end = DECODER.raw_decode(self.text, self.place)
                 break
             except json.JSONDecodeError as error:
                 cut = error.pos >= len(self.text) - _NEAR_END or error.msg.startswith("Unterminated")
@@ -65,11 +79,9 @@ class _Stream:
                 if cut:
                     limits.JSON_BYTES.check(held, self.file, line)
                 if not (cut and self._read(min(held, limits.JSON_BYTES.most - held) + 1)):
-                    raise InputError(self.file, where, f"not valid JSON: {error.msg}") from None
-            except RecursionError:
-                raise limits.JSON_DEPTH.error(self.file, line) from None
-            except ValueError:
-                raise InputError(self.file, line, "not valid JSON: a number is too long") from None
+                    raise json_error(error, self.file, where) from None
+            except (RecursionError, ValueError) as error:
+                raise json_error(error, self.file, line) from None
         limits.JSON_BYTES.check(len((text := self.text[self.place : end]).encode()), self.file, line)
         self._advance(end)
         return line, value, text

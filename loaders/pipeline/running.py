@@ -218,15 +218,10 @@ class Pipeline:
 
     def _parsing(self, bundle: list[_Entry]) -> Iterator[tuple[tuple[list[str], list[_Entry]], Work | None]]:
         """The keys of the passages that each piece of work parses. The last one comes with the bundle."""
-        groups: list[dict[str, tuple[str, str]]] = [{}]
-        held = 0
-        for entry in bundle:
-            for key, text in self._unparsed(entry):
-                if held >= BUNDLE_CHARACTERS:
-                    groups.append({})
-                    held = 0
-                groups[-1][key] = entry.origin.shown, text
-                held += len(text)
+        unparsed = (
+            (key, (entry.origin.shown, text)) for entry in bundle for key, text in self._unparsed(entry)
+        )
+        groups = list(map(dict, batches(unparsed, lambda item: len(item[1][1]), BUNDLE_CHARACTERS))) or [{}]
         for group in groups:
             work = partial(steps.parse_passages, list(group.values()), self.options) if group else None
             yield (list(group), bundle if group is groups[-1] else []), work

@@ -1,10 +1,8 @@
 """What a worker does with a bundle. A step takes and gives documents, and knows nothing of stores."""
 
-import json
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
-from itertools import islice
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +18,7 @@ from verbmotif.loaders.pipeline.listing import Listing
 from verbmotif.loaders.reading import FileId, ReadOptions, ReadReport
 from verbmotif.loaders.syntax.parsing import joined, parse_passage
 from verbmotif.loaders.syntax.pieces import RawText, UnreadPart
-from verbmotif.loaders.syntax.trees import Parse, Sentence, Token
+from verbmotif.loaders.syntax.trees import packed_parse, unpacked_parse
 from verbmotif.support.cache import add_rows
 
 DOCUMENTS, PARSES = "documents", "parses"  # the kinds of rows in the cache
@@ -29,7 +27,6 @@ _RENAMED = {own: name for name, own in CATALOG.items()}
 LISTED = [_RENAMED.get(name, name) for name in Listing._fields if name not in ("origin", "words")]
 
 _VERBS_AT_ONCE = 20_000
-_TOKEN = [own.name for own in fields(Token)]
 
 # What a command wants beside each document, such as its file's bytes: a list for each column.
 Extras = dict[str, Sequence[object] | pa.Array]
@@ -74,7 +71,7 @@ def as_unread(document: Document) -> UnreadPart:
 def parse_passages(passages: list[tuple[str, str]], options: ReadOptions) -> list[str]:
     """Each comes with its file."""
     with threadpool_limits(1):
-        return [_packed(parse_passage(text, options, file)) for file, text in passages]
+        return [packed_parse(parse_passage(text, options, file)) for file, text in passages]
 
 
 def finish(jobs: list[Job], options: ReadOptions, last: LastStep, folder: Path | None) -> BundleResult:
@@ -119,7 +116,7 @@ def listings_of(rows: pa.Table) -> list[Listing]:
 def _documents(job: Job, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     if isinstance(job.piece, UnreadPart):
         return documents_of([job.piece], options, report)
-    parse = joined((start, _unpacked(text)) for start, text in job.parses)
+    parse = joined((start, unpacked_parse(text)) for start, text in job.parses)
     return iter(job.piece.to_documents(parse, options, report))
 
 
@@ -147,18 +144,3 @@ class _Pickled:
 
     def __call__(self, *_: object) -> Iterable[Document]:
         return [pickle.loads(self.content)]
-
-
-def _packed(parse: Parse) -> str:
-    sentences, offsets = parse
-    tokens = [token for sentence in sentences for token in sentence.tokens]
-    columns = [[getattr(token, name) for token in tokens] for name in _TOKEN]
-    return json.dumps(
-        [[len(sentence.tokens) for sentence in sentences], columns, offsets], separators=(",", ":")
-    )
-
-
-def _unpacked(text: str) -> Parse:
-    lengths, columns, offsets = json.loads(text)
-    tokens = map(Token, *columns)
-    return [Sentence(list(islice(tokens, length)), automatic=True) for length in lengths], offsets

@@ -8,6 +8,8 @@ from functools import cache
 from itertools import chain
 from typing import IO
 
+from verbmotif.loaders.reading import PARTITION_OF_NAME
+
 PROSE_ENDINGS = {
     (".docx", ".docm"): "docx",
     (".html", ".htm", ".xhtml"): "html",
@@ -52,7 +54,6 @@ _UNREAD_LAYERS = ("onf", "prop", "sense", "speaker", "parallel")
 _OTHER_LANGUAGE = re.compile(r"(^|/)(chinese|arabic)/", re.IGNORECASE)
 _ONTONOTES_METADATA = re.compile(r"(^|/)(english|chinese|arabic)/metadata/", re.IGNORECASE)
 _ACE_STAGES = ("timex2norm", "adj", "fp1", "fp2")
-_PARTITIONS = {"train": "train", "dev": "dev", "development": "dev", "test": "test"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,4 +227,4 @@ def partition_of(entry: Entry) -> str | None:
     above = entry.name.replace("\\", "/").lower().removesuffix(entry.inner.lower()).rstrip("/")
     top = above.rpartition("/")[2]
     words = [*reversed(folders), top, *reversed(re.split("[-_.]", name)), *re.split("[-_.]", top)]
-    return next((_PARTITIONS[word] for word in words if word in _PARTITIONS), None)
+    return next((PARTITION_OF_NAME[word] for word in words if word in PARTITION_OF_NAME), None)

@@ -13,12 +13,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from verbmotif.loaders.reading import USUAL_PIPELINE
 from verbmotif.support.files import cache_folder, scratch_folder
 from verbmotif.support.hashing import hex_digest
 
-USUAL, _VERSION = "en_core_web_sm", "3.8.0"
-_WHEEL = f"{USUAL}-{_VERSION}-py3-none-any.whl"
-_URL = f"https://github.com/explosion/spacy-models/releases/download/{USUAL}-{_VERSION}/{_WHEEL}"
+_VERSION = "3.8.0"
+_WHEEL = f"{USUAL_PIPELINE}-{_VERSION}-py3-none-any.whl"
+_URL = f"https://github.com/explosion/spacy-models/releases/download/{USUAL_PIPELINE}-{_VERSION}/{_WHEEL}"
 _SHA256 = "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85"
 _NO_MODEL = "the spaCy model {0!r} cannot be {1}: python -m spacy download {0}"
 
@@ -30,15 +31,17 @@ def provide(model: str) -> str:
     """The reason why there is no such pipeline, or else "". It is looked for and fetched, but not loaded."""
     if _folder(model):
         return ""
-    if model != USUAL:
+    if model != USUAL_PIPELINE:
         return _NO_MODEL.format(model, "loaded")
     try:
         _fetch()
     except ValueError:
         return _NO_MODEL.format(model, "fetched, since what came has the wrong hash")
     except OSError as error:
-        return _NO_MODEL.format(
-            model, f"fetched ({error.strerror or type(error).__name__}); with a network, run"
+        return (
+            f"spaCy's English model cannot be fetched from GitHub ({error.strerror or type(error).__name__}): try "
+            f"again with access to it, or take spacy-model-{model} from conda-forge, and give its folder "
+            f"{_fetched().name} to --spacy-model"
         )
     return ""
 
@@ -77,12 +80,12 @@ def _folder(model: str) -> Path | None:
     """The one with its meta.json."""
     if _is_installed(model):
         return Path(getattr(find_spec(model), "origin", None) or model).parent
-    folders = [Path(model), *[_fetched()] * (model == USUAL)]
+    folders = [Path(model), *[_fetched()] * (model == USUAL_PIPELINE)]
     return next((folder for folder in folders if (folder / "config.cfg").is_file()), None)
 
 
 def _fetched() -> Path:
-    return cache_folder() / f"{USUAL}-{_VERSION}"
+    return cache_folder() / f"{USUAL_PIPELINE}-{_VERSION}"
 
 
 def _fetch() -> None:
@@ -95,7 +98,7 @@ def _fetch() -> None:
             wheel.extractall(scratch)
         # Another process may have been quicker.
         with suppress(OSError):
-            (scratch / USUAL / _fetched().name).rename(_fetched())
+            (scratch / USUAL_PIPELINE / _fetched().name).rename(_fetched())
 
 
 @cache

@@ -1,9 +1,11 @@
 """What a reader hands to the conversion: sentences as dependency trees, and mentions as token spans."""
 
+import json
 import re
 from bisect import insort
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from itertools import islice
 
 from verbmotif.loaders.syntax import english
 
@@ -87,6 +89,21 @@ class Sentence:
 
 # The sentences, and each token's first and last character.
 Parse = tuple[list[Sentence], list[tuple[int, int]]]
+
+
+def packed_parse(parse: Parse) -> str:
+    sentences, offsets = parse
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    columns = [[getattr(token, name) for token in tokens] for name in (own.name for own in fields(Token))]
+    return json.dumps(
+        [[len(sentence.tokens) for sentence in sentences], columns, offsets], separators=(",", ":")
+    )
+
+
+def unpacked_parse(text: str) -> Parse:
+    lengths, columns, offsets = json.loads(text)
+    tokens = map(Token, *columns)
+    return [Sentence(list(islice(tokens, length)), automatic=True) for length in lengths], offsets
 
 
 @dataclass(slots=True)

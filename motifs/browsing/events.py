@@ -76,7 +76,7 @@ def event_tables(documents: DocumentSet, settings: CountSettings) -> Iterator[pa
     catalog = documents.catalog.sort_values("name")
     for _, part in catalog.groupby((catalog["verbs"] + 10).cumsum() // _VERBS_AT_ONCE):
         rows, some = [], documents.numbered(part["seq"])
-        read = zip(to_documents(some.tables(_READ)), _chosen_ports(some), strict=False)
+        read = zip(to_documents(some.tables(_READ)), chosen_ports(some), strict=False)
         for document, chosen in sorted(read, key=lambda both: both[0].doc_id):
             given: dict[str, Any] = {"genre": document.genre or None} | (document.extra or {})
             values = [_as(given.get(name), kind) for name, kind in metadata.items()]
@@ -90,7 +90,7 @@ def as_frame(parts: Iterable[pa.Table]) -> pd.DataFrame:
     return pa.concat_tables(parts).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
 
 
-def _chosen_ports(documents: DocumentSet) -> Iterable[Iterator[bool]]:
+def chosen_ports(documents: DocumentSet) -> Iterable[Iterator[bool]]:
     """For each document, whether each port's entity meets the conditions."""
     if not documents.entities:
         return repeat(repeat(True))
@@ -123,7 +123,7 @@ def _rows(document: Document, settings: CountSettings, chosen: Iterator[bool]) -
         line = -1 if verb.sent_idx is None else verb.sent_idx
         tokens = spans[line] if 0 <= line < len(spans) else []
         said = idx, verb_name(verb, settings), verb.lemma, verb.negated, verb.modality, verb.voice
-        speaker = verb.predicted_speaker or verb.speaker
+        speaker = verb.said_by
         for port in verb.ports:
             entity = described[next(firsts)]
             if next(chosen) and (not settings.modality or verb.modality in settings.modality):

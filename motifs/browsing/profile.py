@@ -129,7 +129,10 @@ def _typical(
     events: pd.DataFrame, documents: DocumentSet, kind: str, settings: CountSettings
 ) -> pd.DataFrame:
     """A person is set against all persons, and anything else against all entities."""
-    settings = replace(settings, where=["entity.entity_type=person"] * (kind == "person"))
+    # Only the modality chooses among its own events, so no other filter may among everybody's.
+    unfiltered = replace(settings.with_all_verbs(), entity_types=(), animacy=None, skip_participants=False)
+    where = ["entity.entity_type=person"] * (kind == "person")
+    settings = replace(unfiltered, modality=settings.modality, where=where)
     everybody = meeting_conditions(documents, settings.where, settings.chains)
     counted = events[events["modality"].isin(settings.modality)] if settings.modality else events
     own = counted.drop_duplicates(["document", "event", "role"])[["verb", "role"]]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from verbmotif.motifs.columns import ANY_FRAME, links_sql
+from verbmotif.motifs.columns import links_sql, with_linked_documents
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import write_verb
 from verbmotif.motifs.statistics.association import LIGHT_LEMMAS, define_measures
@@ -16,14 +16,14 @@ from verbmotif.support.files import scratch_folder
 
 # G2 at p = 0.001.
 _SIGNIFICANT = 10.83
+_MERGED = """(
+    SELECT lemma_a, role_a, lemma_b, role_b, sum(count)::BIGINT AS count
+    FROM ({links}) WHERE lemma_a <> lemma_b GROUP BY ALL
+)"""
 _MOTIFS = f"""
     CREATE TEMP TABLE motifs AS
-    SELECT lemma_a, role_a, lemma_b, role_b, count AS links, count - coalesce(recurrences, 0) AS documents
-    FROM (
-        SELECT lemma_a, role_a, lemma_b, role_b, sum(count)::BIGINT AS count
-        FROM ({{links}}) WHERE lemma_a <> lemma_b GROUP BY ALL
-    ) LEFT JOIN again ON signature_a = lemma_a || '.{ANY_FRAME}' AND signature_b = lemma_b || '.{ANY_FRAME}'
-        AND again.links = role_a || role_b
+    SELECT lemma_a, role_a, lemma_b, role_b, count AS links, linked_documents AS documents
+    FROM {with_linked_documents(_MERGED, 2, merge_frames=True)}
 """
 # Both orders of two slots add up to `together`. The order with more documents speaks for the tie.
 # PMI alone would favour rare pairs, and synonyms, which unlike the steps of a story come in either order.

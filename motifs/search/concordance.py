@@ -268,7 +268,7 @@ def lay_out(document: Document, names: Names | None = None) -> Layout:
         layout = _outline(document)
     layout.notes.update({layout.ports[port]: {"name": name} for port, name in (names or {}).items()})
     for verb, place in zip(document.verbs, layout.verbs, strict=True):
-        if speaker := verb.predicted_speaker or verb.speaker:
+        if speaker := verb.said_by:
             layout.notes.setdefault(place, {})["speaker"] = speaker
     return layout
 

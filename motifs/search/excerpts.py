@@ -57,11 +57,14 @@ class Excerpt(NamedTuple):
 
 
 def with_names(
-    documents: DocumentSet, excerpts: Sequence[Excerpt], chains: str | None
+    documents: DocumentSet, excerpts: Sequence[Excerpt], chains: str | None, *, is_cut: bool = False
 ) -> list[dict[int, str]]:
-    """The `pronoun_names` of each excerpt, whose entities' first mentions may lie outside it."""
+    """The `pronoun_names` of each excerpt, whose entities' first mentions may lie outside it.
+
+    A stored name is that of a whole chain, so it does not hold where that `is_cut` at its doubtful edges.
+    """
     wanted = np.unique(np.array([key for excerpt in excerpts for key in excerpt.entities], np.int64))
-    known, found = stored_columns(documents, chains, wanted, "name"), []
+    known, found = {} if is_cut else stored_columns(documents, chains, wanted, "name"), []
     for document, _, _, entities in excerpts:
         names = (known.get(key) or "" for key in entities)
         found.append(pronoun_names(document.ports, names, predicted=follows_predictions(document, chains)))

@@ -14,7 +14,7 @@ from verbmotif.motifs.counting.filters import Mask, among, has_lemma, holds, ver
 from verbmotif.motifs.counting.kernel import FlatCorpus
 from verbmotif.motifs.counting.skeletons import Skeletons
 from verbmotif.motifs.counting.thread_paths import thread_ports
-from verbmotif.motifs.search.notation import FLAGS, Pattern, PortPattern, VerbPattern, default_gaps
+from verbmotif.motifs.search.notation import FLAGS, Pattern, PortPattern, VerbPattern
 from verbmotif.motifs.search.pattern_query import port_choices
 from verbmotif.motifs.settings import LETTERS, VERB_PAIRS, CountSettings
 
@@ -26,7 +26,7 @@ def match(skeletons: Skeletons, flat: FlatCorpus, pattern: Pattern, settings: Co
             verb: fitting_verbs(skeletons, verb, settings)[flat.verb] & fitting_ports(skeletons, verb.port)
             for verb in set(pattern.verbs)
         }
-        gaps = default_gaps(settings) if pattern.gaps is None else pattern.gaps
+        gaps = pattern.gaps_under(settings)
         return thread_ports(flat, settings, gaps, [allowed[verb] for verb in pattern.verbs])
     if len(pattern.verbs) > 1:
         return _match_motif(skeletons, flat, pattern, settings)

@@ -82,6 +82,9 @@ class Pattern:
     def is_thread(self) -> bool:
         return self.gaps is not None or len(self.verbs) > len(LETTERS)
 
+    def gaps_under(self, settings: CountSettings) -> int:
+        return default_gaps(settings) if self.gaps is None else self.gaps
+
     @property
     def roles(self) -> set[str]:
         """All that it names."""

@@ -41,7 +41,16 @@ def occurrences_at(
     found = excerpts_at(documents, places, context, settings.chains)
     idx, along = ([n for n, name in enumerate(places) if name.startswith(kind)] for kind in ("idx_", "port_"))
     while some := list(islice(found, _DOCUMENTS_AT_ONCE)):
-        names = with_names(documents, [excerpt for excerpt, _ in some], settings.chains) if named else None
+        names = (
+            with_names(
+                documents,
+                [excerpt for excerpt, _ in some],
+                settings.chains,
+                is_cut=bool(settings.min_probability),
+            )
+            if named
+            else None
+        )
         linked = concordances([excerpt.document for excerpt, _ in some], settings, names)
         for (excerpt, rows), concordance in zip(some, linked, strict=True):
             for row in rows.to_numpy().tolist():

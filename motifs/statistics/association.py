@@ -13,7 +13,7 @@ import duckdb
 import pandas as pd
 
 from verbmotif.graph.document import PORT_SETS
-from verbmotif.motifs.columns import ANY_FRAME, links_sql
+from verbmotif.motifs.columns import links_sql, with_linked_documents
 from verbmotif.motifs.counting.by_document import Unit
 from verbmotif.motifs.search.names import verb_suggestion
 from verbmotif.motifs.search.notation import write_motif
@@ -224,15 +224,7 @@ def _with_documents(
     if order == 3 and not merge_frames:
         return "(SELECT *, documents AS linked_documents FROM motifs)"
     sql.view(connection, "again", [table.recurrences(folder)])
-    frame = f"'{ANY_FRAME}'" if merge_frames else "frame_{0}"
-    same = [
-        f"signature_{letter} = lemma_{letter} || '.' || {frame.format(letter)}" for letter in LETTERS[:order]
-    ]
-    same.append("again.links = " + ("role_a || role_b" if order == 2 else "motifs.links"))
-    return f"""(
-        SELECT motifs.*, count - coalesce(recurrences, 0) AS linked_documents
-        FROM motifs LEFT JOIN again ON {" AND ".join(same)}
-    )"""
+    return with_linked_documents("motifs", order, merge_frames)
 
 
 def _association(order: int, keys: list[str]) -> tuple[list[str], str]:

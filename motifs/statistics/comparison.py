@@ -9,12 +9,14 @@ from typing import Any
 import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from verbmotif.graph.document_set import DocumentSet, Numbers
+from verbmotif.motifs.columns import event_columns
 from verbmotif.motifs.counting.by_document import Unit, counts_by_document
-from verbmotif.motifs.search.notation import thread_ending, write_verb
-from verbmotif.motifs.settings import ALPHABET, CountSettings
+from verbmotif.motifs.search.notation import thread_ending
+from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.showing import Selection
 from verbmotif.motifs.statistics.association import (
     check_complete,
@@ -29,6 +31,7 @@ from verbmotif.motifs.statistics.association import (
 from verbmotif.motifs.statistics.groups import column_values
 from verbmotif.motifs.statistics.rates import PER, Ratios, compare_rates, discovery_rates, plain_ratios
 from verbmotif.motifs.table import MotifTable, named_hashes
+from verbmotif.motifs.threads import written_events
 from verbmotif.support import sql
 from verbmotif.support.errors import VerbmotifError
 
@@ -111,21 +114,18 @@ def compare_groups(
 
 
 def _keys(unit: Unit, merge_frames: bool) -> str:
-    if unit.kind == "motifs":
-        return ", ".join(key_columns(unit.verbs, merge_frames))
-    return ", ".join(f"lemma_{letter}, role_{letter}" for letter in ALPHABET[: unit.verbs])
+    return ", ".join(
+        key_columns(unit.verbs, merge_frames) if unit.kind == "motifs" else event_columns(unit.verbs)
+    )
 
 
 def _items(found: pd.DataFrame, unit: Unit, group: Group | MotifTable) -> Any:
     """In the notation that finds them."""
     if unit.kind == "motifs" or isinstance(group, MotifTable):
         return with_notation(found.copy())["motif"]
-    events = (
-        map(write_verb, found[f"lemma_{letter}"], [None] * len(found), found[f"role_{letter}"])
-        for letter in ALPHABET[: unit.verbs]
-    )
+    rows = pa.table({name: pa.array(found[name].tolist(), pa.string()) for name in event_columns(unit.verbs)})
     ending = thread_ending(unit.verbs, unit.gaps, group.settings) if unit.kind == "threads" else ""
-    return pd.array([" < ".join(row) + ending for row in zip(*events, strict=True)], "str")
+    return pd.array(written_events(rows, unit.verbs, ending).to_pylist(), "str")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from verbmotif.graph.conditions import ENTITY_COLUMNS, Condition, check_unformatted
-from verbmotif.graph.dates import column_dates
+from verbmotif.graph.dates import ISO_DATE, column_dates
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.graph.entity_choice import VALUES
 from verbmotif.support.cells import equals, natural_order
@@ -19,7 +19,6 @@ from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.settings import check_whole_number
 
 _MOST_VALUES, _MOST_NUMBERS = 200, 12  # that are offered one by one
-_YEAR = re.compile(r"([0-9]{4})-[0-9]{2}(-[0-9]{2}.*)?")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 
 log = logging.getLogger("verbmotif")
@@ -85,7 +84,7 @@ def _with_numbers(column: str, cells: list[Any]) -> list[Any]:
 
 
 def _as_number(cell: Any) -> Any:
-    if isinstance(cell, str) and (year := _YEAR.fullmatch(cell)):
+    if isinstance(cell, str) and (year := ISO_DATE.fullmatch(cell)):
         return int(year[1])
     is_whole = (
         cell.is_integer() if isinstance(cell, float) else isinstance(cell, str) and _WHOLE.fullmatch(cell)

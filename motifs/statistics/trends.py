@@ -7,7 +7,7 @@ import pandas as pd
 
 from verbmotif.graph.document_set import DocumentSet
 from verbmotif.motifs.counting.by_document import Unit, counts_by_document
-from verbmotif.motifs.search.notation import Pattern, default_gaps
+from verbmotif.motifs.search.notation import Pattern
 from verbmotif.motifs.settings import CountSettings
 from verbmotif.motifs.statistics.rates import PER, rates_by_value
 from verbmotif.support import sql
@@ -22,9 +22,7 @@ log = logging.getLogger("verbmotif")
 def unit_of(pattern: Pattern, settings: CountSettings) -> Unit:
     """What a pattern's rate is a share of."""
     if pattern.is_thread:
-        return Unit(
-            "threads", len(pattern.verbs), default_gaps(settings) if pattern.gaps is None else pattern.gaps
-        )
+        return Unit("threads", len(pattern.verbs), pattern.gaps_under(settings))
     return Unit("motifs" if len(pattern.verbs) > 1 else "events", len(pattern.verbs))
 
 

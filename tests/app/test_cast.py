@@ -15,7 +15,7 @@ from builders import story, with_names, write_files
 from lives import TEXTS, stored, write_texts
 
 import verbmotif
-from verbmotif.learning.resolver.model import SHIPPED
+from verbmotif.learning.recipes import SHIPPED
 
 ROOT = Path(__file__).parents[2]
 CHAPTERS = {

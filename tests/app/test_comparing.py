@@ -177,3 +177,27 @@ def test_groups_that_overlap_are_warned_of(folder, cli):
 
     assert warns("main=true", "gender=male") and warns("year<1950", "year>1940")
     assert not warns("gender=female", "gender=male")
+
+
+def test_a_comparison_without_a_finding_says_so(folder, cli, tmp_path):
+    years = "--first", "year<1990", "--second", "year>=1990", "--verb", "write"
+    assert "no difference is clear" in cli("compare", *years, "--db", folder, "--plot", "none.svg").stderr
+    assert "no difference is clear" in (tmp_path / "none.svg").read_text()
+    assert "no difference" not in cli("compare", *GROUPS.split(), "--db", folder).stderr
+
+
+def test_the_sentences_of_an_item_with_its_own_modality(folder):
+    wished = verbmotif.events(folder, where=WOMEN, modality=["wished"]).query(
+        "verb == 'marry' and role == 'S'"
+    )
+    found = verbmotif.compare_sentences(folder, "marry{wished}.S", WOMEN, MEN)
+    assert (found["group"] == "first").sum() == len(wished) > 0
+
+
+def test_a_profile_follows_a_remembered_modality_and_no_other_filter(tmp_path):
+    texts, typical = write_files(lives(count=4), tmp_path / "in"), []
+    for name, settings in {"all": {}, "some": {"skip_verbs": ["see"], "modality": ["wished"]}}.items():
+        verbmotif.batch_motifs(texts, tmp_path / name, workers=1, **settings)
+        asked = {} if settings else {"modality": ["wished"]}
+        typical.append(verbmotif.entity_profile(tmp_path / name, "Ann Leeaa", **asked).typical)
+    assert len(typical[0]) and typical[0].equals(typical[1])

@@ -52,8 +52,9 @@ def test_an_output_is_never_a_store_or_an_input(cli, work):
 
 def test_python_has_the_same_guard(work):
     before = work()
-    with pytest.raises(verbmotif.VerbmotifError, match="would overwrite the store"):
-        verbmotif.Model.load("m.zip").save("o.db")
+    for name in "o.db", "o.db.wal.checkpoint", "o.db.checkpoint.apply.lock":
+        with pytest.raises(verbmotif.VerbmotifError, match="would overwrite the store"):
+            verbmotif.Model.load("m.zip").save(name)
     with pytest.raises(verbmotif.VerbmotifError, match="would overwrite the input"):
         verbmotif.merge_motifs("link.parquet", "done/motifs2.parquet")
     assert work() == before

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 import lxml.html
 import pytest
-from builders import put, random_stories, story, with_predictions
+from builders import lives, put, random_stories, story, with_predictions, write_files
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.api.motifs.batch import batch_motifs
 from verbmotif.api.motifs.exploring import top_motifs
 from verbmotif.api.motifs.occurrences import find_motif
 from verbmotif.api.pictures import draw_document, write_report
@@ -190,6 +191,11 @@ def test_examples_with_other_settings(embedded, cli, tmp_path):
     page = write_report(embedded, tmp_path / "r.html", genres=["news"], chains="predicted", **settings)
     check_examples(page, cli, "embedded.db")
     assert "How far back the predicted antecedent is" in page.read_text("utf-8")
+
+
+def test_examples_are_of_the_chosen_entities(cli, tmp_path):
+    batch_motifs(write_files(lives(count=4), tmp_path / "in"), tmp_path / "out", workers=1)
+    check_examples(write_report(tmp_path / "out", tmp_path / "r.html", where=["gender=female"]), cli, "out")
 
 
 def test_the_page_rounds_a_measure_as_the_command_does(counted, tmp_path):

@@ -5,9 +5,18 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from builders import put, random_stories, story, with_names, with_predictions
+from builders import put, random_stories, story, with_names, with_predictions, write_files
 
-from verbmotif import VerbmotifError, find_verb, list_documents, list_people, query, read_passage, verb_sketch
+from verbmotif import (
+    VerbmotifError,
+    batch_motifs,
+    find_verb,
+    list_documents,
+    list_people,
+    query,
+    read_passage,
+    verb_sketch,
+)
 from verbmotif.graph.chains import entities
 from verbmotif.motifs.counting.filters import verb_name
 from verbmotif.motifs.search.concordance import concordances
@@ -130,3 +139,12 @@ def test_a_persons_gender_goes_by_all_their_events(embedded):
     clauses = [["come S:Ann_Lee#1", *[f"sing S:{pronoun}#1"] * count] for pronoun, count in lives]
     put(embedded, [with_names(story(f"d{number}", *own)) for number, own in enumerate(clauses)])
     assert list_people(embedded)[["name", "gender"]].to_numpy().tolist() == [["Ann Lee", "female"]]
+
+
+def test_a_least_probability_of_zero_overrides_the_remembered_one(tmp_path):
+    (document,) = with_predictions([story("a", *["see S:he#1"] * 30)], annotated=False, edges=[])
+    batch_motifs(
+        write_files([document], tmp_path / "in"), out := tmp_path / "out", min_probability=0.8, workers=1
+    )
+    cut, whole = (read_passage(out, "a", min_probability=least).entities for least in (None, 0))
+    assert whole["events"].sum() > cut["events"].sum()

@@ -217,3 +217,12 @@ def test_ontogum_with_extended_ports(shared_data):
     assert {"look at", "depend on"} <= {f"{verb.lemma} {verb.preposition}" for verb in verbs}
     light = {v.tok for d in core for v, is_light in zip(d.verbs, light_verbs(d), strict=True) if is_light}
     assert {"going", "have", "know", "mean"} <= light and "went" not in light
+
+
+@pytest.mark.parametrize(
+    ("text", "is_light"), [("He 's got to go", True), ("He \u2019s got to go", True), ("got to leave", False)]
+)
+def test_got_to_is_light_after_have_however_that_is_typed(text, is_light):
+    document = story("a", "get S:he")
+    document.text, document.verbs[0].tok, document.verbs[0].tok_idx = text, "got", text.split().index("got")
+    assert light_verbs(document) == [is_light]

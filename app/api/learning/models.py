@@ -13,9 +13,10 @@ from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.store.base import Store
 from verbmotif.graph.store.corpus import corpus_names, read_settings
+from verbmotif.learning.recipes import SHIPPED
 from verbmotif.learning.resolver import model_file
 from verbmotif.learning.resolver.background import find_background
-from verbmotif.learning.resolver.model import SHIPPED, Model
+from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import check_ports
 from verbmotif.learning.resolver.resolving import Resolved, resolve_documents
 from verbmotif.loaders.pipeline.steps import Extras, LastStep

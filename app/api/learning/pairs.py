@@ -18,7 +18,7 @@ from verbmotif.learning.scoring.evaluation import Evaluation, evaluate_system
 from verbmotif.learning.scoring.given import GivenScores
 from verbmotif.loaders.formats.arff import write_arff
 from verbmotif.support.errors import VerbmotifError
-from verbmotif.support.files import check_output, scratch_folder
+from verbmotif.support.files import TABLE_ENDINGS, check_ending, check_output, scratch_folder
 from verbmotif.support.table_files import write_table
 
 
@@ -68,8 +68,7 @@ def write_features(
     is_arff = path.suffix.lower() == ".arff"
     if sparse and not is_arff:
         raise VerbmotifError(f"{path}: --sparse needs an --out that ends in .arff")
-    if path.suffix.lower() not in (".arff", ".csv", ".tsv", ".parquet") or path.is_dir():
-        raise VerbmotifError(f"{path}: --out must be a file that ends in .csv, .tsv, .parquet or .arff")
+    check_ending(path, (*TABLE_ENDINGS, ".arff"))
     check_feature_set(feature_set)
     check_output(path, tables)
     found = corpus_of(graph, corpus).annotated().sample(sample, seed)

@@ -19,7 +19,7 @@ from verbmotif.api.learning.models import Resolver, as_model, fit_reading, model
 from verbmotif.api.paths import Inputs, PathLike, input_list
 from verbmotif.graph.document import Document
 from verbmotif.graph.packing import packed_names, unpacked
-from verbmotif.graph.store.corpus import DEFAULT_CORPUS, Corpus, check_corpus_name, read_corpus, remember
+from verbmotif.graph.store.corpus import Corpus, check_corpus_name, read_corpus, remember
 from verbmotif.graph.store.unfinished import load_task
 from verbmotif.learning.resolver.model import Model
 from verbmotif.learning.resolver.prediction import check_ports
@@ -34,14 +34,15 @@ from verbmotif.loaders.pipeline.steps import Extras, LastStep
 from verbmotif.loaders.reading import ReadOptions, ReadReport
 from verbmotif.loaders.target_corpus import TargetCorpus
 from verbmotif.support.errors import InputError, VerbmotifError
+from verbmotif.support.files import TABLE_ENDINGS
 from verbmotif.support.outputs import OutputFolder, open_output
 from verbmotif.support.privacy import as_private_as
 from verbmotif.support.progress import progress
-from verbmotif.support.settings import check_whole_number, listed
+from verbmotif.support.settings import DEFAULT_CORPUS, check_whole_number, listed
 from verbmotif.support.table_files import write_table
 from verbmotif.support.workers import local_workers
 
-_TABLES = ("csv", "tsv", "parquet")
+_TABLES = tuple(ending[1:] for ending in TABLE_ENDINGS)
 _TABLE_NAMES = ("candidates", "chains")
 _DOCUMENT_WRITERS = {"graphml": graphml_bytes, "conllu": corefud_bytes}
 _FORMATS = (*_DOCUMENT_WRITERS, *_TABLES)

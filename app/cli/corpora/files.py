@@ -9,6 +9,7 @@ import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_problems
+from verbmotif.loaders.reading import PARTITIONS
 
 
 @main.command()
@@ -36,7 +37,7 @@ def convert(inputs: tuple[Path, ...], out: Path, workers: int | None, read: dict
     "--partition",
     "partitions",
     multiple=True,
-    type=click.Choice(["train", "dev", "test"]),
+    type=click.Choice(PARTITIONS),
     default=("train", "dev"),
     help="May be repeated.",
 )

@@ -9,6 +9,7 @@ import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_problems
+from verbmotif.graph.neo4j.address import HEAP, PAGE_CACHE, PORT
 
 
 @main.group()
@@ -22,12 +23,10 @@ def neo4j() -> None:
 
 @neo4j.command()
 @click.option(
-    "--port", type=click.IntRange(0, 65535), default=7687, help="The Bolt port; 0 takes a free one."
+    "--port", type=click.IntRange(0, 65535), default=PORT, help="The Bolt port; 0 takes a free one."
 )
-@click.option(
-    "--heap", default="2g", help="Java's heap. A document of 100,000 verbs needs 4g, and more to replace it."
-)
-@click.option("--page-cache", default="1g", help="Memory for the store's files.")
+@click.option("--heap", default=HEAP, help="Java's heap.")
+@click.option("--page-cache", default=PAGE_CACHE, help="Memory for the store's files.")
 @click.option(
     "--browser-port", type=click.IntRange(0, 65535), help="Serve Neo4j Browser too, such as on 7474."
 )

@@ -9,6 +9,7 @@ import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main, printable
 from verbmotif.cli.output import print_frame, print_rows
+from verbmotif.learning.experiments.settings import SPLITS
 
 
 @main.command()
@@ -22,7 +23,7 @@ from verbmotif.cli.output import print_frame, print_rows
 )
 @click.option(
     "--split",
-    type=click.Choice(["document", "port"]),
+    type=click.Choice(SPLITS),
     default="document",
     help="What is held out without --test-corpus. The thesis holds out source ports, so its halves share documents.",
 )

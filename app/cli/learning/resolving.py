@@ -11,6 +11,7 @@ from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.learning.training import moved_motifs, trained_model
 from verbmotif.cli.output import print_problems
+from verbmotif.support.files import TABLE_ENDINGS
 
 
 @main.command()
@@ -19,7 +20,7 @@ from verbmotif.cli.output import print_problems
 @click.option("--out", type=options.FOLDER, help="The folder for the results.")
 @click.option(
     "--to",
-    type=click.Choice(["graphml", "conllu", "csv", "tsv", "parquet"]),
+    type=click.Choice(["graphml", "conllu", *(ending[1:] for ending in TABLE_ENDINGS)]),
     multiple=True,
     default=["graphml", "csv"],
     help="graphml and conllu give a file a document, and the others the tables of candidates and of chains. "

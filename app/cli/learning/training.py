@@ -11,7 +11,7 @@ import verbmotif
 from verbmotif.cli import options
 from verbmotif.cli.groups import main
 from verbmotif.cli.output import print_frame, print_json
-from verbmotif.learning.recipes import FEATURE_SETS, PRESETS, TRAINABLE_SETS
+from verbmotif.learning.recipes import FEATURE_SETS, PRESETS, SHIPPED, TRAINABLE_SETS
 
 preset = click.option(
     "--preset",
@@ -43,7 +43,7 @@ def trained_model(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option(
         "--preset",
-        type=click.Choice(["bundled", "encoder"]),
+        type=click.Choice(SHIPPED),
         help="In place of --model, one that comes with the package. encoder is better and slower.",
     )
     @click.option(

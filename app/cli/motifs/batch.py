@@ -51,13 +51,16 @@ def batch(inputs: tuple[Path, ...], out: Path, read: dict[str, Any], **settings:
 
     Example: verbmotif motifs batch texts/ --resolve --out counts
     """
+    from verbmotif.motifs.table import file_name
+    from verbmotif.motifs.threads import FILE_NAME
+
     result = verbmotif.batch_motifs(inputs, out, **settings, **read)
     click.echo(f"{result.documents} documents with {result.verbs} verbs counted")
     click.echo(f"{result.shards_reused} of {result.shards} texts or files were parsed already")
     if result.left_out:
         click.echo(f"{result.left_out} documents left out: they have no edges to count by")
     for order, rows in result.rows.items():
-        click.echo(f"{rows} motifs written to {out / f'motifs{order}.parquet'}")
+        click.echo(f"{rows} motifs written to {out / file_name(order)}")
     for length, rows in result.threads.items():
-        click.echo(f"{rows} threads written to {out / f'threads{length}.parquet'}")
+        click.echo(f"{rows} threads written to {out / FILE_NAME.format(length)}")
     print_problems(result.warnings, result.failures)

@@ -11,6 +11,7 @@ from verbmotif.cli import options, results
 from verbmotif.cli.groups import motifs
 from verbmotif.cli.sources import source
 from verbmotif.motifs.showing import NOTABLE_DOCUMENTS, SORTS, RankedSelection, Selection
+from verbmotif.support.files import TABLE_ENDINGS
 
 _order = click.option(
     "--order",
@@ -181,4 +182,4 @@ def similar(
 
 def _names_table(side: str) -> bool:
     # No corpus has a slash in its name. A text table gets the error that says what to give instead.
-    return "/" in side or side.lower().endswith((".parquet", ".csv", ".tsv"))
+    return "/" in side or side.lower().endswith(TABLE_ENDINGS)

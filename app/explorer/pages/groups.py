@@ -7,7 +7,6 @@ import pandas as pd
 
 import verbmotif
 from verbmotif.explorer.visit import Visit
-from verbmotif.motifs.showing import FINDING
 
 SIDES = ("first", "second")
 _OWN = (*SIDES, "unit", "within", "step", "verb", "min-count")
@@ -39,7 +38,6 @@ def show(visit: Visit) -> None:
         ticks=[(f"{tick:g}", place(tick)) for tick in _ticks(math.exp(reach))],
         totals=[found.attrs[f"{side}_total"] for side in SIDES],
         modality=found.attrs["modality"],
-        finding=FINDING,
         more=len(found) == paging.reach,
         command=visit.command("compare", [], keywords),
     )

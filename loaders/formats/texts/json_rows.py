@@ -1,13 +1,12 @@
 """Read texts from JSON: an object a line, or a list of objects."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from verbmotif.loaders import limits
-from verbmotif.loaders.formats.json_stream import json_values
+from verbmotif.loaders.formats.json_stream import DECODER, json_error, json_values
 from verbmotif.loaders.formats.raw_text import has_body, unescaped
 from verbmotif.loaders.formats.texts.rows import Row, Table
 from verbmotif.loaders.reading import ReadOptions, ReadReport, Source
@@ -39,15 +38,9 @@ def _by_line(source: Source) -> Iterator[Row | InputError]:
 
 def _parsed(file: str, number: int, line: str) -> Row | InputError:
     try:
-        return _row(file, number, json.loads(line, strict=False))
-    except json.JSONDecodeError as error:
-        return InputError(
-            file, number, f"not valid JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1:,}"
-        )
-    except RecursionError:
-        return limits.JSON_DEPTH.error(file, number)
-    except ValueError:
-        return InputError(file, number, "not valid JSON: a number is too long")
+        return _row(file, number, DECODER.decode(line))
+    except (RecursionError, ValueError) as error:
+        return json_error(error, file, number, is_line=True)
 
 
 def _streamed(source: Source) -> Iterator[Row | InputError]:

@@ -10,6 +10,7 @@ from scipy import sparse
 from sklearn.ensemble import RandomForestClassifier
 
 from verbmotif.api.graph import Graph, corpus_of
+from verbmotif.learning.apart import check_apart
 from verbmotif.learning.experiments import forests, soon
 from verbmotif.learning.experiments.classifiers import distances, single_tree
 from verbmotif.learning.experiments.combination import added_ranker
@@ -136,6 +137,16 @@ def test_a_split_keeps_its_unit_on_one_side(corpora, study, tmp_path, split, uni
 def test_test_documents_in_the_training_corpus_are_refused(corpora, tmp_path):
     with pytest.raises(VerbmotifError, match="are also in corpus 'test'"):
         Study(corpora("test"), corpora("copy"), None, SETTINGS, tmp_path)
+
+
+def test_test_documents_under_another_parse_are_refused(embedded):
+    documents = random_stories(1)
+    put(embedded, documents, "train")
+    for verb in (verb for document in documents for verb in document.verbs):
+        verb.lemma += "x"
+    put(embedded, [document for document in documents if document.verbs], "test")
+    with pytest.raises(VerbmotifError, match=r"corpus 'train' has .* under another parse"):
+        check_apart(corpus_of(embedded, "train"), corpus_of(embedded, "test"))
 
 
 def test_distances_count_every_edge(study):

@@ -16,7 +16,7 @@ from verbmotif.loaders.syntax import spacy_model
 @pytest.fixture
 def release(tmp_path, monkeypatch, parser):
     """The paths that were asked for. The installed model is out of sight, and its wheel is on the server."""
-    package, asked = Path(find_spec(spacy_model.USUAL).origin).parent, []
+    package, asked = Path(find_spec(spacy_model.USUAL_PIPELINE).origin).parent, []
     wheel = zipped(
         {str(p.relative_to(package.parent)): p.read_bytes() for p in package.rglob("*") if p.is_file()}
     )
@@ -40,15 +40,15 @@ def release(tmp_path, monkeypatch, parser):
 
 def test_it_is_fetched_once_and_parses(release, one):
     assert one("She left.", "a.txt").parser.startswith("spaCy 3.8")
-    assert (spacy_model.provide(spacy_model.USUAL), release) == ("", ["/model.whl"])
+    assert (spacy_model.provide(spacy_model.USUAL_PIPELINE), release) == ("", ["/model.whl"])
 
 
-@pytest.mark.parametrize("setting", ["_SHA256", "_URL"])
-def test_a_wrong_hash_or_no_answer_gives_the_command_and_keeps_nothing(
-    release, refusal, monkeypatch, tmp_path, setting
+@pytest.mark.parametrize(("setting", "way"), [("_SHA256", "spacy download"), ("_URL", "from conda-forge")])
+def test_a_wrong_hash_or_no_answer_gives_another_way_and_keeps_nothing(
+    release, refusal, monkeypatch, tmp_path, setting, way
 ):
     monkeypatch.setattr(spacy_model, setting, getattr(spacy_model, setting)[:-1] + "x")
-    assert refusal("She left.", "a.txt").endswith("python -m spacy download en_core_web_sm")
+    assert way in refusal("She left.", "a.txt")
     assert list((tmp_path / "cache" / "verbmotif").iterdir()) == []
 
 

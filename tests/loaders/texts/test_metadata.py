@@ -118,3 +118,10 @@ def test_an_annotated_document_is_joined_by_its_id_and_nan_may_be_a_name(save):
     table = save("list.csv", "id,author,year\nd,Nan,NaN\n")
     (document,), said = joined(save("corpus.conllu", conllu(ARRIVED)), table)
     assert (document.extra, said) == ({"author": "Nan"}, "")
+
+
+def test_a_long_extension_and_a_whole_number_with_a_point_are_joined(save, tmp_path, parser):
+    save("texts/d.markdown", "Al left.")
+    save("texts/t.csv", "id,text\n12.0,Bo left.\n")
+    documents, _ = joined(tmp_path / "texts", save("list.csv", "file,year\nd.markdown,1\n12,2\n"))
+    assert [one.extra for one in documents] == [{"year": 1}, {"year": 2}]

@@ -141,6 +141,13 @@ def test_a_broken_list_keeps_the_rows_before_the_break(save):
     assert "the rest of the file is not read" in report.failures[0].cause
 
 
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.json", '[{"text": "A\tb."}]'), ("a.jsonl", '{"text": "A\tb."}')]
+)
+def test_a_tab_may_stand_in_a_json_string(save, name, content):
+    assert [raw.text for raw in unparsed(save(name, content))[0]] == ["A\tb."]
+
+
 def test_damaged_parquet(refusal):
     assert "damaged or cut short" in refusal(TABLES["a.parquet"][:-20], "a.parquet")
 
