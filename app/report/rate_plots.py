@@ -39,7 +39,7 @@ def ratio_plot(compared: pd.DataFrame) -> Figure:
     axes.hlines(places, ends["low"], ends["high"], list(colours))
     for end, arrow in ("low", "<"), ("high", ">"):
         is_cut = (ends[end] != rows[end]).to_numpy()
-        axes.scatter(ends[end][is_cut], places[is_cut], 14, list(colours[is_cut]), arrow, clip_on=False)
+        axes.scatter(ends[end][is_cut], places[is_cut], 14, list(colours[is_cut]), marker=arrow, clip_on=False)
     axes.scatter(
         ratio, places, 22, edgecolors=list(colours), facecolors=np.where(found, colours, "white"), zorder=3
     )
