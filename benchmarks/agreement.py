@@ -17,6 +17,7 @@ import verbmotif
 from verbmotif.api.graph import corpus_of
 from verbmotif.learning.recipes import PRESETS
 from verbmotif.learning.resolver.training import Training
+from verbmotif.motifs.settings import DEFAULT_WINDOW
 from verbmotif.support.files import scratch_folder
 
 FOLDS, TOP = 3, 20
@@ -24,6 +25,13 @@ FOLDS, TOP = 3, 20
 
 def agreement(graph, corpus):
     """Of the motifs with merged frames. A link is `shared` as far as both have that motif so often."""
+    edges = [
+        edge
+        for document in graph.documents(corpus)
+        for edge in document.edges
+        if 1 <= document.port_verbs[edge.source] - document.port_verbs[edge.target] <= DEFAULT_WINDOW
+    ]
+    print(f"{sum(edge.is_same_arg for edge in edges) / len(edges):.0%} of the gold links lie on one word")
     for order in 2, 3:
         gold, predicted = (
             verbmotif.top_motifs(graph, corpus, order=order, merge_frames=True, sort="count", limit=None, chains=own)

@@ -114,6 +114,7 @@ def test_a_few_edits_give_one_profile(run, cli):
     assert json.loads(cli("entities", "Ann Lee", "--format", "json").stdout)["typical"][0]["count"] == 1
 
 
+@pytest.mark.slow
 def test_corrections_last_through_reruns_new_lists_and_edits_of_the_texts(run, cli):
     edited(
         cli,

@@ -69,6 +69,7 @@ def test_each_row_leads_to_just_its_sentences(folder, unit):
         assert groups == ["first"] * row.first_count + ["second"] * row.second_count
 
 
+@pytest.mark.slow_on_neo4j
 def test_a_store_gives_what_a_folder_does(graph, tmp_path):
     put(graph, documents := lives(count=8)[::-1])
     verbmotif.batch_motifs(write_files(documents, tmp_path / "in"), tmp_path / "out", workers=1)

@@ -292,7 +292,7 @@ def test_show_prints_a_part_and_draws_images(judged, cli, tmp_path):
         cli(*show, "--start", 1, "--out", f"crime.{suffix}")
         assert (tmp_path / f"crime.{suffix}").read_bytes().startswith(signature)
     assert "has 5 verbs" in cli(*show, "--start", 5, status=1).stderr
-    assert ".html, .svg" in cli(*show, "--out", "crime.doc", status=1).stderr
+    assert ".png, .svg" in cli(*show, "--out", "crime.doc", status=1).stderr
 
 
 def test_a_png_that_could_not_be_read_is_refused(embedded, cli):

@@ -76,6 +76,7 @@ class Folder:
 EVENTS = [name for name in vars(Folder) if name[0] != "_"]
 
 
+@pytest.mark.slow
 def test_every_run_ends_as_a_first_run_would(empty_neo4j, tmp_path, request):
     rng, rounds = random.Random(0), request.config.getoption("kills")
     folder, places = (

@@ -201,6 +201,7 @@ def test_a_model_takes_either_arguments_and_any_labels_but_no_text_that_was_coun
 
 
 @pytest.mark.usefixtures("parser")
+@pytest.mark.slow
 def test_the_shared_cases_pass(shared_data):
     cases = sorted((shared_data / "cases" / "events").iterdir())
     check = [sys.executable, shared_data.parent / "tools" / "check_cases.py", *cases]

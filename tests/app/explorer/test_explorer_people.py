@@ -153,6 +153,7 @@ def test_the_main_paths(page):
     main_paths(page)
 
 
+@pytest.mark.slow
 def test_the_main_paths_on_neo4j(tab, out, empty_neo4j):
     with verbmotif.Graph(empty_neo4j) as graph:
         graph.load(out, "texts", workers=1)
@@ -299,6 +300,7 @@ def rows_behind(db, address):
     return rows + sum(rows_behind(db, more) for more in page.xpath("//a[@rel='next']/@href"))
 
 
+@pytest.mark.slow
 def test_every_number_that_can_be_clicked_opens_so_many_rows(out):
     """From each kind of page, with and without settings, and on through the numbers of what they open."""
     pages = [

@@ -93,6 +93,7 @@ def test_a_users_corpus_trains_people_and_no_feature_reads_its_chains(shared_dat
     assert len(names) > 2
 
 
+@pytest.mark.slow
 def test_the_shared_cases_pass(shared_data):
     cases = sorted((shared_data / "cases" / "people").iterdir())
     check = [sys.executable, shared_data.parent / "tools" / "check_cases.py", *cases]
