@@ -142,7 +142,7 @@ def _whole(name: str) -> str:
 def _spellings(name: str) -> list[tuple[str, ...]]:
     """What ends like an extension may be part of the name."""
     stem = without_extension(name)
-    forms = name, stem if name[len(stem) + 1 :][:1].isalpha() else name, _whole(name)
+    forms = name, stem if re.fullmatch(r"\.[a-zA-Z][\w.]+", name[len(stem) :]) else name, _whole(name)
     return [path for path in dict.fromkeys(map(_parts, forms)) if path]
 
 

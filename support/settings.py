@@ -9,8 +9,8 @@ from typing import Any
 from verbmotif.support.errors import VerbmotifError
 from verbmotif.support.wording import SPELLINGS, Spelling
 
-# The most that scikit-learn takes as a seed, and more than any count needs.
 DEFAULT_STORE, DEFAULT_CORPUS = "verbmotif.db", "default"
+# The most that scikit-learn takes as a seed, and more than any count needs.
 LARGEST = 2**32 - 1
 
 

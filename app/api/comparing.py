@@ -86,7 +86,7 @@ def compare(
         groups, counted, replace(selection, verbs=spelled), within=within, step=step
     )
     found = groups[0].settings.noted_on(found[comparison.COLUMNS])
-    found.attrs |= {"unit": unit, "modality": list(groups[0].settings.modality)}
+    found.attrs |= {"unit": unit, "within": within, "modality": list(groups[0].settings.modality)}
     found.attrs |= {side: ", ".join(listed(own)) for side, own in zip(SIDES, (first, second), strict=True)}
     return _draw(found, source, plot)
 

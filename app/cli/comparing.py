@@ -78,7 +78,7 @@ def compare(
 
     The interval and q take the document as the unit of chance. With --within, they and the ratio leave out a document
     that has no value, or whose value only one group has. --verb, --role, --min-count and --limit choose rows, and
-    change no figure. The plot has the same rows, 30 at most, in the order of their ratios.
+    change no figure. The plot has the first 30 of these rows that have a ratio, in its order.
 
     Example: verbmotif compare --first genre=crime --second genre=sport --plot ratios.png
     """

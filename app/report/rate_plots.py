@@ -1,6 +1,8 @@
 """Ratios and rates with their intervals, as figures for a paper."""
 
 import textwrap
+from collections.abc import Hashable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,12 +24,7 @@ _REACH = 4
 def ratio_plot(compared: pd.DataFrame) -> Figure:
     """Of the first rows of `compare`, in the order of their ratios."""
     rows = compared.dropna(subset="ratio").head(_ROWS).sort_values("ratio", kind="stable")
-    about = compared.attrs
-    first, second = (
-        textwrap.fill(label_text(about[side] or "all", 70), 36)
-        + f"\n{about[f'{side}_total']:,} {about['unit']}"
-        for side in ("first", "second")
-    )
+    first, second = (_heading(compared.attrs, side) for side in ("first", "second"))
     longest = max(map(len, rows["item"]), default=0)
     figure, axes = chart(5.6 + min(longest, 60) / 14, 2.1 + 0.22 * len(rows), xscale="log")
     ratio, places, found = rows["ratio"].to_numpy(), np.arange(len(rows)), (rows["q"] < FINDING).to_numpy()
@@ -39,7 +36,9 @@ def ratio_plot(compared: pd.DataFrame) -> Figure:
     axes.hlines(places, ends["low"], ends["high"], list(colours))
     for end, arrow in ("low", "<"), ("high", ">"):
         is_cut = (ends[end] != rows[end]).to_numpy()
-        axes.scatter(ends[end][is_cut], places[is_cut], 14, list(colours[is_cut]), marker=arrow, clip_on=False)
+        axes.scatter(
+            ends[end][is_cut], places[is_cut], 14, list(colours[is_cut]), marker=arrow, clip_on=False
+        )
     axes.scatter(
         ratio, places, 22, edgecolors=list(colours), facecolors=np.where(found, colours, "white"), zorder=3
     )
@@ -54,10 +53,17 @@ def ratio_plot(compared: pd.DataFrame) -> Figure:
         if found.any()
         else NO_FINDING
     )
-    axes.set_xlabel(f"ratio of rates, with its 95% interval\n{chance}\n{_ROLES}")
+    has_phrases = ", P follows a preposition" * any(".P" in item for item in rows["item"])
+    axes.set_xlabel(f"ratio of rates, with its 95% interval\n{chance}\n{_ROLES}{has_phrases}")
     axes.set_title(f"← more with\n{second}", loc="left", color=BLUE, size=10)
     axes.set_title(f"more with →\n{first}", loc="right", color=ORANGE, size=10)
     return figure
+
+
+def _heading(about: Mapping[Hashable, Any], side: str) -> str:
+    """Within strata, the ratios may rest on only a part of the group."""
+    size = "" if about["within"] else f"\n{about[f'{side}_total']:,} {about['unit']}"
+    return textwrap.fill(label_text(about[side] or "all", 70), 36) + size
 
 
 @house_style()

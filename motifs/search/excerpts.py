@@ -14,6 +14,7 @@ from verbmotif.graph.entity_choice import entity_keys
 from verbmotif.graph.entity_table import stored_columns
 from verbmotif.graph.tables import EDGES, KEY_BITS, keys, to_documents
 from verbmotif.motifs.counting.skeletons import numbers, skeletons_of
+from verbmotif.motifs.settings import CountSettings
 
 _SHOWN = {
     "Verb": [
@@ -57,17 +58,18 @@ class Excerpt(NamedTuple):
 
 
 def with_names(
-    documents: DocumentSet, excerpts: Sequence[Excerpt], chains: str | None, *, is_cut: bool = False
+    documents: DocumentSet, excerpts: Sequence[Excerpt], settings: CountSettings
 ) -> list[dict[int, str]]:
-    """The `pronoun_names` of each excerpt, whose entities' first mentions may lie outside it.
-
-    A stored name is that of a whole chain, so it does not hold where that `is_cut` at its doubtful edges.
-    """
+    """The `pronoun_names` of each excerpt, whose entities' first mentions may lie outside it."""
     wanted = np.unique(np.array([key for excerpt in excerpts for key in excerpt.entities], np.int64))
-    known, found = {} if is_cut else stored_columns(documents, chains, wanted, "name"), []
+    known, found = stored_columns(documents, settings.chains, wanted, "name"), []
     for document, _, _, entities in excerpts:
-        names = (known.get(key) or "" for key in entities)
-        found.append(pronoun_names(document.ports, names, predicted=follows_predictions(document, chains)))
+        predicted = follows_predictions(document, settings.chains)
+        # A stored name is that of a whole chain, also beyond its doubtful edges.
+        own = {} if predicted and settings.min_probability else known
+        found.append(
+            pronoun_names(document.ports, (own.get(key) or "" for key in entities), predicted=predicted)
+        )
     return found
 
 

@@ -41,16 +41,7 @@ def occurrences_at(
     found = excerpts_at(documents, places, context, settings.chains)
     idx, along = ([n for n, name in enumerate(places) if name.startswith(kind)] for kind in ("idx_", "port_"))
     while some := list(islice(found, _DOCUMENTS_AT_ONCE)):
-        names = (
-            with_names(
-                documents,
-                [excerpt for excerpt, _ in some],
-                settings.chains,
-                is_cut=bool(settings.min_probability),
-            )
-            if named
-            else None
-        )
+        names = with_names(documents, [excerpt for excerpt, _ in some], settings) if named else None
         linked = concordances([excerpt.document for excerpt, _ in some], settings, names)
         for (excerpt, rows), concordance in zip(some, linked, strict=True):
             for row in rows.to_numpy().tolist():
@@ -65,7 +56,7 @@ def uses_at(
     port: PortPattern,
     words: Sequence[str],
     context: int,
-    chains: str | None,
+    settings: CountSettings,
     *,
     named: bool,
 ) -> Iterator[list[Token]]:
@@ -85,9 +76,9 @@ def uses_at(
             and (not words or (own.lemma or own.tok) in words)
         )
 
-    found = excerpts_at(documents, places, context, chains)
+    found = excerpts_at(documents, places, context, settings.chains)
     some = list(found) if named else []
-    names = with_names(documents, [excerpt for excerpt, _ in some], chains)
+    names = with_names(documents, [excerpt for excerpt, _ in some], settings)
     for (excerpt, rows), own_names in zip_longest(some or found, names):
         document, layout = excerpt.document, lay_out(excerpt.document, own_names)
         asked: list[set[Any]] = [set() for _ in document.verbs]

@@ -148,3 +148,20 @@ def test_a_least_probability_of_zero_overrides_the_remembered_one(tmp_path):
     )
     cut, whole = (read_passage(out, "a", min_probability=least).entities for least in (None, 0))
     assert whole["events"].sum() > cut["events"].sum()
+
+
+def test_a_pronoun_takes_no_name_from_beyond_a_doubtful_edge(embedded):
+    gold = with_names(story("gold", "see S:Ann_Lee#1", "go S:she#1"))
+    doubtful = [replace(edge, probability=0.2) for edge in gold.edges]
+    raw = with_names(
+        story("raw", "hear S:Ann_Lee", "go S:she", annotated=False, resolver="test", predicted=doubtful)
+    )
+    put(embedded, [gold, raw])
+
+    def names(least):
+        found = find_verb(embedded, "go.S", min_probability=least, tokens=True)
+        return [
+            any(token.get("name") for token in tokens) for tokens in found.sort_values("document")["tokens"]
+        ]
+
+    assert (names(0), names(0.5)) == ([True, True], [True, False])

@@ -217,7 +217,7 @@ def find_verb(
                 pattern.verbs[0].port,
                 words,
                 page.context,
-                search.settings.chains,
+                search.settings,
                 named=page.tokens,
             )
         )
