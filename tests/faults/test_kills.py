@@ -60,6 +60,7 @@ def check_recovery(trial, task, command, out):
     assert list(out.parent.glob(".*")) == []
 
 
+@pytest.mark.slow_on_neo4j
 def test_a_kill_loses_and_duplicates_nothing(trial, seed, tmp_path, monkeypatch):
     if seed % 2 == 0 and "://" not in trial.db:
         monkeypatch.setenv("WAY", "copy")

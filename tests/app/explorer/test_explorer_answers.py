@@ -52,6 +52,7 @@ def store(tmp_path_factory):
     ],
     ids=lambda link: link[1:].partition("?")[0],
 )
+@pytest.mark.slow
 def test_the_command_that_is_shown_prints_the_csv(store, cli, link):
     page = view(store, link)
     assert text(page, "//*[@role='alert']") == ""
